@@ -53,7 +53,7 @@ pub trait ByKey: Chain<Length: Dense> {
     /// let queue = claret::Queue::best()?;
     /// let (shops, sales) = (queue.upload(&[7u8, 7, 2])?, queue.upload(&[1.5f32, 2.0, 4.0])?);
     /// let totals = sales.iter().reduce_by_key(&queue, &shops, op::Sum)?;
-    /// assert_eq!(totals.download(&queue)?, [(7, 3.5), (2, 4.0)]);
+    /// assert_eq!(queue.download(&totals)?, [(7, 3.5), (2, 4.0)]);
     /// # Ok::<(), claret::Error>(())
     /// ```
     fn reduce_by_key<K: IntoChain<Chain: Chain<Length = Self::Length>>>(

@@ -7,7 +7,7 @@
 //! let scores = queue.upload(&[0.2f32, 0.9, 0.4, 0.7])?;
 //! let threshold = 0.5;
 //! let hits = scores.iter().filter(|s| s.gt(threshold)).collect(&queue)?;
-//! assert_eq!(hits.download(&queue)?, [0.9, 0.7]);
+//! assert_eq!(queue.download(&hits)?, [0.9, 0.7]);
 //! # Ok::<(), claret::Error>(())
 //! ```
 //!

@@ -1,6 +1,6 @@
 //! Results that stay on the device until the host asks for them.
 
-use claret::{Access, Buffer, Queue, Result};
+use claret::{Access, Buffer, Download, Queue, Result};
 
 use crate::Value;
 use crate::chain::{IntoChain, SelectedIter};
@@ -60,7 +60,7 @@ impl<V: Value> OnDevice<V> {
 /// let scores = queue.upload(&[3u32, 9, 4, 8])?;
 /// let high = scores.iter().filter(|s| s.gt(5)).collect(&queue)?; // does not wait
 /// let running = high.iter().scan(&queue, op::Sum)?; // nor does this
-/// assert_eq!(running.download(&queue)?, [9, 17]);
+/// assert_eq!(queue.download(&running)?, [9, 17]);
 /// # Ok::<(), claret::Error>(())
 /// ```
 #[derive(Debug)]
@@ -116,12 +116,13 @@ impl<V: Value> Selected<V> {
         V::truncate(&mut self.buffers, len);
         Ok(self.buffers)
     }
+}
 
-    /// Waits for the elements and copies them to the host.
-    ///
-    /// # Errors
-    /// If a command that led to them failed.
-    pub fn download(&self, queue: &Queue) -> Result<Vec<V>> {
+/// [`Queue::download`] waits for the elements and copies them to the host.
+impl<V: Value> Download for Selected<V> {
+    type Item = V;
+
+    fn download_with(&self, queue: &Queue) -> Result<Vec<V>> {
         V::download(queue, &self.buffers, self.len(queue)?)
     }
 }

@@ -75,6 +75,6 @@ pub use raw::Reference;
 pub use raw::query::Answer;
 pub use sampler::{Addressing, Coordinates, Filter, Sampler};
 pub use svm::{AtomicElement, Atomics};
-pub use transfer::{HostData, HostDataMut, Scope, ScopedRead, scope};
+pub use transfer::{Download, HostData, HostDataMut, Scope, ScopedRead, scope};
 pub use typed::macros::{Element, kernels};
 pub use version::Version;

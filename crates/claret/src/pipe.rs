@@ -10,7 +10,7 @@ use crate::buffer::Region;
 use crate::element::size_of_element;
 use crate::order::{Contents, Root};
 use crate::raw::{Memory, Owned, query};
-use crate::typed::{Parameter, ParameterKind};
+use crate::typed::{ParameterKind, TypedArg};
 use crate::{
     Access, Answer, Arg, Argument, Context, Device, Element, Error, ErrorKind, MemoryKind,
     MemoryObject, Reference, Result, Slice, Version,
@@ -226,7 +226,7 @@ macro_rules! ends {
         }
 
         // SAFETY: its argument is a pipe of such packets, which it borrows exclusively and claims.
-        unsafe impl<T: Element> Parameter for $end<'_, T> {
+        unsafe impl<T: Element> TypedArg for $end<'_, T> {
             const KIND: ParameterKind = ParameterKind::Pipe($qualifier, T::TYPE);
         }
     )*};

@@ -9,7 +9,7 @@ use claret_sys::{self as sys, cl_sampler, cl_sampler_properties};
 use crate::image::require_images;
 use crate::info::{Query, choices, queries};
 use crate::raw::{Owned, query};
-use crate::typed::{Parameter, ParameterKind};
+use crate::typed::{ParameterKind, TypedArg};
 use crate::{Answer, Arg, Argument, Context, Error, Reference, Result, Version};
 
 /// What a sampler's coordinates count.
@@ -209,7 +209,7 @@ impl Arg for &Sampler {
 }
 
 // SAFETY: its argument is a sampler.
-unsafe impl Parameter for &Sampler {
+unsafe impl TypedArg for &Sampler {
     const KIND: ParameterKind = ParameterKind::Object("sampler_t");
 }
 

@@ -24,7 +24,7 @@ fn round(queue: &Queue, host: &[u32]) -> Result<()> {
     let thirds = keys.iter().filter(|key| (key % 3).eq(0)).collect(queue)?;
     let expected = host.iter().filter(|&key| key % 3 == 0);
     ensure!(
-        thirds.download(queue)?.iter().eq(expected),
+        queue.download(&thirds)?.iter().eq(expected),
         "wrong result: filter"
     );
 

@@ -23,8 +23,8 @@ use crate::{Chain, Collect, Index, Iterate, Scalar, Selected, constant};
 /// let (a, b) = (queue.upload(&[1u32, 2, 2, 5])?, queue.upload(&[2u32, 3, 5])?);
 /// assert_eq!(queue.download(&a.merge(&queue, &b)?)?, [1, 2, 2, 2, 3, 5, 5]);
 /// assert_eq!(queue.download(&a.lower_bounds::<u32>(&queue, &b)?)?, [1, 3, 3]);
-/// assert_eq!(a.union(&queue, &b)?.download(&queue)?, [1, 2, 2, 3, 5]);
-/// assert_eq!(a.difference(&queue, &b)?.download(&queue)?, [1, 2]);
+/// assert_eq!(queue.download(&a.union(&queue, &b)?)?, [1, 2, 2, 3, 5]);
+/// assert_eq!(queue.download(&a.difference(&queue, &b)?)?, [1, 2]);
 /// # Ok::<(), claret::Error>(())
 /// ```
 ///

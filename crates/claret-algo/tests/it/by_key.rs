@@ -30,7 +30,7 @@ fn each_run_is_reduced_in_order() {
                     (key, run.into_iter().map(affine).fold((1, 0), compose))
                 };
                 let expected: Vec<_> = grouped(keys, &host).into_iter().map(fold).collect();
-                assert_same(&got.download(&case.queue).unwrap(), &expected, label);
+                assert_same(&case.queue.download(&got).unwrap(), &expected, label);
             },
         );
     }
@@ -79,11 +79,8 @@ fn run_lengths_follow_a_filter_without_waiting() {
     let x = queue().upload(&[5u32, 99, 5, 2, 99, 99, 5]).unwrap();
     let lengths = |limit| {
         let kept = x.iter().filter(|x| x.lt(limit)).collect(queue()).unwrap();
-        kept.iter()
-            .run_lengths(queue())
-            .unwrap()
-            .download(queue())
-            .unwrap()
+        let runs = kept.iter().run_lengths(queue()).unwrap();
+        queue().download(&runs).unwrap()
     };
     assert_eq!(lengths(10), [(5, 2), (2, 1), (5, 1)]);
     assert_eq!(lengths(0), []);

@@ -43,7 +43,7 @@ fn complex_numbers_are_mapped_summed_scanned_and_filtered_on_each_path() {
                 .copied()
                 .filter(|z| z.norm_sqr() < 20.0)
                 .collect();
-            assert_same(&near.download(queue).unwrap(), &expected, name);
+            assert_same(&queue.download(&near).unwrap(), &expected, name);
         }
     }
 }

@@ -81,7 +81,7 @@ fn outputs_larger_than_a_cpus_cache_are_right() {
     let expected: Vec<_> = host.iter().copied().filter(|&x| x < 3 << 30).collect();
     let sums = kept.iter().scan(queue(), op::Sum).unwrap();
     assert_same(
-        &sums.download(queue()).unwrap(),
+        &queue().download(&sums).unwrap(),
         &sums_of(&expected),
         "length on the device",
     );

@@ -38,7 +38,7 @@ fn a_gpu_with_the_least_local_memory_selects_wide_elements() {
                 .collect(queue)
                 .unwrap();
             let expected: Vec<_> = (0..).zip(host).filter(|&(_, x)| x < 1 << 63).collect();
-            assert_same(&kept.download(queue).unwrap(), &expected, "1 KiB");
+            assert_same(&queue.download(&kept).unwrap(), &expected, "1 KiB");
         },
     );
 }

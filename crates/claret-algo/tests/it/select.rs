@@ -15,7 +15,7 @@ fn a_filter_keeps_none_some_or_all_in_order() {
                         .collect(&case.queue)
                         .unwrap();
                     let expected: Vec<_> = host.iter().copied().filter(|&x| x < limit).collect();
-                    assert_same(&got.download(&case.queue).unwrap(), &expected, label);
+                    assert_same(&case.queue.download(&got).unwrap(), &expected, label);
                 }
             },
         );
@@ -61,8 +61,8 @@ fn a_partition_of_bytes_with_their_positions_is_stable() {
                 let expected: (Vec<_>, Vec<_>) = (0u64..)
                     .zip(host.iter().copied())
                     .partition(|&(_, x)| x < 90);
-                assert_same(&low.download(&case.queue).unwrap(), &expected.0, label);
-                assert_same(&high.download(&case.queue).unwrap(), &expected.1, label);
+                assert_same(&case.queue.download(&low).unwrap(), &expected.0, label);
+                assert_same(&case.queue.download(&high).unwrap(), &expected.1, label);
             },
         );
     }
@@ -110,7 +110,7 @@ fn a_length_on_the_device_carries_through_later_algorithms() {
                     u32::wrapping_add,
                 );
                 expected.retain(|&x| x >= 1 << 31);
-                assert_same(&high.download(queue).unwrap(), &expected, label);
+                assert_same(&queue.download(&high).unwrap(), &expected, label);
             },
         );
     }
@@ -125,7 +125,7 @@ fn a_count_on_the_device_can_be_used_in_an_expression() {
         .with(small.count())
         .map(|(x, count)| x.cast::<u64>() / count);
     assert_eq!(
-        thirds.collect(queue()).unwrap().download(queue()).unwrap(),
+        queue().download(&thirds.collect(queue()).unwrap()).unwrap(),
         [1, 2, 2]
     );
     assert_eq!(small.iter().sum(queue()).unwrap(), 18);
@@ -152,7 +152,7 @@ fn a_filter_on_a_math_functions_last_bit_leaves_no_gap() {
             .filter(is_even)
             .collect(&case.queue)
             .unwrap();
-        let kept = kept.download(&case.queue).unwrap();
+        let kept = case.queue.download(&kept).unwrap();
         assert!(kept.is_sorted_by(|a, b| a < b), "{}", case.name);
         let count = range(1u32..len).filter(is_even).count(&case.queue).unwrap();
         assert_eq!(kept.len(), count, "{}", case.name);

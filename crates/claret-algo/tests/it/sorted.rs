@@ -149,7 +149,7 @@ fn set_operations_count_repeats() {
                 let check = |got: claret::Result<claret_algo::Selected<i32>>, repeats, name| {
                     let label = format!("{name}, {}, {a_len} and {b_len} of {distinct}", case.name);
                     assert_same(
-                        &got.unwrap().download(queue).unwrap(),
+                        &queue.download(&got.unwrap()).unwrap(),
                         &by_counts(&a, &b, repeats),
                         &label,
                     );

@@ -81,7 +81,7 @@ impl Picture {
         };
         // The device's limits refuse a huge picture before any of it is decoded.
         let format = Format::new(ChannelOrder::RGBA, channel);
-        let mut image = Image2d::with_format(format, self.size).build(queue.context())?;
+        let mut image = Image2d::builder_with_format(format, self.size).build(queue.context())?;
         if let Some(mut file) = self.file {
             let mut data = vec![0; file.output_buffer_size().context("it is too large")?];
             let frame = file.next_frame(&mut data).context("the PNG is damaged")?;

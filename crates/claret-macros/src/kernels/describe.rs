@@ -107,7 +107,7 @@ fn describe_parameter(parameter: &Parameter) -> TokenStream {
     let private = private();
     let name = parameter.name.unraw().to_string();
     let (ty, rust_type) = (parameter.rust_type(), type_text(&parameter.ty));
-    let kind = quote_spanned!(parameter.ty.span()=> <#ty as ::claret::typed::Parameter>::KIND);
+    let kind = quote_spanned!(parameter.ty.span()=> <#ty as ::claret::typed::TypedArg>::KIND);
     let constant = (parameter.role == Role::Constant).then(|| quote!(.constant()));
     let stated = parameter.stated.as_ref().map(|text| quote!(.stated(#text)));
     quote!(#private::Declared::new(#name, #rust_type, #kind) #constant #stated)

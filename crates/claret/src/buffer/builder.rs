@@ -13,16 +13,17 @@ use crate::order::{Contents, Root};
 use crate::raw::Memory;
 use crate::svm::Allocation;
 use crate::{
-    Buffer, Element, Error, ErrorKind, HostAccess, PageAligned, Queue, Rejected, Result, Storage,
+    Buffer, Element, Error, ErrorKind, HostAccess, KernelAccess, PageAligned, Queue, Rejected,
+    Result, Storage,
 };
 
 /// The settings of a buffer, from [`Buffer::builder`]. It has its exact size, and is not pooled.
 ///
 /// ```
-/// use claret::{Buffer, Queue, Storage};
+/// use claret::{Buffer, KernelAccess, Queue, Storage};
 ///
 /// let queue = Queue::best()?;
-/// let weights = Buffer::builder(&queue).kernel_read_only().copied(&[0.25f32, 0.5, 0.25])?;
+/// let weights = Buffer::builder(&queue).kernel_access(KernelAccess::ReadOnly).upload(&[0.25f32, 0.5])?;
 /// let results = Buffer::<f32>::builder(&queue).storage(Storage::HostReachable).zeroed(1024)?;
 /// assert_eq!(queue.map(&weights)?[1], 0.5);
 /// # claret::Result::Ok(())
@@ -32,7 +33,8 @@ use crate::{
 pub struct BufferBuilder<'q, T> {
     queue: &'q Queue,
     storage: Storage,
-    kernel_access: cl_mem_flags,
+    kernel_access: KernelAccess,
+    never_read: bool,
     host_access: HostAccess,
     properties: Vec<cl_mem_properties>,
     element: PhantomData<T>,
@@ -44,7 +46,8 @@ impl<T: Element> Buffer<T> {
         BufferBuilder {
             queue,
             storage: Storage::Device,
-            kernel_access: sys::CL_MEM_READ_WRITE,
+            kernel_access: KernelAccess::ReadWrite,
+            never_read: false,
             host_access: HostAccess::ReadWrite,
             properties: Vec::new(),
             element: PhantomData,
@@ -59,22 +62,27 @@ impl<T: Element> BufferBuilder<'_, T> {
         self
     }
 
-    /// Kernels may only read it: a launch that is given it as `&mut` is refused. Transfers, maps,
-    /// fills and copies can still write it.
+    /// Limits what kernels may do: a launch that is given it as `&mut` if it is read-only, or as
+    /// `&` if it is write-only, is refused. Transfers, maps, fills and copies are not bound by it.
+    ///
+    /// A kernel may read through `&mut`, so the driver hears that a buffer is write-only from
+    /// [`assume_never_read`](Self::assume_never_read) alone.
     #[doc(alias = "CL_MEM_READ_ONLY")]
-    pub fn kernel_read_only(mut self) -> Self {
-        self.kernel_access = sys::CL_MEM_READ_ONLY;
+    pub fn kernel_access(mut self, access: KernelAccess) -> Self {
+        self.kernel_access = access;
+        self.never_read = false;
         self
     }
 
-    /// Kernels may only write it: a launch that is given it as `&` is refused.
+    /// Makes it [write-only](KernelAccess::WriteOnly) for kernels, and tells the driver so.
     ///
     /// # Safety
     ///
-    /// No kernel may read it, not even what that kernel wrote. `&mut` does not rule that out.
+    /// No kernel may read it, not even what that kernel wrote.
     #[doc(alias = "CL_MEM_WRITE_ONLY")]
-    pub unsafe fn kernel_write_only(mut self) -> Self {
-        self.kernel_access = sys::CL_MEM_WRITE_ONLY;
+    pub unsafe fn assume_never_read(mut self) -> Self {
+        self.kernel_access = KernelAccess::WriteOnly;
+        self.never_read = true;
         self
     }
 
@@ -113,7 +121,7 @@ impl<T: Element> BufferBuilder<'_, T> {
     ///
     /// As for [`zeroed`](Self::zeroed).
     #[doc(alias = "CL_MEM_COPY_HOST_PTR")]
-    pub fn copied(&self, data: &[T]) -> Result<Buffer<T>> {
+    pub fn upload(&self, data: &[T]) -> Result<Buffer<T>> {
         if self.storage.has_address() {
             let mut buffer = self.zeroed(data.len())?;
             return self.queue.write(&mut buffer, data).map(|()| buffer);
@@ -210,7 +218,7 @@ impl<T: Element> BufferBuilder<'_, T> {
     ) -> Result<Buffer<T>> {
         let (context, storage) = (self.queue.context(), self.storage);
         let size = allocation_size::<T>(context, len)?;
-        let mut flags = self.kernel_access | self.host_access.flags(context.handle())? | source;
+        let mut flags = self.driver_access() | self.host_access.flags(context.handle())? | source;
         if storage == Storage::HostReachable {
             flags |= sys::CL_MEM_ALLOC_HOST_PTR;
         }
@@ -246,16 +254,27 @@ impl<T: Element> BufferBuilder<'_, T> {
         let root = context.pool().retry_when_full(allocate);
         let root =
             root.map_err(|error| error.because(format_args!("cannot allocate {size} bytes")))?;
-        Ok(Buffer::of_root(root.with_flags(flags)))
+        Ok(Buffer::of_root(root.with_flags(
+            flags & !sys::CL_MEM_READ_WRITE | self.kernel_access.flags(),
+        )))
+    }
+
+    /// The kernels' access as the driver is told it, which makes any other use undefined.
+    fn driver_access(&self) -> cl_mem_flags {
+        match self.kernel_access {
+            KernelAccess::WriteOnly if !self.never_read => sys::CL_MEM_READ_WRITE,
+            access => access.flags(),
+        }
     }
 
     fn allocate_addressed(&self, size: usize) -> Result<Root> {
         let context = self.queue.context();
-        let allocation = Allocation::new(context.handle(), self.storage, self.kernel_access, size)?;
+        let allocation =
+            Allocation::new(context.handle(), self.storage, self.driver_access(), size)?;
         // A buffer over SVM shares its storage, and serves the calls that take no pointer.
         let (start, flags) = (
             allocation.start,
-            self.kernel_access | sys::CL_MEM_USE_HOST_PTR,
+            self.driver_access() | sys::CL_MEM_USE_HOST_PTR,
         );
         // SAFETY: the root releases this buffer before it frees the allocation.
         let over_svm = || unsafe { Memory::buffer(context.handle(), flags, size, start.address) };
@@ -268,10 +287,7 @@ impl<T> fmt::Debug for BufferBuilder<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("BufferBuilder")
             .field("storage", &self.storage)
-            .field(
-                "kernel_access",
-                &crate::MemoryFlags::from_bits_retain(self.kernel_access),
-            )
+            .field("kernel_access", &self.kernel_access)
             .field("host_access", &self.host_access)
             .field("properties", &self.properties)
             .finish()

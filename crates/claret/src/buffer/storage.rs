@@ -1,10 +1,11 @@
-//! Where a buffer's memory lies.
+//! Where the memory of a buffer or an image lies.
 
 use std::fmt;
 
 use crate::Context;
 
-/// Where a buffer's memory lies, for [`BufferBuilder::storage`](crate::BufferBuilder::storage).
+/// Where a buffer's memory lies, for [`BufferBuilder::storage`](crate::BufferBuilder::storage). An
+/// [image](crate::image::ImageBuilder::storage) can have the first two.
 ///
 /// Shared virtual memory (SVM) and Intel's unified shared memory (USM) have
 /// [addresses](crate::Slice::address_of), and a slice of them can be a kernel's argument at any offset.

@@ -122,17 +122,39 @@ impl Capture {
                 "a recorded command cannot wait for events; its replay can",
             ));
         }
-        for (region, _) in uses {
-            queue
-                .context()
-                .check_owns(region.root.context.handle(), "the memory")?;
-        }
+        check_context(queue, uses)?;
         let mut taken = lock(&self.0);
         let ended = || Error::invalid("this queue's command buffer has already been recorded");
         let (taken, Some(step)) = (taken.as_mut().ok_or_else(ended)?, step) else {
             return Ok(());
         };
         taken.steps.push(step);
+        taken.note(uses);
+        Ok(())
+    }
+}
+
+/// The needs of commands that claret did not see, from a list of their memory.
+pub(super) fn needs_of(queue: &Queue, memory: &[Argument<'_>]) -> Result<Vec<Need>> {
+    let uses = memory.iter().enumerate().map(|(index, argument)| {
+        let refusal = || Error::invalid(format!("entry {index} ({argument:?}) is not memory"));
+        argument.region().ok_or_else(refusal)
+    });
+    let (uses, mut taken) = (uses.collect::<Result<Vec<_>>>()?, Taken::default());
+    check_context(queue, &uses)?;
+    taken.note(&uses);
+    Ok(taken.needs.into_values().collect())
+}
+
+fn check_context(queue: &Queue, uses: &[(&Region, Access)]) -> Result<()> {
+    let context = queue.context();
+    uses.iter()
+        .try_for_each(|(region, _)| context.check_owns(region.root.context.handle(), "the memory"))
+}
+
+impl Taken {
+    /// Adds one command's `uses` to the needs.
+    fn note(&mut self, uses: &[(&Region, Access)]) {
         for &(Region { root, bytes }, access) in uses {
             let alone = uses
                 .iter()
@@ -140,7 +162,7 @@ impl Capture {
                 .count()
                 == 1;
             // What the first command overwrites is never read before, whatever follows.
-            let need = taken
+            let need = self
                 .needs
                 .entry(Arc::as_ptr(root).addr())
                 .or_insert_with(|| {
@@ -159,6 +181,5 @@ impl Capture {
                 need.access = Access::Write;
             }
         }
-        Ok(())
     }
 }

@@ -10,12 +10,13 @@ use std::sync::Arc;
 
 pub(crate) use capture::Capture;
 use capture::Step;
+use claret_sys::cl_command_buffer_khr;
 use native::Native;
 use smallvec::SmallVec;
 
 use crate::order::{Command, Contents, Root, Use};
 use crate::workers::retry_or_leak;
-use crate::{Access, Error, ErrorKind, Queue, Result};
+use crate::{Access, Args, Error, ErrorKind, Queue, Reference, Result};
 
 /// Launches, fills and copies that are recorded once, and replayed with one call.
 ///
@@ -91,8 +92,41 @@ impl CommandBuffer {
     ) -> Result<Self> {
         let (queue, capture) = (queue.plain(), Arc::new(Capture::new()));
         let outcome = commands(&queue.capturing(capture.clone()));
-        let (steps, mut needs) = capture.close();
+        let (steps, needs) = capture.close();
         outcome?;
+        let native = Native::record(&queue, &steps);
+        Ok(Self::new(queue, native, steps, needs))
+    }
+
+    /// Adopts a command buffer that other code recorded for `queue`, where alone it can be replayed.
+    ///
+    /// `memory` lists the buffers and images that its commands use, as a launch's arguments do:
+    /// `&` to read and `&mut` to write. They are kept alive, and each replay is ordered by them.
+    ///
+    /// # Errors
+    ///
+    /// If `raw` is null, or an entry is not memory of the queue's context.
+    /// [`Unsupported`](ErrorKind::Unsupported) without `cl_khr_command_buffer` 0.9.5 or later.
+    ///
+    /// # Safety
+    ///
+    /// `raw` must be null or finalised for `queue` alone, and the caller must own a reference for
+    /// [`Reference::Take`]. Its commands must be as [`record`](Self::record) asks, and may use
+    /// claret's memory only as `memory` says. All else that they use must outlive their replays.
+    #[doc(alias = "clRetainCommandBufferKHR")]
+    pub unsafe fn from_raw(
+        queue: &Queue,
+        raw: cl_command_buffer_khr,
+        reference: Reference,
+        memory: impl Args,
+    ) -> Result<Self> {
+        let needs = memory.with_arguments(|memory| capture::needs_of(queue, memory))?;
+        // SAFETY: passed on from the caller.
+        let native = unsafe { Native::adopt(queue, raw, reference) }?;
+        Ok(Self::new(queue.plain(), Some(native), Vec::new(), needs))
+    }
+
+    fn new(queue: Queue, native: Option<Native>, steps: Vec<Step>, mut needs: Vec<Need>) -> Self {
         if needs.iter().all(|need| need.access == Access::Read) {
             // Writing something keeps one replay from overlapping another.
             needs.push(Need {
@@ -102,12 +136,12 @@ impl CommandBuffer {
                 access: Access::Write,
             });
         }
-        Ok(Self {
-            native: Native::record(&queue, &steps),
+        Self {
+            native,
             steps,
             needs,
             queue,
-        })
+        }
     }
 
     /// Runs the commands, without waiting, in order with all else that uses their memory.
@@ -115,7 +149,7 @@ impl CommandBuffer {
     /// # Errors
     ///
     /// If `queue` is of another context or device than the recording's, or some of the memory is
-    /// mapped or has been truncated.
+    /// mapped or has been truncated. An [adopted](Self::from_raw) one takes only its own queue.
     #[doc(alias = "clEnqueueCommandBufferKHR")]
     pub fn replay(&self, queue: &Queue) -> Result<()> {
         queue
@@ -125,6 +159,11 @@ impl CommandBuffer {
             let (recorded, given) = (self.queue.device(), queue.device());
             let message = format!("the commands were recorded for {recorded}, not for {given}");
             return Err(Error::invalid(message));
+        }
+        if self.native.is_some() && self.steps.is_empty() && *queue != self.queue {
+            return Err(Error::invalid(
+                "an adopted command buffer replays only on the queue that it was recorded for",
+            ));
         }
         let mut uses = SmallVec::<[Use<'_>; 16]>::new();
         for need in &self.needs {
@@ -155,12 +194,12 @@ impl CommandBuffer {
         }
     }
 
-    /// The number of commands.
+    /// The number of commands that claret recorded, which is none if it was adopted.
     pub fn len(&self) -> usize {
         self.steps.len()
     }
 
-    /// Whether there is no command.
+    /// Whether claret recorded no command.
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
     }
@@ -171,7 +210,7 @@ impl CommandBuffer {
     }
 
     /// The driver's own command buffer, valid while `self` lives, or `None` if claret replays.
-    pub fn as_raw(&self) -> Option<claret_sys::cl_command_buffer_khr> {
+    pub fn as_raw(&self) -> Option<cl_command_buffer_khr> {
         self.native.as_ref().map(Native::raw)
     }
 }

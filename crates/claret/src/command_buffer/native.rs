@@ -11,7 +11,7 @@ use crate::info::CommandBufferCapabilities;
 use crate::order::Command;
 use crate::raw::{self, ContextHandle};
 use crate::transfer::LARGEST_PART;
-use crate::{Platform, Queue, Result, Version};
+use crate::{Device, Error, ErrorKind, Platform, Queue, Reference, Result, Version};
 
 /// Earlier revisions have other parameters under the same names.
 const OLDEST: Version = Version {
@@ -37,16 +37,55 @@ pub(super) struct Native {
     context: Arc<ContextHandle>,
 }
 
+/// The device's revision of the extension, if its calls are those that we know.
+fn known_revision(device: &Device) -> Option<Version> {
+    let version = device.extension_version("cl_khr_command_buffer");
+    version.filter(|version| (OLDEST..=REPLAYS_FREELY).contains(version) || version.major == 1)
+}
+
 impl Native {
+    /// # Safety
+    ///
+    /// The caller must own a reference to `raw`, which was made for `queue`, and gives it up.
+    unsafe fn own(queue: &Queue, raw: cl_command_buffer_khr) -> Self {
+        Self {
+            raw: Raw(raw),
+            platform: queue.device().platform().clone(),
+            context: queue.context().handle().clone(),
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `raw` must be null or made for `queue`, with a reference of the caller's if that is taken.
+    pub(super) unsafe fn adopt(
+        queue: &Queue,
+        raw: cl_command_buffer_khr,
+        reference: Reference,
+    ) -> Result<Self> {
+        let device = queue.device();
+        if known_revision(device).is_none() {
+            let message = format!("{device} lacks cl_khr_command_buffer {OLDEST} or later");
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        let functions = device.platform().extension_functions();
+        // SAFETY: the caller vouches for the handle, and the reference gained is the one we own.
+        unsafe {
+            reference.gain(raw, "clRetainCommandBufferKHR", || {
+                functions.clRetainCommandBufferKHR(raw)
+            })?;
+            Ok(Self::own(queue, raw))
+        }
+    }
+
     /// Gives `None` if the driver cannot record these steps. A step that it could not run either
     /// is then refused at the replay, where the reason is explained.
     pub(super) fn record(queue: &Queue, steps: &[Step]) -> Option<Self> {
         let device = queue.device();
-        let version = device.extension_version("cl_khr_command_buffer")?;
+        let version = known_revision(device)?;
         let simultaneous = (device.command_buffer_capabilities().ok()?)
             .contains(CommandBufferCapabilities::SIMULTANEOUS_USE);
-        let known = (OLDEST..=REPLAYS_FREELY).contains(&version) || version.major == 1;
-        if steps.is_empty() || !known || (version < REPLAYS_FREELY && !simultaneous) {
+        if steps.is_empty() || (version < REPLAYS_FREELY && !simultaneous) {
             return None;
         }
         let flags = if simultaneous {
@@ -67,11 +106,7 @@ impl Native {
                     status,
                 )
             });
-            let native = Self {
-                raw: Raw(raw.ok()?),
-                platform: device.platform().clone(),
-                context: queue.context().handle().clone(),
-            };
+            let native = Self::own(queue, raw.ok()?);
             let mut last = None;
             for step in steps {
                 // An in-order queue orders the commands by itself.

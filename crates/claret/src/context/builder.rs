@@ -106,9 +106,9 @@ impl ContextBuilder {
     ///
     /// [`NoDevice`](ErrorKind::NoDevice) if there is none, or the driver's refusal.
     #[doc(alias = "clCreateContextFromType")]
-    pub fn build_for_type(self, platform: &Platform, kind: DeviceType) -> Result<Context> {
+    pub fn build_for_kind(self, platform: &Platform, kind: DeviceType) -> Result<Context> {
         // Listing also lets the driver set itself up, which not all do safely within this call.
-        if kind.is_empty() || platform.devices_of_type(kind)?.is_empty() {
+        if kind.is_empty() || platform.devices_of_kind(kind)?.is_empty() {
             let message = format!("{} has no device of the type {kind}", platform.name());
             return Err(Error::new(ErrorKind::NoDevice, message));
         }

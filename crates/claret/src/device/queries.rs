@@ -3,6 +3,7 @@
 //! A row that is not public gives the driver's own form of a fact that `Device` keeps.
 
 use std::ffi::{CStr, c_char};
+use std::time::Duration;
 
 use super::{partition, vendors};
 use crate::info::{
@@ -304,8 +305,9 @@ queries! {
 
     /// The settings that a [`Queue`](crate::Queue) can have.
     pub fn queue_properties() -> QueueProperties = CL_DEVICE_QUEUE_ON_HOST_PROPERTIES;
-    /// The nanoseconds in a step of the device's timer.
-    pub fn profiling_timer_resolution() -> usize = CL_DEVICE_PROFILING_TIMER_RESOLUTION;
+    /// A step of the device's timer.
+    pub fn profiling_timer_resolution() -> Duration = CL_DEVICE_PROFILING_TIMER_RESOLUTION,
+        |nanos: usize| Duration::from_nanos(nanos as u64);
     /// Whether it is best that the program synchronises with OpenGL or Direct3D.
     pub fn prefers_user_sync() -> bool = CL_DEVICE_PREFERRED_INTEROP_USER_SYNC [V1_2];
     /// Whether kernels can enqueue kernels.

@@ -40,7 +40,7 @@ impl Device {
     fn require_timers(&self) -> Result<()> {
         self.require(Version::V2_1, "a host timer")?;
         match self.platform().host_timer_resolution()? {
-            0 => Err(Error::new(
+            Duration::ZERO => Err(Error::new(
                 ErrorKind::Unsupported,
                 format!("{self} has no host timer"),
             )),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Dynamic, Image, Kind, Pixel};
-use crate::typed::{Parameter, ParameterKind};
+use crate::typed::{ParameterKind, TypedArg};
 use crate::{Access, Arg, Argument};
 
 /// An argument for a `read_write` image parameter, from [`Image::read_write`].
@@ -54,7 +54,7 @@ macro_rules! arguments {
         }
 
         // SAFETY: its argument is an image of kind `K`, and claims write access if it is exclusive.
-        unsafe impl<K: Kind, P: Pixel> Parameter for $argument {
+        unsafe impl<K: Kind, P: Pixel> TypedArg for $argument {
             const KIND: ParameterKind = ParameterKind::Object(K::FACTS.parameters[$qualifier]);
         }
     )*};

@@ -3,14 +3,16 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use claret_sys::{self as sys, cl_mem_flags, cl_mem_properties};
+use claret_sys::{self as sys, cl_mem_properties};
 
-use super::create::{Plan, Storage};
+use super::create::{Backing, Plan};
 use super::kind::padded;
 use super::surface::Surface;
 use super::{Format, Image, Kind, Pixel, Typed, check_pixel};
 use crate::order::{Contents, Root};
-use crate::{Context, Error, HostAccess, KernelAccess, MemoryKind, Queue, RectLayout, Result};
+use crate::{
+    Context, Error, HostAccess, KernelAccess, MemoryKind, Queue, RectLayout, Result, Storage,
+};
 
 impl<K: Kind, P: Typed> Image<K, P> {
     /// Makes an image of zeros. They are written at its first use, and not at all if that use
@@ -47,16 +49,16 @@ impl<K: Kind> Image<K> {
     ///
     /// let queue = claret::Queue::best()?;
     /// let format = Format::new(ChannelOrder::RGBA, ChannelType::UNORM_INT8);
-    /// let picture = claret::Image2d::with_format(format, [2, 1]).build(queue.context())?;
+    /// let picture = claret::Image2d::builder_with_format(format, [2, 1]).build(queue.context())?;
     /// assert_eq!(queue.download_image(&picture)?, [0u8; 8]);
     /// # claret::Result::Ok(())
     /// ```
-    pub fn with_format(format: Format, size: K::Coords) -> ImageBuilder<K> {
+    pub fn builder_with_format(format: Format, size: K::Coords) -> ImageBuilder<K> {
         ImageBuilder::new(format, size)
     }
 }
 
-/// The settings of a new image, from [`Image::builder`] or [`Image::with_format`].
+/// The settings of a new image, from [`Image::builder`] or [`Image::builder_with_format`].
 ///
 /// ```
 /// use claret::image::{Rgba, Unorm8};
@@ -76,7 +78,7 @@ pub struct ImageBuilder<K, P = super::Dynamic> {
     size: [usize; 3],
     kernel_access: KernelAccess,
     host_access: HostAccess,
-    placement: cl_mem_flags,
+    storage: Storage,
     types: PhantomData<fn() -> (K, P)>,
 }
 
@@ -87,7 +89,7 @@ impl<K: Kind, P: Pixel> ImageBuilder<K, P> {
             size: padded(size, 1),
             kernel_access: KernelAccess::default(),
             host_access: HostAccess::default(),
-            placement: 0,
+            storage: Storage::default(),
             types: PhantomData,
         }
     }
@@ -108,13 +110,11 @@ impl<K: Kind, P: Pixel> ImageBuilder<K, P> {
         }
     }
 
-    /// Asks for memory that the host can reach, which can make maps cheaper.
+    /// Where the pixels lie: [`Device`](Storage::Device), or
+    /// [`HostReachable`](Storage::HostReachable), which can make maps cheaper.
     #[doc(alias = "CL_MEM_ALLOC_HOST_PTR")]
-    pub fn host_reachable(self) -> Self {
-        Self {
-            placement: sys::CL_MEM_ALLOC_HOST_PTR,
-            ..self
-        }
+    pub fn storage(self, storage: Storage) -> Self {
+        Self { storage, ..self }
     }
 
     /// Makes the image, which reads as zeros. An [`Image1dBuffer`](super::Image1dBuffer) gets a
@@ -136,7 +136,7 @@ impl<K: Kind, P: Pixel> ImageBuilder<K, P> {
             return plan.over_new_buffer(context).map(Image::of);
         }
         // SAFETY: the plan was checked.
-        let (image, shape) = unsafe { plan.create(context, Storage::Own) }?;
+        let (image, shape) = unsafe { plan.create(context, Backing::Own) }?;
         let start = (plan.flags, Contents::Unwritten);
         Ok(Image::of(Surface::alone(
             context,
@@ -193,7 +193,7 @@ impl<K: Kind, P: Pixel> ImageBuilder<K, P> {
             ));
         }
         // SAFETY: the plan was checked, and the caller vouches for the properties.
-        let (image, shape) = unsafe { plan.create(context, Storage::Named(properties, taken)) }?;
+        let (image, shape) = unsafe { plan.create(context, Backing::Named(properties, taken)) }?;
         Ok(Image::of(Surface::alone(
             context,
             image,
@@ -205,13 +205,22 @@ impl<K: Kind, P: Pixel> ImageBuilder<K, P> {
 
     pub(super) fn plan(&self, context: &Context) -> Result<Plan> {
         check_pixel::<P>(self.format)?;
+        let placement = match self.storage {
+            Storage::Device => 0,
+            Storage::HostReachable => sys::CL_MEM_ALLOC_HOST_PTR,
+            other => {
+                return Err(Error::invalid(format!(
+                    "an image cannot be made in {other}"
+                )));
+            }
+        };
         let plan = Plan {
             kind: &K::FACTS,
             format: self.format,
             size: self.size,
             flags: self.kernel_access.flags()
                 | self.host_access.flags(context.handle())?
-                | self.placement,
+                | placement,
         };
         plan.check(context, self.kernel_access).map(|()| plan)
     }

@@ -145,7 +145,7 @@ impl Queue {
     /// Has the driver convert `color` in a new pixel, and copies that all over `pixels`.
     fn fill_by_copies(&self, patch: Patch<'_>, pixels: Region, color: Color) -> Result<()> {
         let shape = &patch.surface.shape;
-        let mut pixel = Image1d::with_format(shape.format, [1]).build(self.context())?;
+        let mut pixel = Image1d::builder_with_format(shape.format, [1]).build(self.context())?;
         self.fill_image(&mut pixel, color)?;
         let (mut pixels, mut done) = (pixels, shape.pixel_size);
         let bytes = Slice::<u8>::of_mut(&mut pixels);

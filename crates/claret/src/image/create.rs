@@ -24,7 +24,7 @@ pub(crate) fn require_images(context: &Context) -> Result<()> {
 
 /// Where an image's pixels are kept.
 #[derive(Clone, Copy)]
-pub(super) enum Storage<'a> {
+pub(super) enum Backing<'a> {
     Own,
     /// A buffer that holds all of the rows, which are this many bytes apart. It gives the flags.
     Buffer(cl_mem, usize),
@@ -113,11 +113,11 @@ impl Plan {
     ///
     /// # Safety
     ///
-    /// The plan must have passed [`Self::check`], and `storage` must be able to hold it.
+    /// The plan must have passed [`Self::check`], and `backing` must be able to hold it.
     pub(super) unsafe fn create(
         &self,
         context: &Context,
-        storage: Storage<'_>,
+        backing: Backing<'_>,
     ) -> Result<(Owned<cl_mem>, Shape)> {
         let (handle, format) = (context.handle(), &self.format.to_raw());
         let (api, raw, mut flags) = (handle.api, handle.raw(), self.flags);
@@ -133,15 +133,15 @@ impl Plan {
                 _ => &mut desc.image_array_size,
             } = side;
         }
-        if let Storage::Buffer(buffer, row_pitch) = storage {
+        if let Backing::Buffer(buffer, row_pitch) = backing {
             (desc.buffer, desc.image_row_pitch, flags) = (buffer, row_pitch, 0);
         }
         let ([width, height, depth], host) = (self.size, null_mut());
         // SAFETY: the context is alive and has the call that is chosen, there is no host pointer,
         // and the caller vouches for the storage.
         let create = || unsafe {
-            match storage {
-                Storage::Named(list, taken) => {
+            match backing {
+                Backing::Named(list, taken) => {
                     Owned::create(handle, "clCreateImageWithProperties", |status| {
                         api.clCreateImageWithProperties(
                             raw,

@@ -211,12 +211,12 @@ impl<K: Kind, P: Pixel> MappedImage<'_, K, P> {
     }
 
     /// The bytes from one row to the next.
-    pub fn row_pitch(&self) -> usize {
+    pub fn row_pitch_bytes(&self) -> usize {
         self.layout.row_pitch
     }
 
     /// The bytes from one slice or layer to the next, or 0 if the image has neither.
-    pub fn slice_pitch(&self) -> usize {
+    pub fn slice_pitch_bytes(&self) -> usize {
         self.layout.slice_pitch
     }
 
@@ -298,8 +298,8 @@ impl<K: Kind, P: Pixel> fmt::Debug for MappedImage<'_, K, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("MappedImage")
             .field("size", &self.size())
-            .field("row_pitch", &self.row_pitch())
-            .field("slice_pitch", &self.slice_pitch())
+            .field("row_pitch", &self.row_pitch_bytes())
+            .field("slice_pitch", &self.slice_pitch_bytes())
             .finish()
     }
 }

@@ -179,7 +179,7 @@ impl<K: Kind, P: Pixel> Image<K, P> {
     ///
     /// If the driver refuses.
     #[doc(alias = "CL_IMAGE_ROW_PITCH", alias = "clGetImageInfo")]
-    pub fn row_pitch(&self) -> Result<usize> {
+    pub fn row_pitch_bytes(&self) -> Result<usize> {
         self.ask(Query::new(
             claret_sys::CL_IMAGE_ROW_PITCH,
             "CL_IMAGE_ROW_PITCH",
@@ -192,7 +192,7 @@ impl<K: Kind, P: Pixel> Image<K, P> {
     ///
     /// If the driver refuses.
     #[doc(alias = "CL_IMAGE_SLICE_PITCH")]
-    pub fn slice_pitch(&self) -> Result<usize> {
+    pub fn slice_pitch_bytes(&self) -> Result<usize> {
         self.ask(Query::new(
             claret_sys::CL_IMAGE_SLICE_PITCH,
             "CL_IMAGE_SLICE_PITCH",

@@ -2,7 +2,7 @@
 
 use std::ptr::null_mut;
 
-use super::create::{Plan, Storage};
+use super::create::{Backing, Plan};
 use super::surface::Surface;
 use super::{D1Buffer, D2, Image, ImageBuilder, Kind, Pixel};
 use crate::buffer::Region;
@@ -23,7 +23,7 @@ impl<P: Pixel> ImageBuilder<D1Buffer, P> {
     /// let pixels = queue.upload(&[[1u32; 4]; 2])?;
     /// let mut row = Image1dBuffer::<Rgba<u32>>::builder([pixels.len()]).over(pixels)?;
     /// queue.fill_image(row.view_mut([1], [1])?, [2; 4])?;
-    /// let pixels = row.into_buffer().unwrap();
+    /// let pixels = row.into_buffer()?;
     /// assert_eq!(queue.download(&pixels)?, [[1; 4], [2; 4]]);
     /// # claret::Result::Ok(())
     /// ```
@@ -96,11 +96,14 @@ impl<K: Kind, P: Pixel> Image<K, P> {
     ///
     /// # Errors
     ///
-    /// Gives the image back if it has no buffer.
-    pub fn into_buffer(self) -> std::result::Result<Buffer<P::Data>, Box<Self>> {
+    /// If it has no buffer. The error holds the image.
+    pub fn into_buffer(self) -> std::result::Result<Buffer<P::Data>, Rejected<Self>> {
         match self.surface.is_over_buffer() {
             true => Ok(Buffer::of_region(self.surface.region)),
-            false => Err(Box::new(self)),
+            false => Err(Rejected {
+                error: Error::invalid("the image was not made over a buffer"),
+                value: self,
+            }),
         }
     }
 }
@@ -138,9 +141,9 @@ impl Plan {
             return Err(Error::new(ErrorKind::OutOfBounds, message));
         }
         buffer.root.buffer("an image over a buffer")?;
-        let storage = Storage::Buffer(buffer.root.raw(), row_pitch.unwrap_or(0));
+        let backing = Backing::Buffer(buffer.root.raw(), row_pitch.unwrap_or(0));
         // SAFETY: the plan was checked, and the buffer holds all rows.
-        let (image, shape) = unsafe { self.create(context, storage) }?;
+        let (image, shape) = unsafe { self.create(context, backing) }?;
         // A driver with larger pixels would reach past the rows that were counted.
         shape.check_linear()?;
         Ok(Surface::over(buffer.clone(), image, shape))

@@ -1,6 +1,7 @@
 //! The answer to any query, for programs that print them all.
 
 use std::fmt;
+use std::time::Duration;
 
 use super::{DotProductAcceleration, NameVersion};
 use crate::{Device, PciAddress, Result, Uuid, Version};
@@ -21,7 +22,7 @@ pub enum Value {
     None,
     /// Yes or no.
     Bool(bool),
-    /// A count or a size.
+    /// A count, a size, or a time in nanoseconds.
     Number(u64),
     /// Text, or an identifier in its usual form.
     Text(String),
@@ -78,6 +79,7 @@ conversions! {
     u32 => |number: u32| Self::Number(number.into()),
     u64 => Self::Number,
     usize => |number| Self::Number(number as u64),
+    Duration => |time: Duration| Self::Number(time.as_nanos() as u64),
     String => Self::Text,
     Version => Self::Version,
     NameVersion => Self::NameVersion,

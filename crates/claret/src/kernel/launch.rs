@@ -126,8 +126,8 @@ impl Kernel {
     ) -> Result<MutexGuard<'_, BoundArguments>> {
         let kernel = &self.0.handle;
         queue.context().check_owns(kernel.context(), "the kernel")?;
-        if arguments.len() != self.arg_count() {
-            return Err(wrong_count(self.arg_count(), arguments.len()));
+        if arguments.len() != self.parameter_count() {
+            return Err(wrong_count(self.parameter_count(), arguments.len()));
         }
         shape.check(queue.device())?;
         let mut bound = lock(&self.0.bound);

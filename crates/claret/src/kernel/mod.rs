@@ -50,7 +50,7 @@ pub struct Kernel(Arc<KernelState>);
 struct KernelState {
     handle: Owned<cl_kernel>,
     name: String,
-    arg_count: usize,
+    parameter_count: usize,
     /// What a typed declaration calls the parameters, for errors.
     declared_names: OnceLock<Vec<&'static str>>,
     /// This lock spans setting the arguments and enqueueing.
@@ -139,7 +139,7 @@ impl Kernel {
     fn wrap(program: &Program, handle: Owned<cl_kernel>) -> Result<Self> {
         let (api, raw) = (handle.api(), handle.raw());
         // SAFETY: the kernel is alive, and these queries only write their answers.
-        let (name, arg_count) = unsafe {
+        let (name, parameter_count) = unsafe {
             (
                 query::kernel::<String>(api, raw, sys::CL_KERNEL_FUNCTION_NAME)?,
                 query::kernel::<u32>(api, raw, sys::CL_KERNEL_NUM_ARGS)?,
@@ -148,7 +148,7 @@ impl Kernel {
         Ok(Self(Arc::new(KernelState {
             handle,
             name: name.strip_prefix(RENAMED).unwrap_or(&name).into(),
-            arg_count: arg_count as usize,
+            parameter_count: parameter_count as usize,
             declared_names: OnceLock::new(),
             bound: Mutex::default(),
             program: program.clone(),
@@ -195,8 +195,8 @@ impl Kernel {
 
     /// How many arguments a launch takes.
     #[doc(alias = "CL_KERNEL_NUM_ARGS")]
-    pub fn arg_count(&self) -> usize {
-        self.0.arg_count
+    pub fn parameter_count(&self) -> usize {
+        self.0.parameter_count
     }
 
     /// Makes errors name a faulty argument, in place of numbering it.
@@ -221,7 +221,7 @@ impl fmt::Debug for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Kernel")
             .field("name", &self.name())
-            .field("arg_count", &self.arg_count())
+            .field("parameter_count", &self.parameter_count())
             .finish()
     }
 }

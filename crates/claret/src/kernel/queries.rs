@@ -83,7 +83,7 @@ impl Kernel {
     /// [`parameter_info`](crate::ProgramBuilder::parameter_info).
     #[doc(alias = "clGetKernelArgInfo")]
     pub fn parameters(&self) -> Result<Vec<Parameter>> {
-        if let Some(twin) = self.program().twin().filter(|_| self.arg_count() > 0) {
+        if let Some(twin) = self.program().twin().filter(|_| self.parameter_count() > 0) {
             return twin.kernel(self.name())?.parameters();
         }
         let parameter = |index| -> Result<_> {
@@ -95,7 +95,7 @@ impl Kernel {
                 qualifiers: self.arg_query(index, sys::CL_KERNEL_ARG_TYPE_QUALIFIER)?,
             })
         };
-        let parameters: Result<_> = (0..self.arg_count()).map(parameter).collect();
+        let parameters: Result<_> = (0..self.parameter_count()).map(parameter).collect();
         parameters.map_err(
             |error| match error.has_status(sys::CL_KERNEL_ARG_INFO_NOT_AVAILABLE) {
                 true => error.because("build the program from source, with `parameter_info`"),

@@ -163,7 +163,7 @@ impl Platform {
     ///
     /// If the driver cannot list them.
     pub fn devices(&self) -> Result<Vec<Device>> {
-        self.devices_of_type(DeviceType::ALL)
+        self.devices_of_kind(DeviceType::ALL)
     }
 
     /// Lists the devices that have any of the types in `kind`.
@@ -172,7 +172,7 @@ impl Platform {
     ///
     /// If the driver cannot list them, or none of them answers its queries.
     #[doc(alias = "clGetDeviceIDs")]
-    pub fn devices_of_type(&self, kind: DeviceType) -> Result<Vec<Device>> {
+    pub fn devices_of_kind(&self, kind: DeviceType) -> Result<Vec<Device>> {
         refuse_fork()?;
         let _listing = lock(&LISTING);
         // SAFETY: the platform is valid, and `handles` passes room for as many handles as it says.

@@ -1,5 +1,7 @@
 //! A platform's queries.
 
+use std::time::Duration;
+
 use crate::info::{
     Entry, ExternalMemoryType, ExternalSemaphoreType, NameVersion, Query, SemaphoreType, queries,
     walk,
@@ -34,8 +36,9 @@ queries! {
     fn extension_names() -> Vec<String> = CL_PLATFORM_EXTENSIONS;
     /// The extensions that all of the platform's devices have, with their versions.
     pub fn extension_versions() -> Vec<NameVersion> = CL_PLATFORM_EXTENSIONS_WITH_VERSION [V3_0 "cl_khr_extended_versioning"];
-    /// The nanoseconds in a step of [`Device::host_time`](crate::Device::host_time), or 0 if there is no such timer.
-    pub fn host_timer_resolution() -> u64 = CL_PLATFORM_HOST_TIMER_RESOLUTION [V2_1];
+    /// A step of [`Device::host_time`](crate::Device::host_time), or 0 if there is no such timer.
+    pub fn host_timer_resolution() -> Duration = CL_PLATFORM_HOST_TIMER_RESOLUTION [V2_1],
+        Duration::from_nanos;
     /// The ending of the names of this driver's own extension functions.
     pub fn icd_suffix() -> String = CL_PLATFORM_ICD_SUFFIX_KHR ["cl_khr_icd"];
     /// The kinds of memory handle that all devices can import.

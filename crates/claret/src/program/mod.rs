@@ -34,7 +34,7 @@ use crate::{Context, Device, Error, Reference, Result};
 ///     .text("set.cl", "kernel void set(global int *x) { x[get_global_id(0)] = VALUE; }")
 ///     .define("VALUE", 7)
 ///     .build(queue.context())?;
-/// assert_eq!(program.kernel("set")?.arg_count(), 1);
+/// assert_eq!(program.kernel("set")?.parameter_count(), 1);
 /// # claret::Result::Ok(())
 /// ```
 #[doc(alias = "cl_program")]

@@ -36,7 +36,7 @@ pub(super) fn recover(
     let kernels = program.kernels()?;
     let names = kernels
         .iter()
-        .filter(|kernel| kernel.arg_count() == 0)
+        .filter(|kernel| kernel.parameter_count() == 0)
         .map(|kernel| kernel.name());
     let defines: String = names
         .map(|name| format!("#define {name}(claret_void) {name}(int unused)\n"))

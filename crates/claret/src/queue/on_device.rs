@@ -10,7 +10,7 @@ use crate::error::check;
 use crate::info::{EnqueueCapabilities, Query, QueueProperties, queries};
 use crate::raw::{Owned, query};
 use crate::sync::lock;
-use crate::typed::{Parameter, ParameterKind};
+use crate::typed::{ParameterKind, TypedArg};
 use crate::{
     Answer, Arg, Argument, Context, Device, Error, ErrorKind, Queue, Reference, Result, Version,
 };
@@ -190,7 +190,7 @@ impl Arg for &DeviceQueue {
 }
 
 // SAFETY: the argument is the handle of a queue on a device.
-unsafe impl Parameter for &DeviceQueue {
+unsafe impl TypedArg for &DeviceQueue {
     const KIND: ParameterKind = ParameterKind::Object("queue_t");
 }
 

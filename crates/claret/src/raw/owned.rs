@@ -39,6 +39,21 @@ impl Reference {
         }
         Ok(adopted)
     }
+
+    /// Gains the reference that a wrapper of an extension's object will release. `retain` is the
+    /// C function `call`.
+    pub(crate) fn gain<T>(
+        self,
+        raw: *mut T,
+        call: &str,
+        retain: impl FnOnce() -> cl_int,
+    ) -> Result<()> {
+        match self {
+            _ if raw.is_null() => Err(Error::invalid("cannot adopt a null handle")),
+            Self::Take => Ok(()),
+            Self::Retain => check(call, retain()),
+        }
+    }
 }
 
 /// A handle to a counted object.

@@ -9,7 +9,7 @@ use crate::error::{check, created};
 use crate::info::ExternalSemaphoreType;
 use crate::order::Command;
 use crate::raw::query::Ask;
-use crate::{Answer, Context, Event, Queue, Result};
+use crate::{Answer, Context, Event, Queue, Reference, Result};
 
 const EXTENSION: &str = "cl_khr_semaphore";
 
@@ -79,6 +79,34 @@ impl Semaphore {
         // SAFETY: the context is alive, the list ends in 0, and the caller vouches for the rest.
         let raw = created("clCreateSemaphoreWithPropertiesKHR", |status| unsafe {
             functions.clCreateSemaphoreWithPropertiesKHR(context.as_raw(), list.as_ptr(), status)
+        })?;
+        Ok(Self {
+            raw: Raw(raw),
+            exports: None,
+            context: context.clone(),
+        })
+    }
+
+    /// Adopts a semaphore that other code made. It cannot be exported through claret.
+    ///
+    /// # Errors
+    ///
+    /// If `raw` is null, and as for [`new`](Self::new).
+    ///
+    /// # Safety
+    ///
+    /// `raw` must be null or a binary semaphore of `context`, and the caller must own a reference
+    /// for [`Reference::Take`].
+    #[doc(alias = "clRetainSemaphoreKHR")]
+    pub unsafe fn from_raw(
+        context: &Context,
+        raw: cl_semaphore_khr,
+        reference: Reference,
+    ) -> Result<Self> {
+        let functions = require(context.devices(), EXTENSION)?;
+        // SAFETY: the caller vouches for the handle.
+        reference.gain(raw, "clRetainSemaphoreKHR", || unsafe {
+            functions.clRetainSemaphoreKHR(raw)
         })?;
         Ok(Self {
             raw: Raw(raw),

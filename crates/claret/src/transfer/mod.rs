@@ -3,6 +3,7 @@
 mod background;
 mod copy;
 mod direct;
+mod download;
 mod fill;
 mod helpers;
 mod host_copy;
@@ -21,6 +22,7 @@ use std::sync::Mutex;
 
 pub(crate) use copy::copy_between;
 pub(crate) use direct::LARGEST_BLOCKING;
+pub use download::Download;
 pub(crate) use fill::fill_bytes;
 pub(crate) use linear::Transfer;
 pub use owned::{HostData, HostDataMut};
@@ -127,27 +129,6 @@ impl Queue {
             )
             .run()
         }
-    }
-
-    /// Like [`read`](Self::read), into a new `Vec`.
-    ///
-    /// # Errors
-    ///
-    /// As for [`read`](Self::read), and if the host is out of memory.
-    pub fn download<T: Element>(&self, source: &Slice<T>) -> Result<Vec<T>> {
-        let mut data = reserve::<T>(source.len())?;
-        // SAFETY: the vector has room for the region, and a transfer that succeeds fills it.
-        unsafe {
-            Transfer::new(
-                self,
-                source.region(),
-                data.as_mut_ptr().cast(),
-                Direction::ToHost,
-            )
-            .run()?;
-            data.set_len(source.len());
-        }
-        Ok(data)
     }
 }
 

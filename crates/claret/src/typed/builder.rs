@@ -26,7 +26,7 @@ use crate::{Context, Device, Queue, Result};
 /// let queue = claret::Queue::best()?;
 /// let source = format!("kernel void halve(global float *y) {{ y[get_global_id(0)] /= {}; }}", 2);
 /// // SAFETY: each item changes its own element, as the declaration says.
-/// let halve = unsafe { ApplyKernel::builder().source("halve.cl", source).name("halve") }.build(&queue)?;
+/// let halve = unsafe { ApplyKernel::builder().text("halve.cl", source).name("halve") }.build(&queue)?;
 /// let mut y = queue.upload(&[3.0, 8.0])?;
 /// halve.launch(&queue, &mut y)?;
 /// assert_eq!(queue.download(&y)?, [1.5, 4.0]);
@@ -59,7 +59,7 @@ impl<K: Declaration> KernelBuilder<K> {
     ///
     /// The code must keep the declaration's promise: for a `safe fn`, it has no undefined behaviour
     /// over the declared shape, whatever arguments meet the conditions.
-    pub unsafe fn source(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+    pub unsafe fn text(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
         self.settings.origin = Some(Origin::Text {
             name: name.into(),
             text: text.into(),
@@ -71,17 +71,17 @@ impl<K: Declaration> KernelBuilder<K> {
     ///
     /// # Safety
     ///
-    /// As for [`source`](Self::source), of what the file holds when it is read.
+    /// As for [`text`](Self::text), of what the file holds when it is read.
     pub unsafe fn file(mut self, path: impl Into<PathBuf>) -> Self {
         self.settings.origin = Some(Origin::File(path.into()));
         self
     }
 
-    /// Adds a folder to look for the headers of a [`source`](Self::source) or [`file`](Self::file) in.
+    /// Adds a folder to look for the headers of a [`text`](Self::text) or [`file`](Self::file) in.
     ///
     /// # Safety
     ///
-    /// As for [`source`](Self::source).
+    /// As for [`text`](Self::text).
     pub unsafe fn include_dir(mut self, folder: impl Into<PathBuf>) -> Self {
         self.settings.include_dirs.push(folder.into());
         self
@@ -92,7 +92,7 @@ impl<K: Declaration> KernelBuilder<K> {
     ///
     /// # Safety
     ///
-    /// As for [`source`](Self::source).
+    /// As for [`text`](Self::text).
     pub unsafe fn name(mut self, name: impl Into<String>) -> Self {
         self.settings.name = Some(name.into());
         self
@@ -102,7 +102,7 @@ impl<K: Declaration> KernelBuilder<K> {
     ///
     /// # Safety
     ///
-    /// As for [`source`](Self::source): an option such as `-D` can change the code.
+    /// As for [`text`](Self::text): an option such as `-D` can change the code.
     pub unsafe fn option(mut self, option: impl Into<String>) -> Self {
         self.settings.options.push(option.into());
         self

@@ -20,7 +20,7 @@ mod program;
 
 pub use builder::KernelBuilder;
 pub use define::{Define, DefineValue};
-pub use parameter::{Parameter, ParameterKind};
+pub use parameter::{ParameterKind, TypedArg};
 
 /// For the macros only.
 #[doc(hidden)]

@@ -14,7 +14,7 @@ use crate::{Arg, Argument, CType, Element, Local, Slice};
     note = "write a number of a fixed width, a vector, a struct with `#[derive(Element)]`, `&[T]`, \
             `&mut [T]`, an `Option` of those two, `Local<T>`, `&Image2d`, `&mut Image2d` or `&Sampler`"
 )]
-pub unsafe trait Parameter: Arg {
+pub unsafe trait TypedArg: Arg {
     /// What the kernel sees.
     const KIND: ParameterKind;
 }
@@ -52,7 +52,7 @@ impl ParameterKind {
 }
 
 // SAFETY: its argument is its bytes, which `Element` says are the C type's.
-unsafe impl<T: Element> Parameter for T {
+unsafe impl<T: Element> TypedArg for T {
     const KIND: ParameterKind = {
         // C would take it for a pointer.
         assert!(
@@ -64,14 +64,14 @@ unsafe impl<T: Element> Parameter for T {
 }
 
 // SAFETY: its argument is local memory.
-unsafe impl<T: Element> Parameter for Local<T> {
+unsafe impl<T: Element> TypedArg for Local<T> {
     const KIND: ParameterKind = ParameterKind::Local(T::TYPE);
 }
 
 macro_rules! pointers {
     ($kind:ident: $($pointer:ty),*) => {$(
         // SAFETY: its argument is a buffer or null, and claims write access if it is `&mut`.
-        unsafe impl<T: Element> Parameter for $pointer {
+        unsafe impl<T: Element> TypedArg for $pointer {
             const KIND: ParameterKind = ParameterKind::$kind(T::TYPE);
         }
     )*};
@@ -88,6 +88,6 @@ impl<T: Element> Computed<i128> for Local<T> {
 
 /// The argument of an `#[out]` parameter.
 #[inline]
-pub fn out(parameter: &impl Parameter) -> Argument<'_> {
+pub fn out(parameter: &impl TypedArg) -> Argument<'_> {
     parameter.argument().overwriting()
 }

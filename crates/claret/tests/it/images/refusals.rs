@@ -42,7 +42,7 @@ fn short_data_and_wrong_pitches_are_refused() {
         &["13"],
     );
     let rejected = queue
-        .write_image_async(&mut picture, host, RectLayout::rows(5))
+        .write_image_rect_async(&mut picture, host, RectLayout::rows(5))
         .unwrap_err();
     assert_eq!(
         (rejected.error.kind(), rejected.value.len()),
@@ -141,13 +141,13 @@ fn formats_that_are_missing_or_mismatched_are_refused() {
     let context = queue.context();
     let impossible = Format::new(ChannelOrder::RGB, ChannelType::FLOAT);
     assert_error(
-        Image2d::with_format(impossible, [1, 1]).build(context),
+        Image2d::builder_with_format(impossible, [1, 1]).build(context),
         Unsupported,
         &["CL_RGB of CL_FLOAT", "CL_RGBA"],
     );
     let unknown = Format::new(ChannelOrder(0x7777), ChannelType::FLOAT);
     assert_error(
-        Image2d::with_format(unknown, [1, 1]).build(context),
+        Image2d::builder_with_format(unknown, [1, 1]).build(context),
         Unsupported,
         &["7777"],
     );
@@ -219,4 +219,23 @@ fn a_sampler_cannot_repeat_over_pixel_coordinates() {
         Filter::NEAREST,
     );
     assert_error(sampler, InvalidInput, &["CL_ADDRESS_REPEAT", "normalised"]);
+}
+
+#[test]
+fn packed_transfers_that_do_not_wait_take_the_exact_length_only() {
+    let Some(queue) = queue() else { return };
+    let mut picture = Image2d::<Rgba<u8>>::new(queue.context(), [3, 2]).unwrap();
+    let long = queue
+        .write_image_async(&mut picture, vec![[1; 4]; 7])
+        .unwrap_err();
+    assert_eq!(long.value.len(), 7);
+    assert_error(
+        Err::<(), _>(long),
+        claret::ErrorKind::InvalidInput,
+        &["6 elements", "has 7"],
+    );
+    let pixels: Vec<_> = (0..6).map(|n| [n; 4]).collect();
+    let written = queue.write_image_async(&mut picture, pixels).unwrap();
+    let read = queue.read_image_async(&picture, vec![[9; 4]; 6]).unwrap();
+    assert_eq!(read.wait().unwrap(), written.wait().unwrap());
 }

@@ -18,7 +18,7 @@ fn an_image_answers_its_queries() {
     let Some(queue) = queue() else { return };
     let builder = Image2dArray::<Rgba<f32>>::builder([5, 4, 3])
         .kernel_access(KernelAccess::ReadOnly)
-        .host_reachable();
+        .storage(claret::Storage::HostReachable);
     let Some(layers) = supported(builder.build(queue.context())) else {
         return;
     };
@@ -26,8 +26,8 @@ fn an_image_answers_its_queries() {
         format!("{layers:?}"),
         "2D image array of [5, 4, 3] pixels in CL_RGBA of CL_FLOAT"
     );
-    assert!(layers.row_pitch().unwrap() >= 5 * 16);
-    assert!(layers.slice_pitch().unwrap() >= 4 * layers.row_pitch().unwrap());
+    assert!(layers.row_pitch_bytes().unwrap() >= 5 * 16);
+    assert!(layers.slice_pitch_bytes().unwrap() >= 4 * layers.row_pitch_bytes().unwrap());
     assert_eq!(
         (layers.mip_levels().unwrap(), layers.samples().unwrap()),
         (0, 0)
@@ -114,7 +114,7 @@ fn a_picture_over_a_buffer_keeps_its_pitch() {
     let Some(picture) = supported(builder.over(queue.upload(&data).unwrap(), 256)) else {
         return;
     };
-    assert_eq!(picture.row_pitch().unwrap(), 1024);
+    assert_eq!(picture.row_pitch_bytes().unwrap(), 1024);
     assert_eq!(
         queue.download_image(&picture).unwrap(),
         [&data[..3], &data[256..259]].concat()

@@ -56,7 +56,7 @@ pub fn follows_an_array<K: Kind>(queue: &Queue, whole: K::Coords) {
             0 => queue.write_image_rect(&mut view, &host, layout).unwrap(),
             1 => drop(
                 queue
-                    .write_image_async(&mut view, host.clone(), layout)
+                    .write_image_rect_async(&mut view, host.clone(), layout)
                     .unwrap(),
             ),
             2 => queue
@@ -89,7 +89,7 @@ pub fn follows_an_array<K: Kind>(queue: &Queue, whole: K::Coords) {
         queue.read_image_rect(&view, &mut padded, layout).unwrap();
         assert_eq!(padded, expected, "{case}");
         let reading = queue
-            .read_image_async(&view, vec![[9; 4]; host.len()], layout)
+            .read_image_rect_async(&view, vec![[9; 4]; host.len()], layout)
             .unwrap();
         assert_eq!(reading.wait().unwrap(), expected, "{case}");
         assert_eq!(
@@ -160,7 +160,7 @@ fn every_listed_format_starts_as_zeros_and_keeps_its_bytes() {
         let Some(pixel_size) = format.pixel_size() else {
             continue;
         };
-        let mut image = Image2d::with_format(format, [5, 3])
+        let mut image = Image2d::builder_with_format(format, [5, 3])
             .build(queue.context())
             .unwrap();
         assert_eq!((image.format(), image.pixel_size()), (format, pixel_size));
@@ -242,7 +242,7 @@ fn a_map_gives_rows_by_position_and_can_be_awaited() {
         .unwrap();
     let mut mapped = crate::events::block_on(pending).unwrap();
     assert!(
-        mapped.row_pitch() >= 8 && mapped.slice_pitch() >= 3 * mapped.row_pitch(),
+        mapped.row_pitch_bytes() >= 8 && mapped.slice_pitch_bytes() >= 3 * mapped.row_pitch_bytes(),
         "{mapped:?}"
     );
     assert_eq!(mapped.row([2, 1]).unwrap(), &data[56..58]);
@@ -267,7 +267,7 @@ fn an_empty_box_is_no_work() {
             .copy_buffer_to_image(&mut nothing, &queue.zeroed(0).unwrap())
             .unwrap();
         queue
-            .read_image_async(&nothing, Vec::new(), RectLayout::PACKED)
+            .read_image_rect_async(&nothing, Vec::new(), RectLayout::PACKED)
             .unwrap()
             .wait()
             .unwrap();

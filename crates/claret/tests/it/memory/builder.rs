@@ -1,4 +1,6 @@
-use claret::{Buffer, ErrorKind, HostAccess, MemoryFlags, PageAligned, RectLayout, Storage, sys};
+use claret::{
+    Buffer, ErrorKind, HostAccess, KernelAccess, MemoryFlags, PageAligned, RectLayout, Storage, sys,
+};
 use fake_driver::{Config, Fault};
 
 use super::{storages, stored};
@@ -47,22 +49,37 @@ fn safe_code_cannot_break_a_kernel_access_flag() {
         let builder = Buffer::builder(&queue).storage(storage);
         let mut input = builder
             .clone()
-            .kernel_read_only()
-            .copied(&[1u32, 2])
+            .kernel_access(KernelAccess::ReadOnly)
+            .upload(&[1u32, 2])
             .unwrap();
         // SAFETY: `twice` does not read its first argument.
-        let mut output = unsafe { builder.kernel_write_only() }.zeroed(2).unwrap();
+        let mut output = unsafe { builder.clone().assume_never_read() }
+            .zeroed(2)
+            .unwrap();
+        let builder = builder.kernel_access(KernelAccess::WriteOnly);
+        let unpromised = builder.zeroed(2).unwrap();
+        // A kernel that reads through `&mut` is undefined only if the driver has the flag.
+        for (buffer, told) in [(&output, true), (&unpromised, false)] {
+            if let Ok(object) = buffer.object() {
+                assert_eq!(
+                    object.flags().unwrap().contains(MemoryFlags::WRITE_ONLY),
+                    told
+                );
+            }
+        }
         let mut plain = queue.zeroed(2).unwrap();
         assert_error(
             twice(&queue, &mut input, &plain),
             ErrorKind::InvalidInput,
             &["argument `y`", "read-only"],
         );
-        assert_error(
-            twice(&queue, &mut plain, &output),
-            ErrorKind::InvalidInput,
-            &["argument `x`", "write-only"],
-        );
+        for write_only in [&output, &unpromised] {
+            assert_error(
+                twice(&queue, &mut plain, write_only),
+                ErrorKind::InvalidInput,
+                &["argument `x`", "write-only"],
+            );
+        }
         queue.fill(&mut input.slice_mut(1..).unwrap(), 4).unwrap();
         twice(&queue, &mut output, &input).unwrap();
         assert_eq!(queue.download(&output).unwrap(), [2, 8], "{storage}");
@@ -84,7 +101,7 @@ fn a_host_access_flag_refuses_the_transfers_and_maps_that_it_names() {
     for (access, reads, writes) in cases {
         let mut triples = Buffer::builder(&queue)
             .host_access(access)
-            .copied(&[[1u8, 2, 3]; 4])
+            .upload(&[[1u8, 2, 3]; 4])
             .unwrap();
         let (rows, packed, data) = (RectLayout::rows(2), RectLayout::PACKED, [[0; 3]; 4]);
         let outcomes = [
@@ -126,8 +143,8 @@ fn the_driver_is_given_the_flags_and_the_exact_size() {
     let queue = queue();
     let builder = Buffer::builder(&queue)
         .storage(Storage::HostReachable)
-        .kernel_read_only();
-    let numbers = builder.copied(&pattern(1001)).unwrap();
+        .kernel_access(KernelAccess::ReadOnly);
+    let numbers = builder.upload(&pattern(1001)).unwrap();
     let object = numbers.object().unwrap();
     let expected =
         MemoryFlags::READ_ONLY | MemoryFlags::ALLOC_HOST_PTR | MemoryFlags::COPY_HOST_PTR;

@@ -52,7 +52,7 @@ fn mappable(queue: &Queue) -> Vec<Storage> {
 fn stored<T: Element>(queue: &Queue, storage: Storage, data: &[T]) -> Buffer<T> {
     Buffer::builder(queue)
         .storage(storage)
-        .copied(data)
+        .upload(data)
         .unwrap()
 }
 

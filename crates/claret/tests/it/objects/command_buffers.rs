@@ -216,3 +216,34 @@ fn the_drivers_command_buffer_keeps_its_arguments_until_its_replays_have_ended()
     let mut naps = (0..1000).map(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
     assert!(naps.any(|()| idle() == 1));
 }
+
+#[test]
+fn an_adopted_command_buffer_is_ordered_by_the_memory_listed() {
+    let (queue, retain) = (queue(), claret::Reference::Retain);
+    let (mut x, mut y) = (
+        queue.upload(&[1u32, 2]).unwrap(),
+        queue.zeroed::<u32>(2).unwrap(),
+    );
+    let recorded = record(&queue, |queue| queue.copy(&mut y, &x)).unwrap();
+    let Some(raw) = recorded.as_raw() else {
+        return println!("skipped: the driver has no command buffers");
+    };
+    // SAFETY: it was finalised for this queue, and copies `x` to `y`.
+    let (adopted, with_a_number) = unsafe {
+        (
+            CommandBuffer::from_raw(&queue, raw, retain, (&mut y, &x)).unwrap(),
+            CommandBuffer::from_raw(&queue, raw, retain, (&mut y, &x, 1u32)),
+        )
+    };
+    assert_error(with_a_number, ErrorKind::InvalidInput, &["entry 2"]);
+    drop(recorded);
+    let other = Queue::new(queue.context()).unwrap();
+    other.fill(&mut x, 7).unwrap();
+    adopted.replay(&queue).unwrap();
+    assert_eq!(other.download(&y).unwrap(), [7, 7]);
+    assert_error(
+        adopted.replay(&other),
+        ErrorKind::InvalidInput,
+        &["adopted"],
+    );
+}

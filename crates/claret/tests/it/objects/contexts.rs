@@ -17,8 +17,8 @@ fn a_context_from_a_type_has_the_devices_of_that_type() {
         DeviceType::CPU
     };
     let platform = device.platform();
-    let context = Context::builder().build_for_type(platform, kind).unwrap();
-    assert_eq!(context.devices(), platform.devices_of_type(kind).unwrap());
+    let context = Context::builder().build_for_kind(platform, kind).unwrap();
+    assert_eq!(context.devices(), platform.devices_of_kind(kind).unwrap());
     assert_eq!(
         context.properties().unwrap(),
         [(sys::CL_CONTEXT_PLATFORM, platform.as_raw() as isize)]
@@ -26,7 +26,7 @@ fn a_context_from_a_type_has_the_devices_of_that_type() {
     assert_eq!(context.reference_count().unwrap(), 1);
     let queue = Queue::new(&context).unwrap();
     assert_eq!(queue.download(&queue.upload(&[4u8]).unwrap()).unwrap(), [4]);
-    let none = Context::builder().build_for_type(platform, DeviceType::CUSTOM);
+    let none = Context::builder().build_for_kind(platform, DeviceType::CUSTOM);
     assert_error(none, ErrorKind::NoDevice, &["CL_DEVICE_TYPE_CUSTOM"]);
 }
 

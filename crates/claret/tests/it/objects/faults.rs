@@ -12,7 +12,7 @@ fn any_failure_in_making_contexts_and_queues_leaks_nothing() {
         let work = || -> Result<()> {
             let context = Context::builder()
                 .on_error(|_, _| {})
-                .build_for_type(device.platform(), DeviceType::ALL)?;
+                .build_for_kind(device.platform(), DeviceType::ALL)?;
             context.on_destroy(|| {})?;
             Queue::builder(&context)
                 .build_device_default(None)?

@@ -166,3 +166,21 @@ fn an_exported_semaphore_is_imported_by_another_context() {
 fn an_exported_semaphore_is_imported_by_another_context_on_the_real_driver() {
     pass_a_semaphore_between_contexts();
 }
+
+#[test]
+fn an_adopted_semaphore_is_the_same_one_and_outlives_the_first_wrapper() {
+    fake_driver::run(Config::new().sharing(), |_| {
+        let (queue, retain) = (queue(), claret::Reference::Retain);
+        let original = Semaphore::new(queue.context()).unwrap();
+        // SAFETY: the handle is of this context or null, and the one wait follows the one signal.
+        unsafe {
+            let adopted = Semaphore::from_raw(queue.context(), original.as_raw(), retain).unwrap();
+            queue.signal_semaphore(&original).unwrap().wait().unwrap();
+            drop(original);
+            assert!(adopted.is_signalled().unwrap());
+            queue.wait_for_semaphore(&adopted).unwrap().wait().unwrap();
+            let null = Semaphore::from_raw(queue.context(), std::ptr::null_mut(), retain);
+            assert!(null.unwrap_err().to_string().contains("null"));
+        }
+    });
+}

@@ -63,7 +63,7 @@ fn a_wrong_kind_of_image_or_access_names_the_parameter() {
     let build = |parameters| {
         let source = format!("kernel void sample({parameters}) {{}}");
         // SAFETY: nothing is launched.
-        unsafe { SampleKernel::builder().source("sample.cl", source) }.build(&queue)
+        unsafe { SampleKernel::builder().text("sample.cl", source) }.build(&queue)
     };
     build("image2d_t picture, const sampler_t sampler").unwrap();
     assert_refused(

@@ -34,7 +34,7 @@ const PARAMETERS: &str = "global float *y, global const float *x, constant int *
 fn assert_plain_refused(source: &str, parts: &[&str]) {
     for _ in 0..2 {
         // SAFETY: nothing is launched.
-        let result = unsafe { PlainKernel::builder().source("plain.cl", source) }.build(&queue());
+        let result = unsafe { PlainKernel::builder().text("plain.cl", source) }.build(&queue());
         assert_eq!(result.as_ref().unwrap_err().kind(), ErrorKind::Build);
         assert_refused(result, parts);
     }
@@ -52,7 +52,7 @@ fn typedefs_macros_and_harmless_qualifiers_are_seen_through() {
                   IN(real) x, constant signed *const w, const unsigned rows, uint n, local real scratch[]) {}";
     for _ in 0..2 {
         // SAFETY: nothing is launched.
-        unsafe { PlainKernel::builder().source("plain.cl", source) }
+        unsafe { PlainKernel::builder().text("plain.cl", source) }
             .build(&queue())
             .unwrap();
     }
@@ -164,7 +164,7 @@ fn a_typedef_or_a_macro_cannot_hide_a_wrong_type() {
 fn an_error_in_the_source_is_reported_without_the_checks() {
     // SAFETY: nothing is launched.
     let builder =
-        unsafe { PlainKernel::builder().source("plain.cl", "\nkernel void plain(void) { oops; }") };
+        unsafe { PlainKernel::builder().text("plain.cl", "\nkernel void plain(void) { oops; }") };
     let message = builder.build(&queue()).unwrap_err().to_string();
     assert!(
         message.contains("oops") && !message.contains("claret_check"),
@@ -183,7 +183,7 @@ fn a_struct_is_compared_by_fields_offsets_and_size() {
             source.replace("global void", "global Item")
         };
         // SAFETY: nothing is launched.
-        unsafe { WithStructKernel::builder().source("item.cl", source) }.build(&queue)
+        unsafe { WithStructKernel::builder().text("item.cl", source) }.build(&queue)
     };
     let with_fields = |fields| build(&format!("typedef struct {{ {fields} }} Item;"));
     with_fields("float4 place; volatile float mass; int tags[3];").unwrap();
@@ -227,7 +227,7 @@ fn a_stated_type_must_have_the_size_and_kind_of_the_rust_one() {
     let build = |head: &str| {
         let source = format!("{head}\nkernel void stated(global real *x, word handle) {{}}");
         // SAFETY: nothing is launched.
-        unsafe { StatedKernel::builder().source("stated.cl", source) }.build(&queue)
+        unsafe { StatedKernel::builder().text("stated.cl", source) }.build(&queue)
     };
     build("typedef int real; typedef long word;").unwrap();
     assert_refused(
@@ -256,7 +256,7 @@ fn the_checks_raise_no_warning_in_any_language_version() {
         // SAFETY: nothing is launched.
         let builder = unsafe {
             WithStructKernel::builder()
-                .source("item.cl", source)
+                .text("item.cl", source)
                 .option(options)
         };
         builder.build(&queue).unwrap();

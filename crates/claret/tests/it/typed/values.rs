@@ -68,7 +68,7 @@ fn a_generated_kernel_is_a_value_that_any_queue_of_its_context_can_use() -> clar
         // SAFETY: each item changes its own element.
         unsafe {
             ApplyKernel::builder()
-                .source("made.cl", source)
+                .text("made.cl", source)
                 .name(name)
                 .option("-DSTEP=3")
         }
@@ -117,7 +117,7 @@ fn a_builder_without_a_source_or_with_a_bad_name_says_so() {
     // SAFETY: nothing is launched.
     let builder = unsafe {
         ApplyKernel::<i32>::builder()
-            .source("k.cl", "")
+            .text("k.cl", "")
             .name("a(void); //")
     };
     assert_refused(builder.build(&queue), &["\"a(void); //\"", "identifier"]);
