@@ -15,7 +15,7 @@ use crate::trial::Absent;
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Seconds(f64),
-    /// How much the process's resident memory grew.
+    /// How much the memory in use grew.
     GrowthBytes(i64),
     Absent(String),
     Failed(String),

@@ -2,8 +2,9 @@
 
 mod scaling;
 mod soak;
+mod usage;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::Bench;
 use crate::options::Who;
@@ -27,11 +28,6 @@ pub fn benches() -> Vec<Bench> {
         Bench::new("endurance", "events", scaling::events),
         Bench::new("endurance", "soak", soak::run),
     ]
-}
-
-fn resident() -> Result<i64> {
-    let memory = memory_stats::memory_stats().context("the system does not report memory")?;
-    Ok(memory.physical_mem as i64)
 }
 
 fn report(session: &Session, bench: &str, size: usize, outcome: Outcome) -> Result<()> {

@@ -5,7 +5,8 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use claret::{Context, Event, Program, Queue, UserEvent};
 
-use super::{SOURCE, add, report, resident};
+use super::usage::Usage;
+use super::{SOURCE, add, report};
 use crate::report::Outcome;
 use crate::session::Session;
 
@@ -17,20 +18,20 @@ fn compare(
     work: impl Fn(&Queue, usize, &mut dyn FnMut()) -> Result<()>,
 ) -> Result<()> {
     let queue = Queue::new(&Context::new(&session.target.device)?)?;
+    let usage = || Usage::of(queue.device());
     work(&queue, 1, &mut || {})?;
     for count in session.options.sizes_or([usual, 10 * usual]) {
-        let (before, mut peak, mut least) = (resident()?, 0, f64::MAX);
+        let (before, mut peak, mut least) = (usage()?, usage(), f64::MAX);
+        work(&queue, count, &mut || peak = usage())?;
         for _ in 0..3 {
-            let start = Instant::now();
-            work(&queue, count, &mut || {
-                peak = peak.max(resident().unwrap_or(0))
-            })?;
             queue.context().pool().clear();
+            let start = Instant::now();
+            work(&queue, count, &mut || {})?;
             least = least.min(start.elapsed().as_secs_f64());
         }
+        queue.context().pool().clear();
         report(session, name, count, Outcome::Seconds(least))?;
-        let held = Outcome::GrowthBytes(peak - before);
-        report(session, &format!("{name}_held"), count, held)?;
+        peak?.report(before, session, name, count)?;
     }
     Ok(())
 }

@@ -10,7 +10,8 @@ use claret::{Buffer, Context, Pinned, Program, Queue, UserEvent};
 use claret_algo::prelude::*;
 use cpu_time::ProcessTime;
 
-use super::{SOURCE, add, report, resident};
+use super::usage::Usage;
+use super::{SOURCE, add, report};
 use crate::report::Outcome;
 use crate::session::Session;
 
@@ -26,7 +27,7 @@ type Shared = Mutex<(Buffer<u32>, u32)>;
 struct Sample {
     /// Processor time, which other programs on the machine disturb least.
     seconds_each: f64,
-    resident: i64,
+    usage: Usage,
     pooled: i64,
 }
 
@@ -37,11 +38,11 @@ pub fn run(session: &Session, name: &str) -> Result<()> {
         for (suffix, outcome) in [
             ("early", Outcome::Seconds(early.seconds_each)),
             ("late", Outcome::Seconds(late.seconds_each)),
-            ("host", Outcome::GrowthBytes(late.resident - early.resident)),
             ("pool", Outcome::GrowthBytes(late.pooled - early.pooled)),
         ] {
             report(session, &format!("{name}_{suffix}"), seconds, outcome)?;
         }
+        late.usage.report(early.usage, session, name, seconds)?;
     }
     Ok(())
 }
@@ -70,11 +71,14 @@ fn soak(session: &Session, tenth: Duration) -> Result<Vec<Sample>> {
         let done = rounds.load(Ordering::Relaxed) - before;
         let sample = Sample {
             seconds_each: start.elapsed().as_secs_f64() / done.max(1) as f64,
-            resident: resident()?,
+            usage: Usage::of(&session.target.device)?,
             pooled: context.pool().stats().idle_bytes as i64,
         };
-        let [resident, pooled] = [sample.resident, sample.pooled].map(|bytes| bytes >> 20);
-        eprintln!("{done} rounds, {resident} MiB resident, {pooled} MiB in the pool");
+        let measures = sample.usage.measures().into_iter();
+        let sizes: Vec<_> = (measures.chain([("pool", Some(sample.pooled))]))
+            .filter_map(|(measure, bytes)| Some(format!("{measure} {} MiB", bytes? >> 20)))
+            .collect();
+        eprintln!("{done} rounds; {}", sizes.join(", "));
         Ok(sample)
     };
     thread::scope(|scope| {
