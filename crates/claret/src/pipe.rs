@@ -146,6 +146,24 @@ impl<T: Element> Pipe<T> {
         PipeWriter(self)
     }
 
+    /// Makes the pipe empty, and usable again if a failed launch had
+    /// [poisoned](ErrorKind::Poisoned) it.
+    ///
+    /// OpenCL cannot empty a pipe, so this takes a new one, with another raw handle. Launches that
+    /// are under way keep the old one.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::new`]. The pipe is then as it was.
+    pub fn reset(&mut self) -> Result<()> {
+        *self = Self::new(&self.region.root.context, self.room())?;
+        Ok(())
+    }
+
+    fn room(&self) -> usize {
+        self.region.bytes.len() / size_of_element::<T>()
+    }
+
     /// The driver's object, with its queries and its raw handle.
     pub fn object(&self) -> MemoryObject<'_> {
         let root = &self.region.root;
@@ -235,7 +253,7 @@ ends!(PipeReader: "__read_only", PipeWriter: "__write_only");
 
 impl<T: Element> fmt::Debug for Pipe<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let room = self.region.bytes.len() / size_of_element::<T>();
+        let room = self.room();
         write!(f, "Pipe<{}>(room for {room})", std::any::type_name::<T>())
     }
 }

@@ -1,4 +1,6 @@
-use claret::{ErrorKind, MemoryKind, Pipe, PipeReader, PipeWriter, Queue, Reference, sys};
+use claret::{
+    ErrorKind, MemoryKind, Pipe, PipeReader, PipeWriter, Queue, Reference, UserEvent, sys,
+};
 use fake_driver::Config;
 
 use crate::common::{assert_error, queue};
@@ -31,6 +33,34 @@ fn packets_pass_in_order_from_one_queue_to_another() {
     send(&queue, pipe.writer(), 3).unwrap();
     receive(&other, pipe.reader(), &mut found).unwrap();
     assert_eq!(queue.download(&found).unwrap(), [1, 2, 3, 0, 0]);
+}
+
+#[test]
+fn a_poisoned_pipe_works_again_once_it_is_reset() {
+    let queue = queue();
+    let mut pipe = match Pipe::new(queue.context(), 8) {
+        Err(error) if error.kind() == ErrorKind::Unsupported => {
+            return println!("skipped: {error}");
+        }
+        made => made.unwrap(),
+    };
+    send(&queue, pipe.writer(), 3).unwrap();
+    let failing = UserEvent::new(queue.context()).unwrap();
+    send(&queue.after([failing.event()]), pipe.writer(), 1).unwrap();
+    drop(failing);
+    queue.finish().unwrap_err();
+    assert_error(
+        send(&queue, pipe.writer(), 2),
+        ErrorKind::Poisoned,
+        &["reset"],
+    );
+
+    pipe.reset().unwrap();
+    assert_eq!(pipe.max_packets().unwrap(), 8);
+    let mut found = queue.zeroed(4).unwrap();
+    send(&queue, pipe.writer(), 2).unwrap();
+    receive(&queue, pipe.reader(), &mut found).unwrap();
+    assert_eq!(queue.download(&found).unwrap(), [1, 2, 0, 0]);
 }
 
 #[test]
