@@ -105,9 +105,9 @@ impl Error {
     }
 
     pub(crate) fn command_failed(status: cl_int) -> Self {
-        let status = Status(status);
-        let message = format!("a command failed after it was enqueued, with {status}");
-        Self::new(ErrorKind::CommandFailed, message).with_status(status)
+        let cause = cause_of_failure(status);
+        let message = format!("a command failed after it was enqueued, with {cause}");
+        Self::new(ErrorKind::CommandFailed, message).with_status(Status(status))
     }
 
     pub(crate) fn with_status(mut self, status: Status) -> Self {
@@ -201,6 +201,14 @@ pub(crate) fn check(call: &str, status: cl_int) -> Result<()> {
     match status {
         sys::CL_SUCCESS => Ok(()),
         _ => Err(Error::from_status(call, Status(status))),
+    }
+}
+
+/// A command's final status in words. PoCL gives -1 for any failure, and means no missing device.
+pub(crate) fn cause_of_failure(status: cl_int) -> String {
+    match status {
+        -1 => "status -1, which names no cause".to_owned(),
+        _ => Status(status).to_string(),
     }
 }
 

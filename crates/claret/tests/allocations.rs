@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use claret::{Program, Queue};
+use claret::{Program, Queue, Version};
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
@@ -32,9 +32,24 @@ fn allocations_in(work: impl FnOnce()) -> usize {
     ALLOCATIONS.get() - before
 }
 
+/// A queue, unless each launch on it needs an event, which is an allocation.
+fn queue_without_events() -> Option<Queue> {
+    let queue = Queue::best().unwrap();
+    let device = queue.device();
+    if device.platform().name() == "Portable Computing Language"
+        && Version::parse(device.driver_version()).is_none_or(|version| version.major >= 4)
+    {
+        println!("skipped: this PoCL tells of a failed launch only through its event");
+        return None;
+    }
+    Some(queue)
+}
+
 #[test]
 fn launches_after_the_first_do_not_allocate() {
-    let queue = Queue::best().unwrap();
+    let Some(queue) = queue_without_events() else {
+        return;
+    };
     let source = "kernel void shift(global int *x, global const int *y, int by) { *x = *y + by; }";
     let shift = Program::builder()
         .text("shift.cl", source)
@@ -60,7 +75,9 @@ fn typed_calls_after_the_first_do_not_allocate() {
             safe fn bump<T>(x: &mut [T], n: u32 = x.len(), by: T) where items >= n, n == 1;
         }
     }
-    let queue = Queue::best().unwrap();
+    let Some(queue) = queue_without_events() else {
+        return;
+    };
     let mut x = queue.zeroed::<i32>(1).unwrap();
     let mut launch = |by: i32| bump(&queue, &mut x, by).unwrap();
     assert_ne!(allocations_in(|| launch(0)), 0);

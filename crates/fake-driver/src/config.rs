@@ -31,6 +31,7 @@ pub struct Config {
     pub(crate) broken_platform: bool,
     pub(crate) fragile_listing: bool,
     pub(crate) delayed: bool,
+    pub(crate) quiet_failures: bool,
     pub(crate) sharing: bool,
     pub(crate) optional_features: bool,
     pub(crate) callbacks: Option<Callbacks>,
@@ -260,6 +261,14 @@ impl Config {
             delayed: true,
             ..self
         }
+    }
+
+    /// The driver calls itself PoCL 7, and as there only a command's own event tells of its
+    /// failure: later commands, `clFinish` and a blocking call itself all succeed.
+    pub fn quiet_failures(mut self) -> Self {
+        self.quiet_failures = true;
+        self.answer(CL_PLATFORM_NAME, b"Portable Computing Language\0")
+            .answer(CL_DRIVER_VERSION, b"7.1\0")
     }
 
     /// Callbacks run at awkward times.

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::functions::Function;
-use crate::layers::{callbacks, faults, memory, objects, record};
+use crate::layers::{callbacks, faults, memory, objects, record, schedule};
 use crate::{Counts, Fault, Kind, violations};
 
 /// What [`run`](crate::run) gives a test's body. It sees the calls of every thread.
@@ -43,6 +43,12 @@ impl Driver {
     /// Arms a fault. Several may be armed at once.
     pub fn inject(&self, fault: Fault) {
         faults::arm(fault);
+    }
+
+    /// From now on commands do nothing and complete, as those in flight do when PoCL-Remote's
+    /// server dies. Only `CL_DEVICE_AVAILABLE` tells.
+    pub fn lose_device(&self) {
+        schedule::lose_device();
     }
 
     /// The functions that faults have hit since they were last cleared.

@@ -103,7 +103,7 @@ fn blur(demo: &mut Command, folder: &Path) -> anyhow::Result<Vec<u8>> {
     Ok(soft)
 }
 
-/// Fails if a client does, and panics at a wrong result while the server lives.
+/// Fails if a client does, and panics at a wrong result.
 fn attempt(mut server: Server, folder: &Path) -> anyhow::Result<()> {
     let local = blur(&mut command(DEMO), folder).unwrap();
     assert!(blur(&mut server.client(DEMO), folder)? == local);
@@ -119,10 +119,9 @@ fn attempt(mut server: Server, folder: &Path) -> anyhow::Result<()> {
     drop(server);
     let end = client.wait_with_output()?;
     let complaint = String::from_utf8_lossy(&end.stderr);
-    let is_wrong = complaint.contains("wrong result");
-    assert!(first.contains("are right") || !is_wrong, "{complaint}");
+    assert!(!complaint.contains("wrong result"), "{complaint}");
     ensure!(
-        first.contains("are right") && !is_wrong && end.status.code() == Some(1),
+        first.contains("are right") && end.status.code() == Some(1),
         "{end:?}"
     );
     println!("after the server died: {complaint}");

@@ -240,8 +240,19 @@ impl Device {
 
     /// Whether the driver may have the bugs that PoCL 3.1 has and PoCL 7 has not.
     pub(crate) fn is_old_pocl(&self) -> bool {
+        self.may_be_pocl(..7)
+    }
+
+    /// Whether only a command's own event tells of its failure, and not even that once the device
+    /// is lost. PoCL 3.1 is as quiet, but fails nothing unless a wait list does.
+    pub(crate) fn hides_failures(&self) -> bool {
+        self.may_be_pocl(4..)
+    }
+
+    fn may_be_pocl(&self, majors: impl std::ops::RangeBounds<u32>) -> bool {
         self.platform().name() == "Portable Computing Language"
-            && Version::parse(self.driver_version()).is_none_or(|version| version.major < 7)
+            && Version::parse(self.driver_version())
+                .is_none_or(|version| majors.contains(&version.major))
     }
 
     /// Whether the device is a GPU. A simulator that claims every kind counts as a CPU.

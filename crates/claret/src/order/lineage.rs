@@ -6,6 +6,7 @@ use claret_sys::{Status, cl_int};
 use smallvec::SmallVec;
 
 use super::Stamp;
+use crate::error::cause_of_failure;
 use crate::{Error, ErrorKind, Result};
 
 /// The latest contributing command of each queue. A failure reaches every later command of its
@@ -67,10 +68,10 @@ impl Lineage {
 
 #[cold]
 pub(super) fn poisoned(status: cl_int) -> Error {
-    let status = Status(status);
+    let cause = cause_of_failure(status);
     let message = format!(
         "the memory's contents are unknown, because a command that they came from failed with \
-         {status}; write, fill or copy over all of it to use it again"
+         {cause}; write, fill or copy over all of it to use it again, or reset it if it is a pipe"
     );
-    Error::new(ErrorKind::Poisoned, message).with_status(status)
+    Error::new(ErrorKind::Poisoned, message).with_status(Status(status))
 }

@@ -21,6 +21,8 @@ pub(crate) struct ContextHandle {
     pub(crate) failures: AtomicU64,
     /// NVIDIA's driver spins a core for as long as a callback is due.
     pub(super) has_cheap_callbacks: bool,
+    /// See [`Device::hides_failures`].
+    pub(crate) hides_failures: bool,
     gate: Mutex<Gate>,
     pub(super) parked: ParkedEvents,
     waits_on_outsiders: AtomicBool,
@@ -58,6 +60,7 @@ impl ContextHandle {
             has_cheap_callbacks: devices
                 .iter()
                 .all(|device| device.version() >= Version::V1_1 && device.vendor_id() != NVIDIA),
+            hides_failures: devices.iter().any(Device::hides_failures),
             devices,
             failures: AtomicU64::new(0),
             gate: Mutex::default(),
@@ -77,6 +80,13 @@ impl ContextHandle {
         self.devices
             .iter()
             .try_for_each(|device| device.require(needed, feature))
+    }
+
+    /// Whether a command that the driver calls complete may never have run. PoCL-Remote completes
+    /// those in flight when its server dies, after it has marked the device unavailable.
+    pub(super) fn has_lost_a_device(&self) -> bool {
+        self.hides_failures
+            && (self.devices.iter()).any(|device| matches!(device.is_available(), Ok(false)))
     }
 
     /// Runs `release` now, or once no command waits on an unset user event.

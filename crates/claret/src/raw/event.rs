@@ -121,6 +121,7 @@ impl EventHandle {
     pub(crate) fn verdict(&self, status: cl_int) -> cl_int {
         match self.failed.get() {
             Some(failed) if failed.load(Ordering::SeqCst) => sys::CL_INVALID_OPERATION,
+            _ if self.context.has_lost_a_device() => sys::CL_DEVICE_NOT_AVAILABLE,
             _ => status,
         }
     }
@@ -203,6 +204,9 @@ impl EventHandle {
                 // Intel's runtime calls a command complete whose wait list failed.
                 Ok(sys::CL_COMPLETE) if error.kind() == ErrorKind::CommandFailed => {
                     return Ok(status);
+                }
+                Ok(sys::CL_COMPLETE) if self.context.has_lost_a_device() => {
+                    return Ok(sys::CL_DEVICE_NOT_AVAILABLE);
                 }
                 Ok(sys::CL_COMPLETE) => return Err(error),
                 Ok(_) => refusals = 0,

@@ -10,7 +10,7 @@ pub mod objects;
 mod optional;
 mod platforms;
 pub mod record;
-mod schedule;
+pub mod schedule;
 mod semaphores;
 mod sharing;
 pub mod sharing_apis;

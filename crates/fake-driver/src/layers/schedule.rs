@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
@@ -38,6 +39,11 @@ struct Command {
 
 static QUEUES: Global<HashMap<u64, Queue>> = Global::new();
 static COMMANDS: Global<HashMap<u64, Command>> = Global::new();
+static IS_LOST: AtomicBool = AtomicBool::new(false);
+
+pub fn lose_device() {
+    IS_LOST.store(true, Ordering::SeqCst);
+}
 
 pub fn layer(call: &mut Call) -> Reply {
     let subject = call.subject();
@@ -75,6 +81,11 @@ pub fn layer(call: &mut Call) -> Reply {
                 }
                 _ => call.forward(),
             }
+        }
+        "clGetDeviceInfo"
+            if call.query() == Some(CL_DEVICE_AVAILABLE) && IS_LOST.load(Ordering::SeqCst) =>
+        {
+            call.answer(&CL_FALSE.to_ne_bytes())
         }
         "clReleaseEvent" if objects::references(subject) == 0 => {
             COMMANDS.lock().remove(&subject);
@@ -135,18 +146,23 @@ fn enqueue(call: &mut Call) -> Reply {
     let event = Some(call.word("event"))
         .filter(|&slot| slot != 0)
         .unwrap_or(if hold { (&raw mut own_event).word() } else { 0 });
-    let reply = match (failure, blocks) {
-        (Some(status), true) => {
+    let skips = (failure.is_some() || IS_LOST.load(Ordering::SeqCst)) && can_skip(call);
+    let reply = match failure {
+        Some(status) if blocks && !config().quiet_failures => {
             // Nothing is enqueued, but the call still returns only after all that went before.
             blocked_on(&[queue], || call::real("clFinish", &[queue]))?;
             with_queue(queue, |queue| queue.unreported = None);
             return Err(status);
         }
-        (None, true) => blocked_on(&[queue], || call.forward()),
-        (Some(_), false) if can_skip(call) && queue != 0 => call::real(
+        _ if skips && queue != 0 => call::real(
             "clEnqueueMarkerWithWaitList",
             &[queue, waits.count(), waits.address(), event],
-        ),
+        )
+        .and_then(|reply| match blocks {
+            true => blocked_on(&[queue], || call::real("clFinish", &[queue])),
+            false => Ok(reply),
+        }),
+        _ if blocks => blocked_on(&[queue], || call.forward()),
         _ if hold => call.forward_with(&[
             ("num_events_in_wait_list", waits.count()),
             ("event_wait_list", waits.address()),
@@ -170,7 +186,7 @@ fn enqueue(call: &mut Call) -> Reply {
             },
         );
     }
-    if failure.is_some() {
+    if failure.is_some() && !config().quiet_failures {
         with_queue(queue, |queue| {
             queue.unreported = failure.filter(|_| !reports)
         });

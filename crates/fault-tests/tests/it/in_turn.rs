@@ -140,6 +140,12 @@ fn launches_are_right_or_an_error() {
 }
 
 #[test]
+fn a_failure_that_only_its_own_event_tells_is_an_error() {
+    sweep(Config::new().quiet_failures(), TRANSFERS);
+    sweep(Config::new().quiet_failures(), LAUNCHES);
+}
+
+#[test]
 fn algorithms_are_right_or_an_error() {
     sweep(Config::new(), ALGORITHMS);
 }

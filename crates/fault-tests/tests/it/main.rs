@@ -11,6 +11,7 @@ mod limits;
 mod loading;
 mod model;
 mod parsers;
+mod quiet_failures;
 mod resources;
 mod scenes;
 mod support;

@@ -1,5 +1,6 @@
 //! The numbered commands of one queue.
 
+mod failures;
 mod progress;
 
 use std::ptr::null_mut;
@@ -50,6 +51,8 @@ pub(crate) struct Timeline {
     queue: Owned<cl_command_queue>,
     version: Version,
     pub(crate) in_order: bool,
+    /// A later command tells nothing of an earlier one, so each needs an event.
+    watches_all: bool,
     pub(crate) waiting: Waiting,
     /// Present while a trace is written.
     pub(crate) track: Option<Box<Track>>,
@@ -69,6 +72,7 @@ impl Timeline {
         in_order: bool,
     ) -> Arc<Self> {
         Arc::new(Self {
+            watches_all: !in_order || queue.context().hides_failures,
             queue,
             version: device.version(),
             track: trace::is_on()
@@ -117,7 +121,7 @@ impl Timeline {
         }
         let at_once = || self.is_idle_locked(&log) && !self.exposed.load(Ordering::Relaxed);
         let tracking = match tracking {
-            _ if !waits.is_empty() || !self.in_order => Tracking::Event,
+            _ if !waits.is_empty() || self.watches_all => Tracking::Event,
             Tracking::Brief if !at_once() || log.issued - self.ended() > MOST_BRIEF => {
                 Tracking::None
             }

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering;
 use claret_sys::{self as sys, cl_int};
 
 use super::Timeline;
+use super::failures::{Failure, Failures};
 use crate::error::{check, refuse_fork};
 use crate::raw::{EventHandle, Waiting};
 use crate::sync::lock;
@@ -26,7 +27,7 @@ pub(super) struct Log {
     /// The commands with events that are not known to have ended, in order.
     pub(super) watched: VecDeque<Watched>,
     pub(super) reap_at: usize,
-    failures: Vec<Failure>,
+    failures: Failures,
     pub(super) unreported: Option<cl_int>,
 }
 
@@ -37,13 +38,6 @@ pub(super) struct Watched {
     pub(super) event: Arc<EventHandle>,
     pub(super) has_wait_list: bool,
     pub(super) status: Option<cl_int>,
-}
-
-/// A failure takes with it whatever the queue wrote from `first` until the failure was seen.
-struct Failure {
-    ordinal: u64,
-    first: u64,
-    status: cl_int,
 }
 
 impl Timeline {
@@ -60,15 +54,7 @@ impl Timeline {
     }
 
     pub(in crate::order) fn failure_since(&self, seen: u64, number: u64) -> Option<cl_int> {
-        let log = lock(&self.log);
-        let mut recent = log
-            .failures
-            .iter()
-            .rev()
-            .take_while(|failure| failure.ordinal > seen);
-        recent
-            .find(|failure| failure.first <= number)
-            .map(|failure| failure.status)
+        lock(&self.log).failures.since(seen, number)
     }
 
     pub(in crate::order) fn event_for(&self, number: u64) -> Result<Option<Arc<EventHandle>>> {
@@ -117,9 +103,10 @@ impl Timeline {
         if status < 0 {
             let first = first.max(self.ended.load(Ordering::Relaxed) + 1);
             let ordinal = self.context().failures.fetch_add(1, Ordering::AcqRel) + 1;
-            log.failures.push(Failure {
+            log.failures.add(Failure {
                 ordinal,
                 first,
+                last: log.issued,
                 status,
             });
             log.unreported.get_or_insert(status);

@@ -173,7 +173,9 @@ fn many_events_are_waited_for_with_one_call_and_any_failure_is_reported() {
         let (queue, foreign) = (queue(), queue());
         let queues = [(); 3].map(|()| Queue::new(queue.context()).unwrap());
         let events = queues.each_ref().map(|queue| queue.marker().unwrap());
-        let calls = driver.calls_during(|| Event::wait_all(&events).unwrap());
+        let mut calls = driver.calls_during(|| Event::wait_all(&events).unwrap());
+        // PoCL is also asked whether the device is still there.
+        calls.retain(|&call| call != "clGetDeviceInfo");
         if queue.device().is_cpu() {
             assert_eq!(calls, ["clWaitForEvents"]);
         }
