@@ -104,6 +104,7 @@ fn facts(device: &Device) -> Vec<[String; 2]> {
         _ => "accelerator",
     };
     let features = [
+        ("a compiler", device.has_compiler().unwrap_or(false)),
         ("double", device.has_f64()),
         ("half", device.has_extension("cl_khr_fp16")),
         ("images", device.has_images().unwrap_or(false)),

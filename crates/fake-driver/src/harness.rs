@@ -1,7 +1,7 @@
 //! Runs a test again in a process of its own, on the fake driver.
 
 use std::cell::Cell;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{self, Command};
 use std::time::Duration;
 use std::{env, thread};
@@ -53,7 +53,7 @@ fn run_child(turn: &str) {
             "--quiet",
         ])
         .env(TURN, turn)
-        .env("CLARET_LIBRARY", library(&executable))
+        .env("CLARET_LIBRARY", library_path())
         .output()
         .expect("the test binary can be started");
     print!("{}", String::from_utf8_lossy(&output.stdout));
@@ -65,8 +65,9 @@ fn run_child(turn: &str) {
     eprint!("{complaints}");
 }
 
-/// Cargo leaves the shared library beside the test binaries, in `deps`.
-fn library(executable: &Path) -> PathBuf {
+/// The fake driver, for `CLARET_LIBRARY`. Cargo leaves it beside the test binaries, in `deps`.
+pub fn library_path() -> PathBuf {
+    let executable = env::current_exe().expect("the test binary has a path");
     let path = executable.with_file_name(libloading::library_filename("fake_driver"));
     assert!(
         path.exists(),

@@ -64,7 +64,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 pub use config::{Callbacks, Config};
 pub use driver::Driver;
 pub use foreign::{ForeignMemory, ForeignSemaphore};
-pub use harness::run;
+pub use harness::{library_path, run};
 pub use kind::Kind;
 pub use layers::faults::Fault;
 pub use layers::objects::Counts;

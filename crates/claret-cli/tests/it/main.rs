@@ -4,6 +4,7 @@ mod arrays;
 mod bind;
 mod check;
 mod info;
+mod no_compiler;
 mod others;
 mod pictures;
 mod run;

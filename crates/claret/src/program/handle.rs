@@ -226,9 +226,11 @@ pub(super) fn explain(
             format!("the build options {options:?} are refused")
         }
         sys::CL_COMPILER_NOT_AVAILABLE | sys::CL_LINKER_NOT_AVAILABLE => {
-            return error
-                .of_kind(ErrorKind::Unsupported)
-                .because(format_args!("{first} takes only finished binaries"));
+            let lacks = |device: &&Device| matches!(device.has_compiler(), Ok(false));
+            let device = devices.iter().find(lacks).unwrap_or(first);
+            return error.of_kind(ErrorKind::Unsupported).because(format_args!(
+                "{device} takes only finished binaries, given or cached"
+            ));
         }
         sys::CL_INVALID_BINARY => return error.because(format_args!("the binary for {first}")),
         _ => return error,

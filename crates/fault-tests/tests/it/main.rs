@@ -10,6 +10,7 @@ mod in_turn;
 mod limits;
 mod loading;
 mod model;
+mod no_compiler;
 mod parsers;
 mod quiet_failures;
 mod resources;

@@ -1,6 +1,7 @@
 use std::fmt::Debug;
 
 use claret::{DeviceArray, Element, ErrorKind, Queue};
+use fake_driver::Config;
 use ndarray::{Array, Array2, ArrayD, ArrayViewMutD, ShapeBuilder, Slice, arr0, array, s};
 
 use crate::common::{assert_error, pattern, queue};
@@ -124,4 +125,13 @@ fn a_wrong_shape_is_refused_with_both_shapes_and_nothing_is_lost() {
 
     let vast = queue.zeroed_array::<u8, _>((0, usize::MAX / 2, 3));
     assert_error(vast, ErrorKind::InvalidInput, &["multiply"]);
+}
+
+#[test]
+fn a_device_without_a_compiler_takes_a_large_transposed_array() {
+    fake_driver::run(Config::new().no_compiler(), |driver| {
+        let whole = numbered(&[259, 257], |value| value);
+        check_both_ways(&queue(), &whole, |view| view.reversed_axes());
+        assert_eq!(driver.calls("clBuildProgram"), 0);
+    });
 }
