@@ -104,12 +104,7 @@ fn be_child(config: Config, body: impl FnOnce(&Driver)) -> ! {
         violations.is_empty(),
         "rules of OpenCL were broken: {violations:#?}"
     );
-    // PoCL may still be compiling a launch, and would crash if exit handlers ran under it.
-    _exit(PASSED)
-}
-
-unsafe extern "C" {
-    safe fn _exit(status: std::ffi::c_int) -> !;
+    process::exit(PASSED)
 }
 
 fn attach() {

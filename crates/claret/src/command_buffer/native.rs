@@ -2,13 +2,14 @@
 
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use claret_sys::{self as sys, cl_command_buffer_khr, cl_sync_point_khr};
 
 use super::Step;
 use crate::error::{check, created};
 use crate::info::CommandBufferCapabilities;
-use crate::order::Command;
+use crate::order::{Command, Enqueue};
 use crate::raw::{self, ContextHandle};
 use crate::transfer::LARGEST_PART;
 use crate::{Device, Error, ErrorKind, Platform, Queue, Reference, Result, Version};
@@ -23,6 +24,8 @@ const OLDEST: Version = Version {
 /// running only if it is made for simultaneous use.
 const REPLAYS_FREELY: Version = Version { patch: 8, ..OLDEST };
 
+const REPLAY: &str = "clEnqueueCommandBufferKHR";
+
 #[derive(Clone, Copy)]
 struct Raw(cl_command_buffer_khr);
 
@@ -35,6 +38,8 @@ pub(super) struct Native {
     raw: Raw,
     platform: Platform,
     context: Arc<ContextHandle>,
+    /// Until a replay is on its way.
+    may_compile: AtomicBool,
 }
 
 /// The device's revision of the extension, if its calls are those that we know.
@@ -52,6 +57,7 @@ impl Native {
             raw: Raw(raw),
             platform: queue.device().platform().clone(),
             context: queue.context().handle().clone(),
+            may_compile: queue.context().handle().compiles_at_launch.into(),
         }
     }
 
@@ -201,7 +207,7 @@ impl Native {
         let functions = self.platform.extension_functions();
         // SAFETY: the closure passes its argument on, as the buffer's own queue is the default.
         unsafe {
-            command.enqueue("clEnqueueCommandBufferKHR", |at| {
+            let replay = |at: Enqueue| {
                 functions.clEnqueueCommandBufferKHR(
                     0,
                     null_mut(),
@@ -210,8 +216,14 @@ impl Native {
                     at.wait_list,
                     at.event,
                 )
-            })
+            };
+            if !self.may_compile.load(Ordering::Relaxed) {
+                return command.enqueue(REPLAY, replay);
+            }
+            command.enqueue_compiling(REPLAY, replay)?;
         }
+        (self.may_compile).store(self.context.may_be_stalled(), Ordering::Relaxed);
+        Ok(())
     }
 }
 

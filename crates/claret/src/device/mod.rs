@@ -250,9 +250,13 @@ impl Device {
     }
 
     fn may_be_pocl(&self, majors: impl std::ops::RangeBounds<u32>) -> bool {
-        self.platform().name() == "Portable Computing Language"
+        self.is_pocl()
             && Version::parse(self.driver_version())
                 .is_none_or(|version| majors.contains(&version.major))
+    }
+
+    pub(crate) fn is_pocl(&self) -> bool {
+        self.platform().name() == "Portable Computing Language"
     }
 
     /// Whether the device is a GPU. A simulator that claims every kind counts as a CPU.

@@ -83,7 +83,9 @@ impl Kernel {
             .map(|(region, access)| (&*region.root, access));
         // SAFETY: every argument is set and of this context, and the caller vouches for the kernel.
         unsafe {
-            if let Some(done) = enqueue_routine(queue, roots, LAUNCH, self.call(shape)) {
+            if !self.0.variants.is_new(queue, shape)
+                && let Some(done) = enqueue_routine(queue, roots, LAUNCH, self.call(shape))
+            {
                 return done;
             }
             self.launch_in_full(queue, shape, arguments, &mut bound)
@@ -158,8 +160,16 @@ impl Kernel {
     /// Every argument must be set, stay so, and be claimed by `command`. The launch must be sound.
     pub(super) unsafe fn enqueue(&self, command: &mut Command<'_>, shape: &Shape) -> Result<()> {
         command.describe(|| Work::Kernel(self.clone(), shape.items));
+        let (queue, variants) = (command.queue(), &self.0.variants);
         // SAFETY: passed on from the caller.
-        unsafe { command.enqueue(LAUNCH, self.call(shape)) }
+        unsafe {
+            if !variants.is_new(queue, shape) {
+                return command.enqueue(LAUNCH, self.call(shape));
+            }
+            command.enqueue_compiling(LAUNCH, self.call(shape))?;
+        }
+        variants.add(queue, shape);
+        Ok(())
     }
 
     /// # Safety

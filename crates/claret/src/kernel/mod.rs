@@ -7,6 +7,7 @@ mod native;
 mod prepared;
 mod queries;
 mod shape;
+mod variants;
 
 use std::ffi::CString;
 use std::fmt;
@@ -55,6 +56,7 @@ struct KernelState {
     declared_names: OnceLock<Vec<&'static str>>,
     /// This lock spans setting the arguments and enqueueing.
     bound: Mutex<bound::BoundArguments>,
+    variants: variants::Variants,
     program: Program,
 }
 
@@ -151,6 +153,7 @@ impl Kernel {
             parameter_count: parameter_count as usize,
             declared_names: OnceLock::new(),
             bound: Mutex::default(),
+            variants: variants::Variants::new(program.context()),
             program: program.clone(),
         })))
     }

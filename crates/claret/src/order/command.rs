@@ -314,6 +314,25 @@ impl<'a> Command<'a> {
         Ok(Event::of_command(handle, self.stamp()))
     }
 
+    /// Enqueues one part that the driver will first compile on its own thread.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::enqueue`].
+    pub(crate) unsafe fn enqueue_compiling(
+        &mut self,
+        call: &str,
+        mut enqueue: impl FnMut(Enqueue) -> cl_int,
+    ) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        let event = unsafe { self.submit(call, Tracking::Event, &mut enqueue) }?;
+        // Without a flush it may never start. The part is enqueued, so a refusal is no error.
+        if let (Some(event), Ok(())) = (event, self.queue.timeline().flush(self.latest)) {
+            crate::exit::await_start_at_exit(&event);
+        }
+        Ok(())
+    }
+
     /// Runs a short transfer in a blocking call if it can start at once, or else gives its event.
     ///
     /// # Safety

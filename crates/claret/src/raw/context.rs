@@ -7,6 +7,7 @@ use claret_sys::{Core, cl_context};
 
 use super::Handle;
 use super::parked::ParkedEvents;
+use crate::exit::unless_exiting;
 use crate::sync::lock;
 use crate::{Device, Version};
 
@@ -23,6 +24,8 @@ pub(crate) struct ContextHandle {
     pub(super) has_cheap_callbacks: bool,
     /// See [`Device::hides_failures`].
     pub(crate) hides_failures: bool,
+    /// PoCL compiles a kernel on a thread of its own, when a launch is about to run.
+    pub(crate) compiles_at_launch: bool,
     gate: Mutex<Gate>,
     pub(super) parked: ParkedEvents,
     waits_on_outsiders: AtomicBool,
@@ -61,6 +64,7 @@ impl ContextHandle {
                 .iter()
                 .all(|device| device.version() >= Version::V1_1 && device.vendor_id() != NVIDIA),
             hides_failures: devices.iter().any(Device::hides_failures),
+            compiles_at_launch: devices.iter().any(Device::is_pocl),
             devices,
             failures: AtomicU64::new(0),
             gate: Mutex::default(),
@@ -96,7 +100,7 @@ impl ContextHandle {
         }
         let mut gate = lock(&self.gate);
         match gate.awaited_user_events {
-            0 => release(),
+            0 => unless_exiting(release),
             _ => gate.deferred.push(Box::new(release)),
         }
     }
@@ -119,7 +123,7 @@ impl ContextHandle {
         if ticket.awaited.swap(false, Ordering::Relaxed) {
             gate.awaited_user_events -= 1;
             if gate.awaited_user_events == 0 {
-                gate.deferred.drain(..).for_each(|release| release());
+                gate.deferred.drain(..).for_each(unless_exiting);
             }
         }
     }
@@ -137,9 +141,11 @@ impl ContextHandle {
 
 impl Drop for ContextHandle {
     fn drop(&mut self) {
-        // SAFETY: this is the table that events are released with.
-        unsafe { self.parked.clear(self.api) };
-        // SAFETY: we own this reference. An unset user event would still hold `self`.
-        unsafe { self.raw.release(self.api) };
+        unless_exiting(|| {
+            // SAFETY: this is the table that events are released with.
+            unsafe { self.parked.clear(self.api) };
+            // SAFETY: we own this reference. An unset user event would still hold `self`.
+            unsafe { self.raw.release(self.api) };
+        });
     }
 }

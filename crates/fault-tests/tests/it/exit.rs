@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 use std::mem::forget;
+use std::sync::mpsc;
 use std::thread::sleep;
 use std::time::Duration;
 
-use claret::{Buffer, Program, ProgramCache, Queue, UserEvent};
+use claret::{Buffer, CommandBuffer, Kernel, Program, ProgramCache, Queue, Shape, UserEvent};
 
 use crate::support::{ANSWER, Process, add, queue, role};
 
@@ -34,9 +35,6 @@ fn unseen() -> claret::ProgramBuilder {
 fn with_commands_and_callbacks_in_flight() {
     assert_exits_cleanly(|queue| {
         let mut numbers = queue.zeroed(1 << 20).unwrap();
-        // A kernel's first launch has a test of its own.
-        add(&queue, &mut numbers, 1).unwrap();
-        queue.finish().unwrap();
         for _ in 0..200 {
             let added = queue.record(|queue| add(queue, &mut numbers, 1)).unwrap();
             let (queue, garbage) = (queue.clone(), queue.zeroed::<u8>(1).unwrap());
@@ -48,17 +46,57 @@ fn with_commands_and_callbacks_in_flight() {
     });
 }
 
+fn launch_unseen(queue: &Queue) -> (Kernel, Buffer<i32>) {
+    let program = unseen().build(queue.context()).unwrap();
+    let (kernel, mut x) = (program.kernel("answer").unwrap(), queue.zeroed(1).unwrap());
+    // SAFETY: the kernel writes one `int`.
+    unsafe { kernel.launch(queue, 1, (&mut x,)) }.unwrap();
+    (kernel, x)
+}
+
 #[test]
 fn with_a_kernels_first_launch_in_flight() {
-    if queue().device().platform().name() == "Portable Computing Language" {
-        return println!("skipped: PoCL compiles at the first launch, and exit can crash it then");
-    }
+    assert_exits_cleanly(|queue| drop(launch_unseen(&queue)));
+}
+
+#[test]
+fn with_the_first_launch_of_another_shape_in_flight() {
+    assert_exits_cleanly(|queue| {
+        let (kernel, mut x) = launch_unseen(&queue);
+        queue.finish().unwrap();
+        // SAFETY: the kernel writes one `int`.
+        unsafe { kernel.launch(&queue, Shape::items(1).offset(1), (&mut x,)) }.unwrap();
+        forget(queue);
+    });
+}
+
+#[test]
+fn with_a_first_replay_in_flight() {
     assert_exits_cleanly(|queue| {
         let kernel = unseen().build(queue.context()).unwrap().kernel("answer");
         let mut x = queue.zeroed::<i32>(1).unwrap();
-        // SAFETY: the kernel writes one `int`.
-        unsafe { kernel.unwrap().launch(&queue, 1, (&mut x,)) }.unwrap();
+        // SAFETY: the kernel writes one `int`, whatever the memory holds.
+        let commands =
+            unsafe { CommandBuffer::record(&queue, |queue| kernel?.launch(queue, 1, (&mut x,))) };
+        commands.unwrap().replay(&queue).unwrap();
     });
+}
+
+/// The main thread, which is the test harness's, never calls claret.
+#[test]
+fn when_main_returns_during_the_first_launch_of_a_thread_that_lives_on() {
+    if role().is_none() {
+        return (0..3).for_each(|_| Process::start("launcher", |command| command).assert_passes());
+    }
+    let (launched, has_launched) = mpsc::channel();
+    std::thread::spawn(move || {
+        let _alive = launch_unseen(&queue());
+        launched.send(()).unwrap();
+        loop {
+            std::thread::park();
+        }
+    });
+    has_launched.recv().unwrap();
 }
 
 #[test]
@@ -94,6 +132,7 @@ fn with_commands_that_wait_for_ever() {
         let held = queue.after([never.event()]);
         let mut numbers = held.filled(1u32, 4).unwrap();
         drop(held.write_async(&mut numbers, vec![2; 4]).unwrap());
+        launch_unseen(&held);
         held.marker().unwrap().on_end(drop).unwrap();
         forget(never);
     });

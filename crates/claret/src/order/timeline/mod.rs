@@ -267,15 +267,22 @@ impl Timeline {
 
     /// Call when the last [`Queue`](crate::Queue) is dropped.
     pub(crate) fn retire(self: &Arc<Self>) -> Result<()> {
-        if self.in_order {
+        refuse_fork()?;
+        // Exit waits only for launches whose events are kept, and PoCL would free its compiler
+        // after the last command, perhaps during exit.
+        let may_compile = self.context().compiles_at_launch && self.last_slow().is_some();
+        if self.in_order && !may_compile {
             // Memory outlives the queue. An event on the last command lets it forget the queue later.
             return self.fence().and_then(|()| self.flush_all());
         }
         // Intel's CPU runtime deadlocks if a command is the last to hold an out-of-order queue.
-        refuse_fork()?;
         let last = self.mark(&mut lock(&self.log))?;
         let (flushed, timeline) = (self.flush_all(), self.clone());
-        let release = move |_| drop(timeline.finish_in_driver());
+        let release = move |_| {
+            if !timeline.in_order {
+                let _ = timeline.finish_in_driver();
+            }
+        };
         last.map_or(Ok(()), |last| last.on_end(&JOBS, release))
             .and(flushed)
     }

@@ -103,11 +103,13 @@ fn an_unknown_revision_is_never_called_and_a_replay_sets_no_argument() {
                 })
                 .unwrap();
                 assert_eq!(driver.calls("clCreateCommandBufferKHR"), 0);
+                // On PoCL a kernel's first launch is flushed.
+                twice.replay(&queue).unwrap();
                 assert_eq!(
                     driver.calls_during(|| twice.replay(&queue).unwrap()),
                     ["clEnqueueNDRangeKernel"; 2]
                 );
-                assert_eq!(queue.download(&x).unwrap(), [9]);
+                assert_eq!(queue.download(&x).unwrap(), [81]);
             },
         );
     }
