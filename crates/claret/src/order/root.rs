@@ -325,10 +325,30 @@ impl Root {
                 range.start
             )));
         };
+        let known = lock(&self.sub_buffers);
+        if let Some(found) = known.find(&range) {
+            return Ok(found);
+        }
+        let is_crowded = known.is_crowded();
+        drop(known);
+        if is_crowded && !self.context.handle().may_be_stalled() {
+            self.wait_for_users()?;
+        }
         // Holding the state keeps another thread's command from starting meanwhile.
         let state = lock(&self.state);
         let is_idle = || state.history.conflicts(true).all(Stamp::has_ended);
         lock(&self.sub_buffers).get(memory, range, is_idle)
+    }
+
+    /// Waits for the commands so far. Whoever next uses the contents learns of a failure.
+    fn wait_for_users(&self) -> Result<()> {
+        let users: Vec<_> = lock(&self.state).history.conflicts(true).cloned().collect();
+        for user in users {
+            if let Some(event) = user.event()? {
+                event.wait(user.timeline.waiting)?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -4,24 +4,36 @@
 //! one is destroyed while a command on its parent is enqueued. So they are released newest first,
 //! and only when no command can be holding one.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::Result;
 use crate::raw::{Memory, SubBuffer};
 
-/// With this many, a root lets go of those that it can. It looks only among the newest so many.
-const MOST_KEPT: usize = 64;
+/// With this many, an idle root lets go of those that it can.
+const MOST_WHEN_IDLE: usize = 64;
+/// After each so many, a root that is never idle must be waited for.
+const MOST_WHEN_BUSY: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct SubBuffers {
     /// The oldest first. Each holds the one before it.
     known: Vec<(Range<usize>, Arc<SubBuffer>)>,
+    places: HashMap<Range<usize>, usize>,
 }
 
 impl SubBuffers {
     pub(super) fn is_empty(&self) -> bool {
         self.known.is_empty()
+    }
+
+    pub(super) fn is_crowded(&self) -> bool {
+        !self.is_empty() && self.known.len().is_multiple_of(MOST_WHEN_BUSY)
+    }
+
+    pub(super) fn find(&self, range: &Range<usize>) -> Option<Arc<SubBuffer>> {
+        Some(self.known[*self.places.get(range)?].1.clone())
     }
 
     /// `is_idle` says whether all commands on `memory` have ended.
@@ -31,20 +43,20 @@ impl SubBuffers {
         range: Range<usize>,
         is_idle: impl FnOnce() -> bool,
     ) -> Result<Arc<SubBuffer>> {
-        let mut newest = self.known.iter().rev().take(MOST_KEPT);
-        if let Some((_, found)) = newest.find(|(covered, _)| *covered == range) {
-            return Ok(found.clone());
+        if let Some(found) = self.find(&range) {
+            return Ok(found);
         }
-        if self.known.len() >= MOST_KEPT && is_idle() {
+        if self.known.len() >= MOST_WHEN_IDLE && is_idle() {
             // One that something else holds keeps all before it, and new ones must follow those.
-            while self
-                .known
-                .pop_if(|(_, newest)| Arc::strong_count(newest) == 1)
-                .is_some()
-            {}
+            while let Some((covered, _)) =
+                (self.known).pop_if(|(_, newest)| Arc::strong_count(newest) == 1)
+            {
+                self.places.remove(&covered);
+            }
         }
         let previous = self.known.last().map(|(_, previous)| previous.clone());
         let made = Arc::new(memory.sub_buffer(range.clone(), previous)?);
+        self.places.insert(range.clone(), self.known.len());
         self.known.push((range, made.clone()));
         Ok(made)
     }

@@ -255,3 +255,25 @@ fn sub_buffers_outlive_their_commands() {
         assert_eq!(queue.context().pool().stats().idle_buffers, 0);
     });
 }
+
+#[test]
+fn a_buffer_that_is_never_idle_keeps_a_bounded_number_of_sub_buffers() {
+    fake_driver::run(fake_driver::Config::new().delayed(), |driver| {
+        let queue = queue();
+        let (add, step) = (kernel(&queue, "add"), queue.device().base_alignment() / 4);
+        let mut x = queue.zeroed::<u32>(2500 * step).unwrap();
+        let mut add_to_rows = |rows: usize| {
+            for start in (0..rows).map(|row| row * step) {
+                let row = x.slice_mut(start..start + step).unwrap();
+                unsafe { add.launch(&queue, step, (row, 1u32)) }.unwrap();
+            }
+        };
+        (0..2).for_each(|_| add_to_rows(100));
+        assert_eq!(driver.calls("clCreateSubBuffer"), 100);
+        add_to_rows(2500);
+        let alive = driver.calls("clCreateSubBuffer") - driver.calls("clReleaseMemObject");
+        assert!(alive <= 1024, "{alive} sub-buffers are alive");
+        let expected = [vec![3; 100 * step], vec![1; 2400 * step]].concat();
+        assert!(queue.download(&x).unwrap() == expected);
+    });
+}
