@@ -3,7 +3,6 @@
 KERNEL reverse(global element_t *base, ulong offset, ulong len PARAMS) {
     global element_t *first = base + offset, *last = first + len - 1;
     ulong start = (ulong)get_group_id(0) * (GROUP * PER_ITEM) + ITEM, end = len / 2;
-    // PoCL 7 miscompiles the unrolled loops with a condition in them, so only whole tiles take them.
 #if !CPU
     if (start - ITEM + GROUP * PER_ITEM <= end) {
 #define EACH_PAIR UNROLL for (ulong k = 0, at = start; k < PER_ITEM; k++, at += GROUP)

@@ -1,4 +1,4 @@
-// What every program starts with. The host has defined GROUP, LANES, CPU and ONE_PASS.
+// What every program starts with. The host has defined GROUP, LANES, CPU, ON_GPU and ONE_PASS.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -10,7 +10,13 @@
 #ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
 #endif
+// Kernels for GPUs take a CPU's compiler several times as long unrolled, and PoCL 7 then
+// miscompiles those with a condition in the loop. It may claim to be a GPU.
+#if !CPU && GROUP > 1 && (!ON_GPU || defined __x86_64__)
+#define UNROLL _Pragma("unroll 1")
+#else
 #define UNROLL _Pragma("unroll")
+#endif
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
 #define ITEM ((uint)get_local_id(0))

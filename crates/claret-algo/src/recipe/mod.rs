@@ -125,6 +125,7 @@ impl<'a> Recipe<'a> {
     /// Finds the program, or builds it.
     pub(crate) fn build(mut self) -> Result<Program<'a>> {
         self.define("CPU", (self.tuning.path == Path::Cpu).into());
+        self.define("ON_GPU", self.queue.device().is_gpu().into());
         self.define("ONE_PASS", (self.tuning.path == Path::OnePass).into());
         Program::new(self)
     }

@@ -1,12 +1,5 @@
 // Keys with a value beside each. A value is WORDS of word_t, and bare keys have none.
 
-// A CPU runs the GPUs' kernels only for tests, and takes several times as long to build them
-// unrolled. PoCL 7 then also miscompiles them, so this holds for a CPU that claims to be a GPU too.
-#if GROUP > 1 && (!GPU || defined __x86_64__)
-#undef UNROLL
-#define UNROLL _Pragma("unroll 1")
-#endif
-
 typedef struct {
     global bits_t *keys;
     global word_t *values;

@@ -120,7 +120,6 @@ impl<'a> Table<'a> {
     /// Writes what `keys.cl` and `table.cl` expect.
     pub(super) fn describe(&self, recipe: &mut Recipe<'_>, queue: &Queue) {
         describe_keys(recipe, queue, self.key);
-        recipe.define("GPU", queue.device().is_gpu().into());
         recipe.define("WORDS", self.words() as u64);
         recipe.alias("word_t", Type::unsigned_of_size(self.word_bytes()));
     }
