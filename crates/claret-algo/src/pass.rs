@@ -224,6 +224,16 @@ impl Launcher<'_> {
         unsafe { self.program.queue().uninit(groups * self.fold_bytes) }
     }
 
+    /// Calls `launch` with a board that has room for so many folds, and its epoch.
+    pub(crate) fn with_board(
+        &self,
+        entries: usize,
+        launch: impl Fn([Argument<'_>; 2]) -> Result<()>,
+    ) -> Result<()> {
+        let words = entries * board::entry_words(self.fold_bytes);
+        board::with(self.program.queue(), words, launch)
+    }
+
     /// Runs a kernel that needs the fold of all before each group's elements. See `cl/prefix.cl`.
     ///
     /// # Safety
@@ -241,8 +251,7 @@ impl Launcher<'_> {
                     format!("{tiles} tiles are too many to number; use a larger group size");
                 return Err(crate::error::invalid(message));
             }
-            let words = tiles * board::entry_words(self.fold_bytes);
-            board::with(self.program.queue(), words, |board| {
+            self.with_board(tiles, |board| {
                 // SAFETY: the board has an entry for each tile, and the caller answers for the rest.
                 unsafe { self.program.launch(kernel, tiles, &[&board, more].concat()) }
             })?;

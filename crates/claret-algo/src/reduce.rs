@@ -9,14 +9,16 @@ use crate::pass::{Modules, Pass, Spans};
 use crate::recipe::Recipe;
 use crate::{Chain, Expr, OnDevice, Path, Scalar, Value, cl, constant, map};
 
-static REDUCE: Modules = Modules::on_every_path(
+static REDUCE: Modules = Modules::new(
     &[
         cl::SUB_GROUP,
         cl::WORK_GROUP,
         cl::TILE,
         cl::FOLD,
+        cl::BOARD,
         cl!("reduce.cl"),
     ],
+    &["reduce"],
     &["reduce", "reduce_totals"],
 );
 
@@ -225,6 +227,17 @@ fn launch(pass: Pass<'_>) -> Result<()> {
     let rows = pass.recipe.tuning().tiles.reduce_rows;
     let launcher = pass.build(rows, None)?;
     let (program, Spans { groups, span }) = (&launcher.program, launcher.spans());
+    if launcher.tuning.path == Path::OnePass {
+        // SAFETY: several groups get a board with an entry for each. Loads stay within the extent.
+        let reduce = |[board, epoch]: [Argument<'_>; 2]| unsafe {
+            program.launch("reduce", groups, &[board, epoch, Argument::value(&span)])
+        };
+        match groups {
+            1 => reduce([Argument::null(), Argument::value(&0u32)]),
+            _ => launcher.with_board(groups, reduce),
+        }?;
+        return program.check();
+    }
     let count = if groups > 1 { groups as u32 } else { 0 };
     // SAFETY: a lone group stores the result itself. Otherwise each group writes its total, and
     // the second kernel reads those. Loads stay within the extent.
