@@ -1,4 +1,4 @@
-//! Merging, and the merge sort. It serves comparisons, segments, and tables of a single tile.
+//! Merging, and the merge sort. It serves comparisons, segments, and short tables.
 
 use claret::{Access, Argument, Buffer, Queue, Result, Slice};
 
@@ -16,6 +16,10 @@ static TILES: Module = Module {
     files: &[KEYS, TABLE, PATH, cl!("tiles.cl")],
     kernels: KERNELS,
 };
+static SHORT: Module = Module {
+    files: &[KEYS, TABLE, PATH, cl!("tiles.cl"), cl!("all.cl")],
+    kernels: &["sort_tiles", "merge_all"],
+};
 static SERIAL: Module = Module {
     files: &[KEYS, TABLE, PATH, cl!("serial.cl")],
     kernels: KERNELS,
@@ -23,6 +27,8 @@ static SERIAL: Module = Module {
 
 /// The tile of a work-group of one item.
 const SERIAL_ROWS: usize = 4096;
+/// The rows for each work-item of a short table, whose time goes to the steps that each takes.
+const SHORT_ROWS: usize = 3;
 const PIECE_BYTES: usize = 32;
 
 /// The items in a work-group, and the rows for each, that fit in local memory.
@@ -36,10 +42,33 @@ fn shape(tuning: &Tuning, table: &Table<'_>) -> (usize, usize) {
     }
 }
 
-/// Whether one work-group of several items would sort the table in one launch.
-pub(super) fn is_one_tile(tuning: &Tuning, table: &Table<'_>) -> bool {
-    let (group, rows) = shape(tuning, table);
-    group > 1 && table.len <= group * rows
+/// Whether [`sort_short`] suits the table. Its work grows with the square of the tiles.
+pub(super) fn is_short(tuning: &Tuning, table: &Table<'_>) -> bool {
+    let (group, _) = shape(tuning, table);
+    group > 1 && table.len <= group * SHORT_ROWS * tuning.units.clamp(5, 128)
+}
+
+/// Sorts a table that [`is_short`] in two launches, or a single tile in one.
+pub(super) fn sort_short(
+    queue: &Queue,
+    tuning: Tuning,
+    data: Table<'_>,
+    order: Order,
+) -> Result<()> {
+    let shape = (shape(&tuning, &data).0, SHORT_ROWS);
+    let kernels = Merger::shaped(queue, tuning, &SHORT, shape, data, order).build()?;
+    if kernels.tiles == 1 {
+        return kernels.sort_tiles(data, data, false);
+    }
+    let room = Spare::new(queue, &data)?;
+    let spare = room.like(&data, Access::Write);
+    kernels.sort_tiles(data, spare, true)?;
+    let len = data.len as u32;
+    let rest = [Argument::value(&len), Argument::value(&kernels.flip)];
+    let arguments = [&spare.arguments()[..], &data.arguments(), &rest].concat();
+    let groups = data.len.div_ceil(kernels.program.group());
+    // SAFETY: the tiles are sorted by a total order, so each row gets a place of its own.
+    unsafe { kernels.program.launch("merge_all", groups, &arguments) }
 }
 
 /// A merge or a merge sort in the making.
@@ -65,13 +94,25 @@ struct Segments<'a> {
 impl<'a> Merger<'a> {
     pub(crate) fn new(queue: &'a Queue, data: Table<'a>, order: Order) -> Result<Self> {
         let tuning = crate::tuning::of(queue)?;
-        let (group, rows) = shape(&tuning, &data);
-        let mut recipe = Recipe::tuned(queue, if group > 1 { &TILES } else { &SERIAL }, tuning);
+        let shape = shape(&tuning, &data);
+        let module = if shape.0 > 1 { &TILES } else { &SERIAL };
+        Ok(Self::shaped(queue, tuning, module, shape, data, order))
+    }
+
+    fn shaped(
+        queue: &'a Queue,
+        tuning: Tuning,
+        module: &'static Module,
+        (group, rows): (usize, usize),
+        data: Table<'a>,
+        order: Order,
+    ) -> Self {
+        let mut recipe = Recipe::tuned(queue, module, tuning);
         recipe.group(group);
         data.describe(&mut recipe, queue);
         recipe.define("ROWS", rows as u64);
         let flip = flip(data.key, order);
-        Ok(Self {
+        Self {
             queue,
             recipe,
             data,
@@ -80,7 +121,7 @@ impl<'a> Merger<'a> {
             flip,
             is_custom: false,
             segments: None,
-        })
+        }
     }
 
     /// Orders the keys, which must be of type `K`, by `less` instead.
@@ -122,27 +163,10 @@ impl<'a> Merger<'a> {
             .transpose()?;
 
         // Each level moves the rows across, and the last must bring them home.
-        let to_spare = levels % 2;
-        let rest = [
-            Argument::value(&kernels.len),
-            Argument::value(&to_spare),
-            Argument::value(&kernels.flip),
-        ];
-        let arguments = [
-            &data.arguments()[..],
-            &spare.arguments(),
-            &rest,
-            &kernels.segments.arguments(),
-        ]
-        .concat();
-        // SAFETY: each work-group keeps to its tile of the two tables, and any offsets were checked.
-        unsafe {
-            kernels
-                .program
-                .launch("sort_tiles", kernels.tiles, &arguments)
-        }?;
+        let to_spare = levels % 2 == 1;
+        kernels.sort_tiles(data, spare, to_spare)?;
         let Some(pieces) = pieces else { return Ok(()) };
-        let (mut from, mut to) = if to_spare == 1 {
+        let (mut from, mut to) = if to_spare {
             (spare, data)
         } else {
             (data, spare)
@@ -255,6 +279,24 @@ struct Kernels<'a> {
 }
 
 impl Kernels<'_> {
+    fn sort_tiles(&self, data: Table<'_>, spare: Table<'_>, to_spare: bool) -> Result<()> {
+        let to_spare = u32::from(to_spare);
+        let rest = [
+            Argument::value(&self.len),
+            Argument::value(&to_spare),
+            Argument::value(&self.flip),
+        ];
+        let arguments = [
+            &data.arguments()[..],
+            &spare.arguments(),
+            &rest,
+            &self.segments.arguments(),
+        ]
+        .concat();
+        // SAFETY: each work-group keeps to its tile of the two tables, and any offsets were checked.
+        unsafe { self.program.launch("sort_tiles", self.tiles, &arguments) }
+    }
+
     fn merge(&self, level: &Level<'_>, pieces: &Pieces) -> Result<()> {
         let rest = [
             Argument::value(&self.len),

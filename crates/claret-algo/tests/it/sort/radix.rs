@@ -7,7 +7,8 @@ use super::{
 };
 use crate::support::{Case, assert_same, is_simulator, lengths, paths, queue, queues};
 
-/// Lengths around the tiles of the one-launch sort and of the radix sort, and one of many chunks.
+/// Lengths around the tiles and the limit of the short sort, around the tiles of the radix sort,
+/// and one of many chunks.
 fn edges(case: &Case, one_pass_rows: usize) -> Vec<usize> {
     let group = case.group;
     let (tile, longest) = match case.path {
@@ -16,6 +17,13 @@ fn edges(case: &Case, one_pass_rows: usize) -> Vec<usize> {
         _ if group > 1 => (15 * group, 200_003),
         _ => (64, 200_003),
     };
+    let units = case.queue.device().compute_units() as usize;
+    let short = if group > 1 {
+        3 * group * units.clamp(5, 128)
+    } else {
+        0
+    };
+    let radix = short.next_multiple_of(tile);
     let alone = if group == 1 {
         vec![1 << 16, (1 << 16) + 1]
     } else {
@@ -23,9 +31,10 @@ fn edges(case: &Case, one_pass_rows: usize) -> Vec<usize> {
     };
     affordable(
         [
-            lengths(tile),
-            lengths(3 * tile),
-            lengths(17 * group),
+            lengths(3 * group),
+            vec![short, short + 1],
+            lengths(tile).iter().map(|len| radix + len).collect(),
+            lengths(3 * tile).iter().map(|len| radix + len).collect(),
             alone,
             vec![longest],
         ]
@@ -35,7 +44,13 @@ fn edges(case: &Case, one_pass_rows: usize) -> Vec<usize> {
 
 /// Enough for several tiles or chunks on any path.
 fn several_tiles() -> usize {
-    if is_simulator() { 1201 } else { 70_001 }
+    if is_simulator() {
+        1201
+    } else if queue().device().is_gpu() {
+        130_001
+    } else {
+        70_001
+    }
 }
 
 fn check_keys<K: Key>(case: &Case, keys: &[K], descending: bool, what: &str) {
