@@ -239,11 +239,22 @@ fn any_number_of_overlapping_slices_can_be_arguments() {
     }
 }
 
+/// The kernel `add`, after its first launch of `items`, which on PoCL flushes the queue.
+fn warm_add(queue: &claret::Queue, items: usize) -> claret::Kernel {
+    let (add, mut x) = (kernel(queue, "add"), queue.zeroed::<u32>(items).unwrap());
+    unsafe { add.launch(queue, items, (&mut x, 1u32)) }.unwrap();
+    queue.finish().unwrap();
+    drop(x);
+    queue.context().pool().clear();
+    add
+}
+
 #[test]
 fn sub_buffers_outlive_their_commands() {
     fake_driver::run(fake_driver::Config::new().delayed(), |driver| {
         let queue = queue();
-        let (add, step) = (kernel(&queue, "add"), queue.device().base_alignment() / 4);
+        let step = queue.device().base_alignment() / 4;
+        let add = warm_add(&queue, 2 * step);
         let mut x = queue.zeroed::<u32>(101 * step).unwrap();
         let releases = driver.calls("clReleaseMemObject");
         for start in (0..100).map(|window| window * step) {
@@ -260,7 +271,9 @@ fn sub_buffers_outlive_their_commands() {
 fn a_buffer_that_is_never_idle_keeps_a_bounded_number_of_sub_buffers() {
     fake_driver::run(fake_driver::Config::new().delayed(), |driver| {
         let queue = queue();
-        let (add, step) = (kernel(&queue, "add"), queue.device().base_alignment() / 4);
+        let step = queue.device().base_alignment() / 4;
+        let add = warm_add(&queue, step);
+        let releases = driver.calls("clReleaseMemObject");
         let mut x = queue.zeroed::<u32>(2500 * step).unwrap();
         let mut add_to_rows = |rows: usize| {
             for start in (0..rows).map(|row| row * step) {
@@ -271,7 +284,8 @@ fn a_buffer_that_is_never_idle_keeps_a_bounded_number_of_sub_buffers() {
         (0..2).for_each(|_| add_to_rows(100));
         assert_eq!(driver.calls("clCreateSubBuffer"), 100);
         add_to_rows(2500);
-        let alive = driver.calls("clCreateSubBuffer") - driver.calls("clReleaseMemObject");
+        let alive =
+            driver.calls("clCreateSubBuffer") + releases - driver.calls("clReleaseMemObject");
         assert!(alive <= 1024, "{alive} sub-buffers are alive");
         let expected = [vec![3; 100 * step], vec![1; 2400 * step]].concat();
         assert!(queue.download(&x).unwrap() == expected);

@@ -28,7 +28,7 @@ static SERIAL: Module = Module {
 /// The tile of a work-group of one item.
 const SERIAL_ROWS: usize = 4096;
 /// The rows for each work-item of a short table, whose time goes to the steps that each takes.
-const SHORT_ROWS: usize = 3;
+const SHORT_ROWS: usize = 5;
 const PIECE_BYTES: usize = 32;
 
 /// The items in a work-group, and the rows for each, that fit in local memory.
@@ -44,8 +44,9 @@ fn shape(tuning: &Tuning, table: &Table<'_>) -> (usize, usize) {
 
 /// Whether [`sort_short`] suits the table. Its work grows with the square of the tiles.
 pub(super) fn is_short(tuning: &Tuning, table: &Table<'_>) -> bool {
-    let (group, _) = shape(tuning, table);
-    group > 1 && table.len <= group * SHORT_ROWS * tuning.units.clamp(5, 128)
+    let (group, rows) = shape(tuning, table);
+    let tiles = (tuning.units / 3).clamp(3, 44);
+    group > 1 && table.len <= group * rows.min(SHORT_ROWS) * tiles
 }
 
 /// Sorts a table that [`is_short`] in two launches, or a single tile in one.
@@ -55,7 +56,8 @@ pub(super) fn sort_short(
     data: Table<'_>,
     order: Order,
 ) -> Result<()> {
-    let shape = (shape(&tuning, &data).0, SHORT_ROWS);
+    let (group, rows) = shape(&tuning, &data);
+    let shape = (group, rows.min(SHORT_ROWS));
     let kernels = Merger::shaped(queue, tuning, &SHORT, shape, data, order).build()?;
     if kernels.tiles == 1 {
         return kernels.sort_tiles(data, data, false);

@@ -19,7 +19,7 @@ fn edges(case: &Case, one_pass_rows: usize) -> Vec<usize> {
     };
     let units = case.queue.device().compute_units() as usize;
     let short = if group > 1 {
-        3 * group * units.clamp(5, 128)
+        5 * group * (units / 3).clamp(3, 44)
     } else {
         0
     };
@@ -31,7 +31,7 @@ fn edges(case: &Case, one_pass_rows: usize) -> Vec<usize> {
     };
     affordable(
         [
-            lengths(3 * group),
+            lengths(5 * group),
             vec![short, short + 1],
             lengths(tile).iter().map(|len| radix + len).collect(),
             lengths(3 * tile).iter().map(|len| radix + len).collect(),
@@ -44,13 +44,7 @@ fn edges(case: &Case, one_pass_rows: usize) -> Vec<usize> {
 
 /// Enough for several tiles or chunks on any path.
 fn several_tiles() -> usize {
-    if is_simulator() {
-        1201
-    } else if queue().device().is_gpu() {
-        130_001
-    } else {
-        70_001
-    }
+    if is_simulator() { 1201 } else { 70_001 }
 }
 
 fn check_keys<K: Key>(case: &Case, keys: &[K], descending: bool, what: &str) {
