@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 use claret::bytemuck::{cast_slice, cast_slice_mut};
 use claret::image::Rgba;
-use claret::{DeviceArray, Image2d, Queue};
+use claret::{Buffer, DeviceArray, Image2d, Queue};
 use image::ImageBuffer;
-use ndarray::{ArrayView2, ArrayViewMut2, Ix2, ShapeBuilder};
+use ndarray::{Array3, ArrayViewMut3, Ix3, s};
 
 use super::image::{Picture, require_images, trial};
 use crate::data::{Values, values};
@@ -13,29 +13,96 @@ use crate::options::Who;
 use crate::race::{Pace, Race};
 use crate::report::Unit;
 use crate::session::Session;
+use crate::trial::{Steps, ensure_same};
 
 /// The usual sizes in bytes, as powers of two.
 const SHIFTS: [u32; 4] = [8, 16, 22, 26];
 
+/// An array on the host: its shape in memory for a given side, and the view of it that moves.
+type Layout = (&'static str, fn(usize) -> [usize; 3], ViewOf);
+type ViewOf = fn(ArrayViewMut3<'_, u32>) -> ArrayViewMut3<'_, u32>;
+
+const LAYOUTS: [Layout; 8] = [
+    ("rows", |n| [1, n, n], |all| all),
+    ("columns", |n| [1, n, n], |all| all.reversed_axes()),
+    ("tall", |n| [1, 4, n * n / 4], |all| all.reversed_axes()),
+    ("wide", |n| [1, n * n / 4, 4], |all| all.reversed_axes()),
+    ("permuted", |n| [n / 4, 4, n], |all| all.reversed_axes()),
+    (
+        "reversed",
+        |n| [1, n, n],
+        |all| all.slice_move(s![.., .., ..;-1]),
+    ),
+    (
+        "gaps",
+        |n| [1, n, 2 * n],
+        |all| all.slice_move(s![.., .., ..;2]),
+    ),
+    (
+        "gaps_columns",
+        |n| [1, n, n + 3],
+        |all| all.slice_move(s![.., .., 3..]).reversed_axes(),
+    ),
+];
+
 pub fn arrays<const UPLOADS: bool>(session: &Session, name: &str) -> Result<()> {
-    for side in sides(session) {
+    for side in sides(session).map(|side| side.next_multiple_of(4)) {
         let values = values(Values::Random, side * side);
-        let matrix = |host| {
-            let queue = &session.libraries.claret()?.queue;
-            let array = queue.zeroed_array((side, side))?;
-            trial(Matrix { queue, array, host }, &values, UPLOADS)
-        };
         let mut race = Race::new(session, name, 4 * values.len(), Unit::Rate);
-        race.enter(Who::Claret, || matrix(Host::Slice));
-        race.enter_variant(Who::Claret, "rows", || {
-            matrix(Host::Array { by_columns: false })
+        race.enter(Who::Claret, || {
+            let queue = &session.libraries.claret()?.queue;
+            trial((queue, queue.zeroed(values.len())?), &values, UPLOADS)
         });
-        race.enter_variant(Who::Claret, "columns", || {
-            matrix(Host::Array { by_columns: true })
-        });
+        for (variant, shape, view_of) in LAYOUTS {
+            race.enter_variant(Who::Claret, variant, || {
+                let queue = &session.libraries.claret()?.queue;
+                array_trial(queue, Array3::zeros(shape(side)), view_of, &values, UPLOADS)
+            });
+        }
         race.run(Pace::USUAL)?;
     }
     Ok(())
+}
+
+type Sides = (Array3<u32>, DeviceArray<u32, Ix3>);
+
+/// Moves `values`, which are in row-major order, from or to a view of `host`.
+fn array_trial<'a>(
+    queue: &'a Queue,
+    mut host: Array3<u32>,
+    view_of: ViewOf,
+    values: &'a [u32],
+    uploads: bool,
+) -> Result<Steps<'a, Sides>> {
+    let mut view = view_of(host.view_mut());
+    let mut on_device = queue.zeroed_array(view.dim())?;
+    match uploads {
+        true => view
+            .iter_mut()
+            .zip(values)
+            .for_each(|(to, from)| *to = *from),
+        false => queue.write(&mut on_device, values)?,
+    }
+    Ok(Steps::new(
+        (host, on_device),
+        move |(host, on_device)| {
+            let mut view = view_of(host.view_mut());
+            match uploads {
+                true => queue
+                    .write_array(on_device, &view)
+                    .and_then(|()| queue.finish())?,
+                false => queue.read_array(on_device, &mut view)?,
+            }
+            Ok(())
+        },
+        move |(host, on_device)| {
+            let moved = match uploads {
+                true => queue.download(on_device)?,
+                false => view_of(host.view_mut()).iter().copied().collect(),
+            };
+            ensure_same(&moved, values)
+        },
+    ))
 }
 
 pub fn pictures<const UPLOADS: bool>(session: &Session, name: &str) -> Result<()> {
@@ -63,38 +130,14 @@ fn sides(session: &Session) -> impl Iterator<Item = usize> {
         .map(usize::isqrt)
 }
 
-/// How the host's values are presented.
-enum Host {
-    Slice,
-    Array { by_columns: bool },
-}
-
-struct Matrix<'a> {
-    queue: &'a Queue,
-    array: DeviceArray<u32, Ix2>,
-    host: Host,
-}
-
-impl Picture for Matrix<'_> {
+impl Picture for (&Queue, Buffer<u32>) {
     fn write(&mut self, values: &[u32]) -> Result<()> {
-        match self.host {
-            Host::Slice => self.queue.write(&mut self.array, values)?,
-            Host::Array { by_columns } => {
-                let view = ArrayView2::from_shape(self.array.dim().set_f(by_columns), values)
-                    .map_err(anyhow::Error::msg)?;
-                self.queue.write_array(&mut self.array, &view)?;
-            }
-        }
-        Ok(self.queue.finish()?)
+        self.0.write(&mut self.1, values)?;
+        Ok(self.0.finish()?)
     }
 
     fn read(&self, values: &mut [u32]) -> Result<()> {
-        let Host::Array { by_columns } = self.host else {
-            return Ok(self.queue.read(&self.array, values)?);
-        };
-        let mut view = ArrayViewMut2::from_shape(self.array.dim().set_f(by_columns), values)
-            .map_err(anyhow::Error::msg)?;
-        Ok(self.queue.read_array(&self.array, &mut view)?)
+        Ok(self.0.read(&self.1, values)?)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use crate::workers::Workers;
 
-pub(super) const MOST_HELPERS: usize = 11;
+pub(crate) const MOST_HELPERS: usize = 11;
 
 static HELPERS: Workers = Workers::new("claret-staging", 2 * MOST_HELPERS);
 
@@ -21,7 +21,7 @@ impl Drop for Offer {
 }
 
 /// Runs `lead` here and `help` on up to `count` other threads. Any or all of them may not come.
-pub(super) fn with_helpers<R>(count: usize, help: Work<'_>, lead: impl FnOnce() -> R) -> R {
+pub(crate) fn with_helpers<R>(count: usize, help: Work<'_>, lead: impl FnOnce() -> R) -> R {
     let Some(Ok(helpers)) = (count > 0).then(|| HELPERS.start()) else {
         return lead();
     };

@@ -98,14 +98,14 @@ impl<'a> Transfer<'a> {
 }
 
 /// A transfer in consecutive pieces of one size.
-struct Consecutive<'a> {
-    transfer: &'a Transfer<'a>,
-    size: usize,
+pub(super) struct Consecutive<'a> {
+    pub(super) transfer: &'a Transfer<'a>,
+    pub(super) size: usize,
 }
 
 impl Consecutive<'_> {
     /// The piece's bytes, counted from the transfer's start.
-    fn bytes(&self, piece: usize) -> Range<usize> {
+    pub(super) fn bytes(&self, piece: usize) -> Range<usize> {
         piece * self.size..((piece + 1) * self.size).min(self.transfer.region.bytes.len())
     }
 }

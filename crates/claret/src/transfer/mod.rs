@@ -9,6 +9,8 @@ mod helpers;
 mod host_copy;
 mod linear;
 mod owned;
+#[cfg(feature = "ndarray")]
+mod packed;
 mod pipeline;
 mod place;
 mod rect;
@@ -29,6 +31,11 @@ pub use owned::{HostData, HostDataMut};
 pub(crate) use place::Place;
 pub(crate) use rect::{RectPart, RectTransfer};
 pub use scope::{Scope, ScopedRead, scope};
+#[cfg(feature = "ndarray")]
+pub(crate) use {
+    helpers::{MOST_HELPERS, with_helpers},
+    packed::through_ring,
+};
 
 use crate::sync::lock;
 use crate::{Access, Element, Error, ErrorKind, Queue, Result, Slice};
@@ -155,7 +162,7 @@ fn check_lengths(verb: &str, from: usize, to: usize) -> Result<()> {
 }
 
 /// Cuts `range` into parts of `size`, of which the last may be shorter.
-fn parts(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn parts(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
     let end = range.end;
     range
         .step_by(size)

@@ -1,6 +1,6 @@
 use std::fmt::Debug;
 
-use claret::{DeviceArray, Element, ErrorKind, Queue};
+use claret::{DeviceArray, Element, ErrorKind, Queue, sys};
 use fake_driver::Config;
 use ndarray::{Array, Array2, ArrayD, ArrayViewMutD, ShapeBuilder, Slice, arr0, array, s};
 
@@ -37,20 +37,21 @@ fn numbered<T>(shape: &[usize], element: impl Fn(u32) -> T) -> ArrayD<T> {
     Array::from_shape_vec(shape, values.collect()).unwrap()
 }
 
-fn check_random_views<T: Element + PartialEq + Debug>(seed: u64, element: impl Fn(u32) -> T) {
-    let (queue, mut rng) = (queue(), fastrand::Rng::with_seed(seed));
-    // Two of the shapes are large enough to be reordered on the device.
-    for shape in [
-        &[7][..],
-        &[5, 1, 4],
-        &[3, 0, 2],
-        &[259, 257],
-        &[9, 1, 31, 8, 30],
-    ] {
+fn check_random_views<T: Element + PartialEq + Debug>(
+    shapes: &[&[usize]],
+    element: impl Fn(u32) -> T,
+) {
+    let (queue, mut rng) = (queue(), fastrand::Rng::with_seed(size_of::<T>() as u64));
+    for shape in shapes {
         let whole = numbered(shape, &element);
-        for steps in [&[1, -1][..], &[1, -1], &[1, -1, 2, -3]] {
-            let mut axes: Vec<_> = (0..shape.len()).collect();
-            rng.shuffle(&mut axes);
+        for (round, steps) in [&[1][..], &[1, -1], &[1, -1], &[1, -1, 2, -3]]
+            .into_iter()
+            .enumerate()
+        {
+            let mut axes: Vec<_> = (0..shape.len()).rev().collect();
+            if round > 0 {
+                rng.shuffle(&mut axes);
+            }
             let steps: Vec<_> = axes.iter().map(|_| *rng.choice(steps).unwrap()).collect();
             check_both_ways(&queue, &whole, |mut view| {
                 view.slice_each_axis_inplace(|it| Slice::new(0, None, steps[it.axis.index()]));
@@ -60,20 +61,80 @@ fn check_random_views<T: Element + PartialEq + Debug>(seed: u64, element: impl F
     }
 }
 
-#[test]
-fn a_view_of_any_layout_arrives_in_row_major_order_and_is_read_back_alone() {
-    check_random_views(1, |n| n);
-    check_random_views(2, |n| [(n >> 24) as u8, (n >> 16) as u8, (n >> 8) as u8]);
-    check_random_views(3, |n| (n >> 16) as u16);
-    check_random_views(4, |n| [u64::from(n), !u64::from(n)]);
+/// Each has more than 64 Ki elements, so that it is mapped or reordered on the device.
+const LARGE: &[&[usize]] = &[
+    &[259, 257],
+    &[3, 22_003],
+    &[151, 149, 3],
+    &[9, 1, 31, 8, 30],
+    &[3; 11],
+];
+
+fn check_every_size_of_element(shapes: &[&[usize]]) {
+    check_random_views(shapes, |n| (n >> 24) as u8);
+    check_random_views(shapes, |n| (n >> 16) as u16);
+    check_random_views(shapes, |n| {
+        [(n >> 24) as u8, (n >> 16) as u8, (n >> 8) as u8]
+    });
+    check_random_views(shapes, |n| n);
+    check_random_views(shapes, |n| u64::from(n) << 20);
+    check_random_views(shapes, |n| [u64::from(n), !u64::from(n)]);
 }
 
 #[test]
-fn a_view_with_gaps_that_is_larger_than_a_piece_arrives_whole() {
-    let whole = numbered(&[3, 9001], |n| [n; 128]);
-    check_both_ways(&queue(), &whole, |view| {
-        view.slice_move(s![.., 1..]).into_dyn()
+fn a_small_view_of_any_layout_arrives_in_row_major_order_and_is_read_back_alone() {
+    check_every_size_of_element(&[&[7], &[5, 1, 4], &[3, 0, 2], &[37, 50], &[17, 2, 19]]);
+}
+
+#[test]
+fn a_large_view_of_any_layout_arrives_in_row_major_order_and_is_read_back_alone() {
+    check_every_size_of_element(LARGE);
+}
+
+#[test]
+fn a_gpu_takes_the_same_views() {
+    fake_driver::run(Config::new().discrete_gpu(), |_| {
+        check_every_size_of_element(&LARGE[..4])
     });
+}
+
+#[test]
+fn a_gpu_with_small_work_groups_and_little_local_memory_takes_them() {
+    let config = Config::new()
+        .discrete_gpu()
+        .max_work_group_size(24)
+        .local_mem_size(1024);
+    fake_driver::run(config, |_| check_random_views(LARGE, |n| n));
+}
+
+/// These are more than a thread's share, a staged chunk and a packed piece, none of which their
+/// elements or rows divide.
+fn check_views_of_many_pieces() {
+    let whole = numbered(&[3, 131, 223], |n| [n; 15]);
+    check_both_ways(&queue(), &whole, |view| view.reversed_axes());
+    check_both_ways(&queue(), &whole, |view| {
+        view.slice_move(s![.., ..;-1, 1..]).into_dyn()
+    });
+}
+
+#[test]
+fn a_view_of_many_pieces_arrives_whole() {
+    check_views_of_many_pieces();
+}
+
+#[test]
+fn a_view_of_many_pieces_arrives_whole_on_a_gpu() {
+    fake_driver::run(Config::new().discrete_gpu().delayed(), |_| {
+        check_views_of_many_pieces()
+    });
+}
+
+#[test]
+fn a_view_of_many_pieces_arrives_whole_on_an_integrated_gpu_without_a_compiler() {
+    let config = Config::new()
+        .no_compiler()
+        .answer(sys::CL_DEVICE_TYPE, sys::CL_DEVICE_TYPE_GPU.to_ne_bytes());
+    fake_driver::run(config, |_| check_views_of_many_pieces());
 }
 
 #[test]
@@ -81,13 +142,22 @@ fn a_broadcast_view_is_repeated_and_an_array_without_axes_is_one_element() {
     let (queue, row) = (queue(), array![1, 2]);
     let repeated = queue.upload_array(&row.broadcast((3, 2)).unwrap()).unwrap();
     assert_eq!(queue.download(&repeated).unwrap(), [1, 2, 1, 2, 1, 2]);
+    let column = numbered(&[300, 1], |n| n);
+    let wide = column.broadcast(&[2, 300, 70][..]).unwrap();
+    assert!(
+        queue
+            .download(&queue.upload_array(&wide).unwrap())
+            .unwrap()
+            .iter()
+            .eq(&wide)
+    );
     let single = queue.upload_array(&arr0(5u8)).unwrap();
     assert_eq!(queue.download_array(&single).unwrap(), arr0(5));
 }
 
 #[test]
-fn a_column_major_array_is_reordered_on_the_device() {
-    fake_driver::run(fake_driver::Config::new(), |driver| {
+fn a_column_major_array_is_reordered_by_a_gpu() {
+    fake_driver::run(Config::new().discrete_gpu(), |driver| {
         let (queue, values) = (queue(), pattern(300 * 200));
         if !queue.device().has_compiler().unwrap() {
             return println!("skipped: the device has no compiler");
