@@ -6,6 +6,7 @@ use std::sync::{Arc, atomic};
 
 use crate::buffer::Region;
 use crate::order::{Caller, Contents, Mapping, Root};
+use crate::typed::{ParameterKind, TypedArg};
 use crate::{Access, Arg, Argument, Element, Error, Queue, Result, Slice, Storage};
 
 mod sealed {
@@ -36,7 +37,8 @@ atomics! {
 
 /// A range of a buffer as atomics, from [`Queue::atomics`]. It derefs to a slice of them.
 ///
-/// `&atomics` is a kernel's argument. That kernel must use only atomic operations on it, with
+/// `&atomics` is a kernel's argument, which [`kernels!`](crate::kernels) declares as
+/// `&Atomics<'_, u32>` for a `global atomic_uint*`. That kernel must use only atomic operations on it, with
 /// `memory_scope_all_svm_devices`. No other command can use the buffer until this is dropped.
 pub struct Atomics<'a, T: AtomicElement> {
     mapping: Mapping<'a>,
@@ -115,6 +117,11 @@ impl<T: AtomicElement> Arg for &Atomics<'_, T> {
     fn argument(&self) -> Argument<'_> {
         Argument::slice(Slice::<T>::of(&self.alias), Access::Write)
     }
+}
+
+// SAFETY: its argument is a pointer to `T`s, with write access, which the host uses only atomically.
+unsafe impl<T: AtomicElement> TypedArg for &Atomics<'_, T> {
+    const KIND: ParameterKind = ParameterKind::Atomic(T::TYPE);
 }
 
 impl<T: AtomicElement> Drop for Atomics<'_, T> {

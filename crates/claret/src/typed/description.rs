@@ -188,6 +188,7 @@ impl Declared {
             }
             ParameterKind::Global(ty) => format!("__global const {}", ty.declare("*")),
             ParameterKind::GlobalMut(ty) => format!("__global {}", ty.declare("*")),
+            ParameterKind::Atomic(ty) => format!("__global atomic_{ty}*"),
             ParameterKind::Local(ty) => format!("__local {}", ty.declare("*")),
             ParameterKind::Object(name) => name.to_owned(),
             ParameterKind::Pipe(access, ty) => format!("{access} pipe {ty}"),

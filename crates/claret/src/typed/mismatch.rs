@@ -83,6 +83,7 @@ impl Actual {
             ParameterKind::Global(_) | ParameterKind::GlobalMut(_) => {
                 matches!(self.qualifier, "__global" | "__constant")
             }
+            ParameterKind::Atomic(_) => self.qualifier == "__global",
             ParameterKind::Local(_) => self.qualifier == "__local",
             ParameterKind::Object(_) | ParameterKind::Pipe(..) => !self.type_name.ends_with('*'),
         }

@@ -29,6 +29,8 @@ pub enum ParameterKind {
     Global(CType),
     /// `global T*`.
     GlobalMut(CType),
+    /// `global atomic_T*`, such as `atomic_uint`, which the host uses at the same time.
+    Atomic(CType),
     /// `local T*`.
     Local(CType),
     /// A built-in type with its access qualifier, such as `__read_only image2d_t` or `sampler_t`.
@@ -44,6 +46,7 @@ impl ParameterKind {
             Self::Value(ty)
             | Self::Global(ty)
             | Self::GlobalMut(ty)
+            | Self::Atomic(ty)
             | Self::Local(ty)
             | Self::Pipe(_, ty) => Some(ty),
             Self::Object(_) => None,

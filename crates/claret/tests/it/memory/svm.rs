@@ -262,6 +262,38 @@ fn the_host_and_a_running_kernel_share_atomics() {
     );
 }
 
+claret::kernels! {
+    #[option("-cl-std=CL2.0")]
+    unsafe extern source("kernel void tally(global atomic_uint *bins, uint n) {
+        atomic_fetch_add_explicit(bins + get_global_id(0) % n, 1, memory_order_relaxed, memory_scope_all_svm_devices);
+    }") {
+        safe fn tally(bins: &claret::Atomics<'_, u32>, n: u32 = bins.len()) where items = 3000, n > 0;
+    }
+
+    #[option("-cl-std=CL2.0")]
+    unsafe extern source("kernel void plain(global uint *bins) {}") {
+        safe fn plain(bins: &claret::Atomics<'_, u32>) where items = 1;
+    }
+}
+
+#[test]
+fn a_declared_kernel_takes_atomics_only_as_atomics() {
+    let queue = queue();
+    for storage in supported(&queue, [Storage::SvmAtomics]) {
+        let mut bins = stored(&queue, storage, &[0u32; 3]);
+        let atomics = queue.atomics(&mut bins).unwrap();
+        tally(&queue, &atomics).unwrap();
+        atomics[1].fetch_add(5, Ordering::Relaxed);
+        assert_error(
+            plain(&queue, &atomics),
+            ErrorKind::Build,
+            &["`bins`", "atomic_uint"],
+        );
+        drop(atomics);
+        assert_eq!(queue.download(&bins).unwrap(), [1000, 1005, 1000]);
+    }
+}
+
 #[test]
 fn svm_can_be_lent_as_a_buffer_and_usm_says_that_it_cannot() {
     let queue = queue();
