@@ -225,17 +225,15 @@ fn raw_value(value: &Value) -> String {
 }
 
 fn typed(listings: &[Listing], best: Option<&Device>) -> serde_json::Value {
-    let object = |entries: Vec<Entry>| -> serde_json::Value {
-        let field = |entry: Entry| match entry.value {
-            Ok(value) => (entry.name, json!(value)),
-            Err(error) => (entry.name, json!({ "error": error.to_string() })),
-        };
-        entries.into_iter().map(field).collect()
+    let device = |(index, device): &(usize, Device)| {
+        let info = entries(device)
+            .into_iter()
+            .map(|entry| (entry.name, json!(entry)[entry.name].take()));
+        json!({ "index": index, "default": best == Some(device), "info": info.collect::<serde_json::Value>() })
     };
-    let device = |(index, device): &(usize, Device)| json!({ "index": index, "default": best == Some(device), "info": object(entries(device)) });
     let platform = |(platform, devices): &Listing| {
         let devices: Vec<_> = devices.iter().map(device).collect();
-        json!({ "info": object(platform.info()), "devices": devices })
+        json!({ "info": platform, "devices": devices })
     };
     json!({ "platforms": listings.iter().map(platform).collect::<Vec<_>>() })
 }

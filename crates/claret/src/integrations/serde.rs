@@ -20,6 +20,13 @@ impl Serialize for Platform {
     }
 }
 
+/// A map of one entry, as it stands in the description of a device or a platform.
+impl Serialize for Entry {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        describe(std::slice::from_ref(self), serializer)
+    }
+}
+
 fn describe<S: Serializer>(entries: &[Entry], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(entries.iter().map(|e| (e.name, Outcome(&e.value))))
 }

@@ -199,32 +199,30 @@ impl Queue {
         let (functions, raw, no_payload) =
             (semaphore.functions(), &semaphore.as_raw(), std::ptr::null());
         let mut command = Command::begin(self, &mut [])?;
-        // SAFETY: each closure passes its argument on, with one live semaphore.
+        let (call, function): (_, unsafe fn(_, _, _, _, _, _, _, _) -> _) = match signal {
+            true => (
+                "clEnqueueSignalSemaphoresKHR",
+                Extensions::clEnqueueSignalSemaphoresKHR,
+            ),
+            false => (
+                "clEnqueueWaitSemaphoresKHR",
+                Extensions::clEnqueueWaitSemaphoresKHR,
+            ),
+        };
+        // SAFETY: the closure passes its argument on, with one live semaphore.
         unsafe {
-            match signal {
-                true => command.enqueue_with_event("clEnqueueSignalSemaphoresKHR", |at| {
-                    functions.clEnqueueSignalSemaphoresKHR(
-                        at.queue,
-                        1,
-                        raw,
-                        no_payload,
-                        at.wait_count,
-                        at.wait_list,
-                        at.event,
-                    )
-                }),
-                false => command.enqueue_with_event("clEnqueueWaitSemaphoresKHR", |at| {
-                    functions.clEnqueueWaitSemaphoresKHR(
-                        at.queue,
-                        1,
-                        raw,
-                        no_payload,
-                        at.wait_count,
-                        at.wait_list,
-                        at.event,
-                    )
-                }),
-            }
+            command.enqueue_with_event(call, |at| {
+                function(
+                    functions,
+                    at.queue,
+                    1,
+                    raw,
+                    no_payload,
+                    at.wait_count,
+                    at.wait_list,
+                    at.event,
+                )
+            })
         }
     }
 }
