@@ -8,7 +8,7 @@ use npyz::{DType, Endianness, TypeChar, WriteOptions, WriterBuilder};
 
 use crate::output::join;
 use crate::signature::Parameter;
-use crate::types::{Element, Scalar};
+use crate::types::{Class, Element, Scalar};
 
 /// In the host's byte order, with the last axis running fastest.
 pub struct Layout {
@@ -78,6 +78,20 @@ impl Layout {
             size / self.item_size
         );
         Ok(())
+    }
+
+    /// The type of its items, if they are plain numbers.
+    pub fn scalar(&self) -> Result<Scalar> {
+        let size = self.item_size;
+        let scalars =
+            [Class::Signed, Class::Unsigned, Class::Float].map(|class| Scalar { class, size });
+        let is_ours = |scalar: &Scalar| dtype_of(*scalar).is_ok_and(|dtype| dtype == self.dtype);
+        scalars.into_iter().find(is_ours).with_context(|| {
+            format!(
+                "the file holds {}, and not plain numbers",
+                type_name(&self.dtype)
+            )
+        })
     }
 
     pub fn write_header(&self, file: &mut File) -> Result<()> {

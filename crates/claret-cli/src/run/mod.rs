@@ -2,14 +2,16 @@
 
 mod array;
 mod generate;
+mod image;
 mod npy;
 mod picture;
+mod pixels;
 mod save;
 mod stream;
 mod value;
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use claret::{Extent, Kernel, Queue, Shape};
@@ -19,7 +21,7 @@ use crate::options::{BuildOptions, DeviceChoice};
 use crate::output::{self, BOLD, Format, join};
 use crate::signature::{self, Signature};
 use crate::types::parse_count;
-use picture::Pixels;
+use pixels::Pixels;
 use save::Target;
 use value::{Plan, Value, View};
 
@@ -31,7 +33,8 @@ use value::{Plan, Value, View};
   x=zeros:1000            a new buffer; also ones:N, range:N and random:N, and shapes such as 48x64
   x=null                  a null pointer
   scratch=local:256       local memory for that many elements
-  in=photo.png            an image; zeros:WIDTHxHEIGHT is a blank one
+  in=photo.png            a 2D image; zeros:WIDTHxHEIGHT is a blank one
+  in=volume.npy           an image of any kind; also zeros:WIDTHxHEIGHTxDEPTH and so on
   s=linear,clamp-to-edge  a sampler
 
 Examples:
@@ -52,7 +55,7 @@ pub struct Run {
     /// The size of a work-group [default: the one that the kernel requires, or the driver's choice]
     #[arg(short, long, value_name = "N[,N[,N]]", value_parser = parse_extent)]
     local: Option<Extent>,
-    /// Save a buffer as .npy, or an image as PNG
+    /// Save a buffer as .npy, or an image as .npy or PNG
     #[arg(short, long, value_name = "NAME=FILE")]
     save: Vec<String>,
     /// Run this many more times, each on the same input, and report the median time
@@ -70,6 +73,11 @@ pub struct Run {
     device: DeviceChoice,
     #[command(flatten)]
     format: Format,
+}
+
+fn has_extension(path: impl AsRef<Path>, wanted: &str) -> bool {
+    let extension = path.as_ref().extension();
+    extension.is_some_and(|end| end.eq_ignore_ascii_case(wanted))
 }
 
 fn parse_sizes(text: &str) -> Result<Vec<usize>> {
@@ -156,7 +164,9 @@ impl Run {
                 outputs.extend(value.view(&queue, parameter)?);
             }
         }
-        save::save_all(&targets, |index, file| values[index].save(&queue, file))?;
+        save::save_all(&targets, |target, file| {
+            values[target.parameter].save(&queue, target.extension, file)
+        })?;
         drop(spinner);
         let report = Report {
             kernel: &self.kernel,
@@ -209,7 +219,7 @@ impl Run {
         let mut targets = Vec::new();
         for save in &self.save {
             let (index, path) = find(save, "NAME=FILE")?;
-            let target = Target::new(index, plans[index].extension(), path.as_ref(), &targets);
+            let target = Target::new(index, plans[index].extensions(), path.as_ref(), &targets);
             targets.push(target.with_context(|| format!("`--save {save}`"))?);
         }
         Ok((plans, targets))

@@ -17,7 +17,7 @@ use crate::types::Element;
 /// NumPy's own limit.
 const MAX_HEADER: usize = 10_000;
 
-/// A file whose header suits its parameter, and whose data is all there.
+/// A file whose data is all there.
 pub struct Npy {
     path: PathBuf,
     data_start: u64,
@@ -29,13 +29,17 @@ pub struct Npy {
 
 impl Npy {
     pub fn open(path: &Path, parameter: &Parameter) -> Result<Self> {
+        let file = Self::open_any(path)?;
+        file.layout.check(parameter).map(|()| file)
+    }
+
+    pub fn open_any(path: &Path) -> Result<Self> {
         let metadata = std::fs::metadata(path)?;
         ensure!(metadata.is_file(), "it is not a regular file");
         let mut file = File::open(path)?;
         let header = read_header(&mut file).context("it is not a readable .npy file")?;
         let (data_start, dtype) = (file.stream_position()?, header.dtype());
         let layout = Layout::new(dtype.clone(), header.shape().into())?;
-        layout.check(parameter)?;
         let (claimed, held) = (
             layout.bytes as u64,
             metadata.len().saturating_sub(data_start),

@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
+use super::has_extension;
+
 pub struct Target {
     /// The index of the parameter to save.
     pub parameter: usize,
+    pub extension: &'static str,
     path: PathBuf,
 }
 
@@ -16,15 +19,18 @@ impl Target {
     /// Checks that `path` can be written, so that a long run does not end in that news.
     pub fn new(
         parameter: usize,
-        extension: Option<&str>,
+        extensions: &[&'static str],
         path: &Path,
         earlier: &[Self],
     ) -> Result<Self> {
-        let extension = extension.context("only buffers and images can be saved")?;
-        let ends_well = path
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case(extension));
-        ensure!(ends_well, "the file's name must end in .{extension}");
+        ensure!(
+            !extensions.is_empty(),
+            "only buffers and images can be saved"
+        );
+        let extension = *(extensions.iter().find(|wanted| has_extension(path, wanted)))
+            .with_context(|| {
+                format!("the file's name must end in .{}", extensions.join(" or ."))
+            })?;
         // A link stays a link, and its target is replaced.
         let path = fs::canonicalize(path).or_else(|_| {
             let path = std::path::absolute(path)?;
@@ -40,7 +46,11 @@ impl Target {
             earlier.iter().all(|other| other.path != path),
             "another --save has the same file"
         );
-        let target = Self { parameter, path };
+        let target = Self {
+            parameter,
+            extension,
+            path,
+        };
         target.draft().context("cannot write in its folder")?;
         Ok(target)
     }
@@ -60,13 +70,16 @@ impl Target {
     }
 }
 
-/// Has `write` fill a draft for each target's parameter, and then puts the drafts in place.
-pub fn save_all(targets: &[Target], write: impl Fn(usize, &mut File) -> Result<()>) -> Result<()> {
+/// Has `write` fill a draft for each target, and then puts the drafts in place.
+pub fn save_all(
+    targets: &[Target],
+    write: impl Fn(&Target, &mut File) -> Result<()>,
+) -> Result<()> {
     let failure = |target: &Target| format!("cannot write {}", target.path.display());
     let mut drafts = Vec::new();
     for target in targets {
         let mut draft = target.draft().with_context(|| failure(target))?;
-        write(target.parameter, draft.as_file_mut()).with_context(|| failure(target))?;
+        write(target, draft.as_file_mut()).with_context(|| failure(target))?;
         drafts.push(draft);
     }
     for (draft, target) in drafts.into_iter().zip(targets) {

@@ -2,17 +2,17 @@
 
 use std::fmt;
 use std::fs::File;
-use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use claret::{Access, Addressing, Argument, Buffer, Coordinates, Filter, Image2d, Queue, Sampler};
+use claret::{Access, Addressing, Argument, Buffer, Coordinates, Filter, Queue, Sampler};
 use serde::Serialize;
 
 use super::array::Layout;
 use super::generate::Generator;
+use super::image::{self, Image};
 use super::npy::Npy;
-use super::picture::{self, Picture, Pixels};
-use super::stream;
+use super::pixels::Pixels;
+use super::{has_extension, stream};
 use crate::output::{BOLD, join};
 use crate::signature::{Kind, Parameter};
 use crate::types::{Element, parse_count};
@@ -24,7 +24,7 @@ pub enum Plan {
     Null,
     File(Npy),
     Generated(Generator),
-    Picture(Picture),
+    Image(image::Plan),
     Sampler(Coordinates, Addressing, Filter),
 }
 
@@ -35,18 +35,13 @@ impl Plan {
         seed: u64,
         pixels: impl Fn() -> Result<Pixels>,
     ) -> Result<Self> {
-        let ends_in = |wanted| {
-            Path::new(text)
-                .extension()
-                .is_some_and(|end| end.eq_ignore_ascii_case(wanted))
-        };
         let element = parameter.element;
         Ok(match parameter.kind {
-            Kind::Value if ends_in("npy") => {
+            Kind::Value if has_extension(text, "npy") => {
                 Self::Bytes(Npy::open(text.as_ref(), parameter)?.read_one(element)?)
             }
             Kind::Value => Self::Bytes(parse_value(element, text)?),
-            Kind::Global | Kind::Constant if ends_in("npy") => {
+            Kind::Global | Kind::Constant if has_extension(text, "npy") => {
                 Self::File(Npy::open(text.as_ref(), parameter)?)
             }
             Kind::Global | Kind::Constant if text == "null" => Self::Null,
@@ -59,26 +54,20 @@ impl Plan {
                     .context("local memory is given as local:N, in elements")?;
                 Self::Local(parse_count(count)?.saturating_mul(element.size()))
             }
-            Kind::Image if parameter.base == "image2d_t" => {
-                Self::Picture(match text.strip_prefix("zeros:") {
-                    Some(size) => Picture::blank(size, pixels()?)?,
-                    None if ends_in("png") => Picture::open(text.as_ref(), pixels()?)?,
-                    None => bail!("an image is a .png file, or zeros:WIDTHxHEIGHT"),
-                })
-            }
+            Kind::Image => Self::Image(image::Plan::new(parameter, text, pixels)?),
             Kind::Sampler => parse_sampler(text)?,
-            Kind::Image | Kind::Pipe | Kind::Queue => {
+            Kind::Pipe | Kind::Queue => {
                 bail!("`claret run` cannot make a {}", parameter.c_type)
             }
         })
     }
 
-    /// The ending of the file that it can be saved in.
-    pub fn extension(&self) -> Option<&'static str> {
+    /// The endings of the files that it can be saved in.
+    pub fn extensions(&self) -> &'static [&'static str] {
         match self {
-            Self::File(_) | Self::Generated(_) => Some("npy"),
-            Self::Picture(_) => Some("png"),
-            Self::Bytes(_) | Self::Local(_) | Self::Null | Self::Sampler(..) => None,
+            Self::File(_) | Self::Generated(_) => &["npy"],
+            Self::Image(image) => image.extensions(),
+            Self::Bytes(_) | Self::Local(_) | Self::Null | Self::Sampler(..) => &[],
         }
     }
 
@@ -92,7 +81,7 @@ impl Plan {
             Self::Generated(generator) => {
                 Value::Array(generator.load(queue, name)?, generator.layout)
             }
-            Self::Picture(picture) => Value::Image(picture.load(queue)?),
+            Self::Image(image) => Value::Image(image.load(queue, name)?),
             Self::Sampler(coordinates, addressing, filter) => Value::Sampler(Sampler::new(
                 queue.context(),
                 coordinates,
@@ -157,7 +146,7 @@ pub enum Value {
     Local(usize),
     Null,
     Array(Buffer<u8>, Layout),
-    Image(Image2d),
+    Image(Image),
     Sampler(Sampler),
 }
 
@@ -179,7 +168,7 @@ impl Value {
             Self::Local(bytes) => Argument::local(*bytes),
             Self::Null => Argument::null(),
             Self::Array(buffer, _) => Argument::slice(buffer, access),
-            Self::Image(image) => Argument::image(image, access),
+            Self::Image(image) => image.pixels.argument(access),
             Self::Sampler(sampler) => Argument::sampler(sampler),
         }
     }
@@ -187,7 +176,7 @@ impl Value {
     pub fn snapshot(&self, queue: &Queue) -> Result<Option<Snapshot>> {
         Ok(match self {
             Self::Array(buffer, _) => Some(Snapshot::Array(queue.duplicate(buffer)?)),
-            Self::Image(image) => Some(Snapshot::Image(queue.download_image(image)?)),
+            Self::Image(image) => Some(Snapshot::Image(image.pixels.download(queue)?)),
             _ => None,
         })
     }
@@ -195,18 +184,18 @@ impl Value {
     pub fn restore(&mut self, queue: &Queue, snapshot: &Snapshot) -> claret::Result<()> {
         match (self, snapshot) {
             (Self::Array(buffer, _), Snapshot::Array(original)) => queue.copy(buffer, original),
-            (Self::Image(image), Snapshot::Image(original)) => queue.write_image(image, original),
+            (Self::Image(image), Snapshot::Image(original)) => image.pixels.write(queue, original),
             _ => Ok(()),
         }
     }
 
-    pub fn save(&self, queue: &Queue, file: &mut File) -> Result<()> {
+    pub fn save(&self, queue: &Queue, extension: &str, file: &mut File) -> Result<()> {
         match self {
             Self::Array(buffer, layout) => {
                 layout.write_header(file)?;
                 stream::write_to(queue, buffer, file)
             }
-            Self::Image(image) => picture::save(queue, image, file),
+            Self::Image(image) => image.save(queue, extension, file),
             _ => bail!("only buffers and images can be saved"),
         }
     }
@@ -221,10 +210,13 @@ impl Value {
                 )
             }
             Self::Image(image) => {
-                let pixels = queue.download_image(image)?;
+                let pixels = image.pixels.download(queue)?;
                 let read = |range: std::ops::Range<usize>| Ok(pixels[range].to_vec());
-                let shape = image.size().map(|side| side as u64).into();
-                (shape, ends(pixels.len(), picture::element(image), read)?)
+                let shape = image.form.size.iter().map(|&side| side as u64).collect();
+                (
+                    shape,
+                    ends(pixels.len(), Element::Numeric(image.form.pixel), read)?,
+                )
             }
             _ => return Ok(None),
         };

@@ -2,7 +2,7 @@ use std::io::Cursor;
 
 use png::{BitDepth, ColorType};
 
-use crate::support::{Folder, has_images};
+use crate::support::{Folder, has_images, npy};
 
 const INVERT: &str =
     "run images.cl invert in=in.png out=zeros:2x1 sampler=nearest -g 2,1 --save out=out.png";
@@ -106,4 +106,82 @@ fn the_source_decides_between_float_and_integer_pixels() {
             .ok(&format!("{line} --pixels uint"))
             .contains("(258, 3, 4, 65535)")
     );
+}
+
+#[test]
+fn every_kind_of_image_is_read_from_an_array_and_saved_as_one() {
+    if !has_images() {
+        return;
+    }
+    let folder = Folder::new();
+    for (kind, place, shape, size) in [
+        ("image1d_t", "x", &[5u64, 4][..], "5"),
+        ("image1d_buffer_t", "x", &[5, 4], "5"),
+        ("image1d_array_t", "(int2)(x, y)", &[3, 5, 4], "5x3"),
+        ("image2d_t", "(int2)(x, y)", &[3, 5, 4], "5x3"),
+        (
+            "image2d_array_t",
+            "(int4)(x, y, z, 0)",
+            &[2, 3, 5, 4],
+            "5x3x2",
+        ),
+        ("image3d_t", "(int4)(x, y, z, 0)", &[2, 3, 5, 4], "5x3x2"),
+    ] {
+        folder.write(
+            "mark.cl",
+            format!(
+                "#ifdef cl_khr_3d_image_writes
+            #pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
+            #endif
+            kernel void mark(write_only {kind} out, read_only {kind} in) {{
+                int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+                write_imagei(out, {place}, read_imagei(in, {place}) - (int4)(0, x, y, z));
+            }}"
+            ),
+        );
+        let numbers: Vec<_> = (0..shape.iter().product::<u64>() as i32).collect();
+        folder.write("in.npy", npy("'<i4'", &format!("{shape:?}"), &numbers));
+        folder.ok(&format!(
+            "run mark.cl mark in=in.npy out=zeros:{size} -g {size} --save out=out.npy"
+        ));
+        let marked = numbers
+            .iter()
+            .map(|&n| n - [0, n / 4 % 5, n / 20 % 3, n / 60][n as usize % 4]);
+        assert_eq!(
+            folder.array::<i32>("out.npy"),
+            (shape.into(), marked.collect()),
+            "{kind}"
+        );
+    }
+}
+
+#[test]
+fn an_array_that_does_not_suit_its_image_is_refused_with_what_would() {
+    if !has_images() {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write(
+        "peek.cl",
+        "kernel void peek(global float4 *pixel, read_only image3d_t in) {
+        *pixel = read_imagef(in, (int4)(1, 0, 1, 0));
+    }",
+    );
+    let line = "run peek.cl peek pixel=zeros:1 in=in.npy -g 1";
+    folder.write("in.npy", npy("'<f4'", "(2, 1, 2)", &[1f32, 2.0, 3.0, 4.5]));
+    assert!(folder.ok(line).contains("(4.5, 0.0, 0.0, 1.0)"));
+    folder.refuses(&format!("{line} --save in=out.png"), &[".npy"]);
+    folder.refuses(
+        &line.replace("in.npy", "zeros:4x4"),
+        &["WIDTHxHEIGHTxDEPTH"],
+    );
+    for (descr, shape, words) in [
+        ("'<f4'", "(4, 3)", ["(4, 3)", "(DEPTH, HEIGHT, WIDTH)"]),
+        ("'<f4'", "(1, 2, 2, 3)", ["3 channels", "1, 2 or 4"]),
+        ("'<f8'", "(1, 2, 3)", ["double", "float32"]),
+        ("'<c8'", "(1, 2, 3)", ["complex64", "plain numbers"]),
+    ] {
+        folder.write("in.npy", npy(descr, shape, &[0f32; 12]));
+        folder.refuses(line, &words);
+    }
 }

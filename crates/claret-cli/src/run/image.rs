@@ -1,0 +1,218 @@
+//! An image of any kind, from and to a PNG or a `.npy` file.
+
+use std::fs::File;
+use std::io::Write;
+
+use anyhow::{Result, bail, ensure};
+use claret::image::{D1, D1Array, D1Buffer, D2, D2Array, D3, Format, Kind};
+use claret::{Access, Argument, Buffer, Queue};
+
+use super::array::Layout;
+use super::npy::Npy;
+use super::picture::{self, Picture};
+use super::pixels::Pixels;
+use super::{has_extension, parse_sizes};
+use crate::output::join;
+use crate::signature::Parameter;
+use crate::types::{Class, Element, Numeric, Scalar};
+
+/// What the command does with an image, whatever its kind.
+pub trait AnyKind {
+    fn argument(&self, access: Access) -> Argument<'_>;
+    fn download(&self, queue: &Queue) -> claret::Result<Vec<u8>>;
+    fn write(&mut self, queue: &Queue, pixels: &[u8]) -> claret::Result<()>;
+    fn copy_from(&mut self, queue: &Queue, pixels: &Buffer<u8>) -> claret::Result<()>;
+}
+
+impl<K: Kind> AnyKind for claret::Image<K> {
+    fn argument(&self, access: Access) -> Argument<'_> {
+        Argument::image(self, access)
+    }
+
+    fn download(&self, queue: &Queue) -> claret::Result<Vec<u8>> {
+        queue.download_image(self)
+    }
+
+    fn write(&mut self, queue: &Queue, pixels: &[u8]) -> claret::Result<()> {
+        queue.write_image(self, pixels)
+    }
+
+    fn copy_from(&mut self, queue: &Queue, pixels: &Buffer<u8>) -> claret::Result<()> {
+        queue.copy_buffer_to_image(self, pixels)
+    }
+}
+
+type Create = fn(&Queue, Format, &[usize]) -> Result<Box<dyn AnyKind>>;
+
+fn create<K: Kind>(queue: &Queue, format: Format, size: &[usize]) -> Result<Box<dyn AnyKind>> {
+    let mut sides = K::Coords::default();
+    sides.as_mut().copy_from_slice(size);
+    Ok(Box::new(
+        claret::Image::<K>::builder_with_format(format, sides).build(queue.context())?,
+    ))
+}
+
+/// The names of a kind's axes, and what makes it.
+fn kind(name: &str) -> Result<(&'static [&'static str], Create)> {
+    Ok(match name {
+        "image1d_t" => (&["WIDTH"], create::<D1>),
+        "image1d_buffer_t" => (&["WIDTH"], create::<D1Buffer>),
+        "image1d_array_t" => (&["WIDTH", "LAYERS"], create::<D1Array>),
+        "image2d_t" => (&["WIDTH", "HEIGHT"], create::<D2>),
+        "image2d_array_t" => (&["WIDTH", "HEIGHT", "LAYERS"], create::<D2Array>),
+        "image3d_t" => (&["WIDTH", "HEIGHT", "DEPTH"], create::<D3>),
+        _ => bail!("`claret run` cannot make an {name}"),
+    })
+}
+
+enum Source {
+    Zeros,
+    Png(Picture),
+    Npy(Npy),
+}
+
+/// An image that has been checked, and is yet to be made.
+pub struct Plan {
+    source: Source,
+    create: Create,
+    format: Format,
+    form: Form,
+}
+
+/// What an image holds.
+pub struct Form {
+    /// The width comes first.
+    pub size: Vec<usize>,
+    pub pixel: Numeric,
+    /// Its shape as an array, with the width last but for any channels.
+    shape: Vec<u64>,
+    /// Whether a PNG can hold it.
+    fits_png: bool,
+}
+
+impl Plan {
+    pub fn new(
+        parameter: &Parameter,
+        text: &str,
+        pixels: impl Fn() -> Result<Pixels>,
+    ) -> Result<Self> {
+        let (base, (axes, create)) = (&parameter.base, kind(&parameter.base)?);
+        let (is_flat, pixels) = (base == "image2d_t", pixels()?);
+        let rgba = |scalar| Numeric { scalar, lanes: 4 };
+        let (size, pixel, source) = if let Some(size) = text.strip_prefix("zeros:") {
+            let size = parse_sizes(size)?;
+            ensure!(
+                size.len() == axes.len(),
+                "the size of an {base} is {}",
+                axes.join("x")
+            );
+            let scalar = match is_flat && pixels != Pixels::Int {
+                true => Scalar {
+                    class: Class::Unsigned,
+                    size: 1,
+                },
+                false => pixels.scalar(),
+            };
+            (size, rgba(scalar), Source::Zeros)
+        } else if is_flat && has_extension(text, "png") {
+            let picture = Picture::open(text.as_ref())?;
+            (
+                picture.size().into(),
+                rgba(picture.channel()),
+                Source::Png(picture),
+            )
+        } else if has_extension(text, "npy") {
+            let file = Npy::open_any(text.as_ref())?;
+            let shape = &file.layout.shape;
+            let (sides, lanes) = match shape.split_at_checked(axes.len()) {
+                Some((sides, [])) => (sides, 1),
+                Some((sides, &[lanes])) => (sides, lanes as usize),
+                _ => bail!(
+                    "the file has the shape ({}), but an {base} is ({}), with or without a last axis of channels",
+                    join(shape, ", "),
+                    join(axes.iter().rev(), ", ")
+                ),
+            };
+            let size = sides.iter().rev().map(|&side| side as usize).collect();
+            (
+                size,
+                Numeric {
+                    scalar: file.layout.scalar()?,
+                    lanes,
+                },
+                Source::Npy(file),
+            )
+        } else {
+            let png = if is_flat { ".png or " } else { "" };
+            bail!("an {base} is a {png}.npy file, or zeros:{}", axes.join("x"))
+        };
+        let shape = match &source {
+            Source::Npy(file) => file.layout.shape.clone(),
+            _ => size
+                .iter()
+                .rev()
+                .chain(&[4])
+                .map(|&side| side as u64)
+                .collect(),
+        };
+        let fits_png = is_flat && picture::holds(pixel);
+        let form = Form {
+            size,
+            pixel,
+            shape,
+            fits_png,
+        };
+        Ok(Self {
+            source,
+            create,
+            format: pixels.format(pixel)?,
+            form,
+        })
+    }
+
+    /// The endings of the files that it can be saved in.
+    pub fn extensions(&self) -> &'static [&'static str] {
+        if self.form.fits_png {
+            &["png", "npy"]
+        } else {
+            &["npy"]
+        }
+    }
+
+    pub fn load(self, queue: &Queue, label: &str) -> Result<Image> {
+        // The device's limits refuse a huge picture before any of it is decoded.
+        let mut pixels = (self.create)(queue, self.format, &self.form.size)?;
+        match self.source {
+            Source::Zeros => {}
+            Source::Png(picture) => pixels.write(queue, &picture.decode()?)?,
+            Source::Npy(file) => pixels.copy_from(queue, &file.load(queue, label)?)?,
+        }
+        Ok(Image {
+            pixels,
+            form: self.form,
+        })
+    }
+}
+
+pub struct Image {
+    pub pixels: Box<dyn AnyKind>,
+    pub form: Form,
+}
+
+impl Image {
+    /// `extension` is one of its plan's.
+    pub fn save(&self, queue: &Queue, extension: &str, file: &mut File) -> Result<()> {
+        let (
+            Form {
+                size, pixel, shape, ..
+            },
+            data,
+        ) = (&self.form, self.pixels.download(queue)?);
+        if let ("png", &[width, height]) = (extension, &size[..]) {
+            return picture::save([width, height], pixel.scalar, data, file);
+        }
+        let channel = Element::Numeric(Numeric { lanes: 1, ..*pixel });
+        Layout::of(channel, shape.clone())?.write_header(file)?;
+        Ok(file.write_all(&data)?)
+    }
+}
