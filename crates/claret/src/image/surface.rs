@@ -107,7 +107,7 @@ pub(super) fn byte_count(size: [usize; 3], pixel_size: usize) -> Option<usize> {
 impl Backing for Shape {
     unsafe fn zero(&self, command: &mut Command<'_>, root: &Root) -> Result<()> {
         // SAFETY: the caller has claimed the image, which has this shape.
-        unsafe { super::copy::zero(command, root.raw(), self) }
+        unsafe { super::fill::zero(command, root.raw(), self) }
     }
 }
 

@@ -17,6 +17,8 @@ mod number;
 mod padding;
 mod parameter;
 mod program;
+#[doc(hidden)]
+mod site;
 
 pub use builder::KernelBuilder;
 pub use define::{Define, DefineValue};
@@ -31,9 +33,8 @@ pub mod __private {
     pub use super::define::define;
     pub use super::description::{Declaration, Declared, Description};
     pub use super::instance::{Built, Cache, Extent, Instance};
-    pub use super::number::{
-        Cast, Computed, Number, Operand, Site, attempt, computed, index, integer, not, require,
-    };
+    pub use super::number::{Cast, Computed, Number, Operand, attempt, index, integer, not};
     pub use super::padding::padding_advice;
     pub use super::parameter::out;
+    pub use super::site::{Site, computed, require};
 }

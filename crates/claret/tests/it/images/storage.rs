@@ -191,3 +191,22 @@ fn an_image_whose_contents_are_discarded_reads_as_zeros() {
         assert_eq!(queue.download_image(&picture).unwrap(), [[0; 4]; 4]);
     }
 }
+
+#[test]
+fn an_image_can_lie_in_the_hosts_own_memory() {
+    let Some(queue) = queue() else { return };
+    let mut host = claret::PageAligned::zeroed(2).unwrap();
+    host.copy_from_slice(&[[1u32; 4], [2; 4]]);
+    let Some(buffer) = supported(
+        claret::Buffer::builder(&queue)
+            .backed_by(host)
+            .map_err(claret::Error::from),
+    ) else {
+        return;
+    };
+    let row = claret::Image1dBuffer::<Rgba<u32>>::builder([2]).over(buffer);
+    let Some(row) = supported(row.map_err(claret::Error::from)) else {
+        return;
+    };
+    assert_eq!(queue.download_image(&row).unwrap(), [[1; 4], [2; 4]]);
+}
