@@ -263,14 +263,19 @@ fn the_host_and_a_running_kernel_share_atomics() {
 }
 
 claret::kernels! {
-    #[option("-cl-std=CL2.0")]
-    unsafe extern source("kernel void tally(global atomic_uint *bins, uint n) {
-        atomic_fetch_add_explicit(bins + get_global_id(0) % n, 1, memory_order_relaxed, memory_scope_all_svm_devices);
+    #[option("-cl-std=CL3.0")]
+    unsafe extern source("
+    // PoCL 3.1 lacks the wider scope. Its device is the host's processor.
+    #ifndef __opencl_c_atomic_scope_all_devices
+    #define memory_scope_all_svm_devices memory_scope_device
+    #endif
+    kernel void tally(global atomic_uint *bins, uint n) {
+        atomic_fetch_add_explicit(bins + get_global_id(0) % n, 1u, memory_order_relaxed, memory_scope_all_svm_devices);
     }") {
         safe fn tally(bins: &claret::Atomics<'_, u32>, n: u32 = bins.len()) where items = 3000, n > 0;
     }
 
-    #[option("-cl-std=CL2.0")]
+    #[option("-cl-std=CL3.0")]
     unsafe extern source("kernel void plain(global uint *bins) {}") {
         safe fn plain(bins: &claret::Atomics<'_, u32>) where items = 1;
     }
