@@ -2,7 +2,7 @@
 
 use claret::{Local, Queue};
 
-use crate::support::{Folder, assert_has, has_images};
+use crate::support::{Folder, assert_has, has_groups_of_four, has_images};
 
 #[path = "files/images.rs"]
 mod images;
@@ -25,17 +25,14 @@ fn the_declarations_that_bind_prints_compile_and_run() -> claret::Result<()> {
     unsafe {
         kernels::saxpy(&queue, 2, &mut y, &x, 2.0, 2)?;
         kernels::scale_by(&queue, 2, &mut y, &x, 0.5)?;
-        kernels::total(
-            &queue,
-            claret::Shape::items(4).group(4),
-            &mut sum,
-            &terms,
-            Local::new(4),
-        )?;
+        if has_groups_of_four() {
+            let shape = claret::Shape::items(4).group(4);
+            kernels::total(&queue, shape, &mut sum, &terms, Local::new(4))?;
+            assert_eq!(queue.download(&sum)?, [10]);
+        }
         kernels::weigh(&queue, 1, &mut bodies, claret::Foreign::new(body(0.5, 3)))?;
     }
     assert_eq!(queue.download(&y)?, [105.0, 210.0]);
-    assert_eq!(queue.download(&sum)?, [10]);
     assert_eq!(queue.download(&bodies)?, [body(1.5, 5)]);
     Ok(())
 }

@@ -4,7 +4,7 @@ mod arrays;
 mod bind;
 mod check;
 mod info;
-mod no_compiler;
+mod odd_drivers;
 mod others;
 mod pictures;
 mod run;

@@ -61,8 +61,9 @@ fn a_closed_pipe_ends_a_command_quietly() {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let output = Folder::new().command(line).stdout(writer).output().unwrap();
+        let usual = Folder::new().command(line).output().unwrap();
         assert!(
-            output.status.success() && output.stderr.is_empty(),
+            output.status.success() && output.stderr == usual.stderr,
             "{output:?}"
         );
     }

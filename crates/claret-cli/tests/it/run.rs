@@ -1,4 +1,4 @@
-use crate::support::{Folder, assert_has, npy};
+use crate::support::{Folder, assert_has, has_groups_of_four, npy};
 
 const SAXPY: &str = "saxpy(global float *y, global const float *x, float a, uint n)";
 
@@ -48,6 +48,9 @@ fn typedefs_vectors_local_memory_and_null_pointers_are_bound() {
             "= 8\n",
         ),
     ] {
+        if arguments.starts_with("total") && !has_groups_of_four() {
+            continue;
+        }
         assert_has(
             &folder.ok(&format!("run kernels.cl {arguments}")),
             &[expected],

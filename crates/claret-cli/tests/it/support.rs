@@ -118,3 +118,12 @@ pub fn has_images() -> bool {
     }
     has
 }
+
+/// Whether the device can run the sample kernel `total`.
+pub fn has_groups_of_four() -> bool {
+    let has = claret::Device::best().unwrap().max_work_group_size() >= 4;
+    if !has {
+        eprintln!("skipped: `total`, as the device has no work-groups of four");
+    }
+    has
+}

@@ -10,10 +10,11 @@ use claret_source::{Reader, Source};
 
 use super::prebuilt::Prebuilt;
 use super::shared::Recipe;
+use super::twin::PARAMETER_INFO;
 use super::{ProgramCache, ProgramHandle, options_text};
 use crate::error::refuse_fork;
 use crate::trace::{Activity, Span};
-use crate::{Context, Device, Error, Program, Result};
+use crate::{Context, Device, Error, Program, Result, Version};
 
 /// The sources and settings of a [`Program`], from [`Program::builder`].
 ///
@@ -103,7 +104,7 @@ impl ProgramBuilder {
     /// Keeps what [`Kernel::parameters`](crate::Kernel::parameters) tells. Binaries may lack that,
     /// so the cache is not used. It needs OpenCL 1.2.
     pub fn parameter_info(self) -> Self {
-        self.option("-cl-kernel-arg-info").cache(None)
+        self.option(PARAMETER_INFO).cache(None)
     }
 
     /// Builds for `device`, and any others given this way, in place of all of the context's.
@@ -201,6 +202,10 @@ impl ProgramBuilder {
             &self.devices
         }
         .to_vec();
+        if self.options.iter().any(|option| option == PARAMETER_INFO) {
+            let can_tell = |device: &Device| device.require(Version::V1_2, "parameter info");
+            devices.iter().try_for_each(can_tell)?;
+        }
         let mut text = String::new();
         for (name, value) in &self.defines {
             text += &claret_source::define(name, value)?;

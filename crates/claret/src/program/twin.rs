@@ -9,7 +9,7 @@ use super::ProgramHandle;
 use super::shared::Recipe;
 use crate::{Context, Error, Program, Result};
 
-const PARAMETER_INFO: &str = "-cl-kernel-arg-info";
+pub(super) const PARAMETER_INFO: &str = "-cl-kernel-arg-info";
 
 /// Builds `recipe` another way if `error` is that fault, and otherwise returns the error.
 pub(super) fn recover(
