@@ -26,6 +26,8 @@ static ONE_PASS: Module = Module {
 
 /// What the shapes below need of a work-group with warps.
 const LOCAL_BYTES: usize = 48 << 10;
+/// Enough without warps, and the least that a device of the full profile has.
+const LOCAL_BYTES_WITHOUT_WARPS: usize = 32 << 10;
 /// The words of a `plan_t` before its totals.
 const PLAN_HEADER: usize = 10;
 
@@ -63,9 +65,11 @@ impl Shape {
             _ => return None,
         };
         // Without warps this path is only tested, and short tiles build sooner.
-        let rows = if sort.tuning.lanes == 1 { 6 } else { rows };
-        let fits = sort.tuning.lanes == 1 || sort.tuning.local_bytes >= LOCAL_BYTES;
-        fits.then_some(Self {
+        let (rows, local_bytes) = match sort.tuning.lanes {
+            1 => (6, LOCAL_BYTES_WITHOUT_WARPS),
+            _ => (rows, LOCAL_BYTES),
+        };
+        (sort.tuning.local_bytes >= local_bytes).then_some(Self {
             rows,
             rounds,
             registers,
