@@ -85,7 +85,7 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
         }
     }
     for traits in &options.plays {
-        played::libraries(&mut suite, traits)?;
+        played::product(&mut suite, traits)?;
     }
     if options.odd_drivers {
         played::odd_drivers(&mut suite)?;

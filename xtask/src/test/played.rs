@@ -19,30 +19,29 @@ const ODD_DRIVERS: [&str; 4] = [
     "one-item,least-local,delayed,callbacks-concurrent",
 ];
 
-/// Runs the tests of the core and the algorithms on a driver with `traits`.
-pub fn libraries(suite: &mut Suite, traits: &str) -> Result<()> {
-    play(
-        suite,
-        traits,
-        &[
-            "--package",
-            "claret",
-            "--package",
-            "claret-algo",
-            "--test",
-            "it",
-        ],
-    )
+/// The algorithms and most of the command need OpenCL 1.2. A GPU, which takes several minutes to
+/// play for all of their tests, is left to those that play their own.
+const ODD_DRIVERS_FROM_1_2: [&str; 2] = [
+    "1.2,32-bit,strange,broken-platform,no-images,no-doubles,dirty,callbacks-late",
+    "one-item,least-local,delayed,callbacks-concurrent",
+];
+
+const CORE: [&str; 2] = ["--package", "claret"];
+const ABOVE_THE_CORE: [&str; 4] = ["--package", "claret-algo", "--package", "claret-cli"];
+
+/// Runs the tests of the core, the algorithms and the command on a driver with `traits`.
+pub fn product(suite: &mut Suite, traits: &str) -> Result<()> {
+    play(suite, traits, &[&CORE[..], &ABOVE_THE_CORE].concat())
 }
 
-/// Runs the core's tests on each odd driver. The algorithms' own tests play theirs.
+/// Runs each part of the product on the odd drivers that are new enough for it.
 pub fn odd_drivers(suite: &mut Suite) -> Result<()> {
-    (ODD_DRIVERS.iter())
-        .try_for_each(|traits| play(suite, traits, &["--package", "claret", "--test", "it"]))
+    (ODD_DRIVERS.iter()).try_for_each(|traits| play(suite, traits, &CORE))?;
+    (ODD_DRIVERS_FROM_1_2.iter()).try_for_each(|traits| play(suite, traits, &ABOVE_THE_CORE))
 }
 
-fn play(suite: &mut Suite, traits: &str, selection: &[&str]) -> Result<()> {
-    let mut command = on_fake_driver(selection)?;
+fn play(suite: &mut Suite, traits: &str, packages: &[&str]) -> Result<()> {
+    let mut command = on_fake_driver(packages)?;
     command.env("FAKE_DRIVER", traits);
     suite.run(&format!("the fake driver playing {traits}"), command)
 }
@@ -50,7 +49,7 @@ fn play(suite: &mut Suite, traits: &str, selection: &[&str]) -> Result<()> {
 /// Runs claret's tests through the fake driver, and fails if a core function is never called.
 pub fn coverage(suite: &mut Suite) -> Result<()> {
     let log = workspace::target().join("test-cache/calls.txt");
-    let mut command = on_fake_driver(&["--package", "claret", "--test", "it"])?;
+    let mut command = on_fake_driver(&CORE)?;
     fs::write(&log, "")?;
     command
         .env_remove("FAKE_DRIVER")
@@ -73,8 +72,8 @@ pub fn coverage(suite: &mut Suite) -> Result<()> {
     Ok(())
 }
 
-fn on_fake_driver(selection: &[&str]) -> Result<Command> {
-    let mut command = cargo_test("played", selection)?;
+fn on_fake_driver(packages: &[&str]) -> Result<Command> {
+    let mut command = cargo_test("played", &[packages, &["--test", "it"]].concat())?;
     // Intel's runtime builds fastest, and has the most optional features.
     match INTEL.install() {
         Ok(vendors) => driver::select(&mut command, &vendors),
