@@ -12,8 +12,12 @@ use std::process::Command;
 
 /// A command that is ended if it hangs.
 fn command(program: impl AsRef<OsStr>) -> Command {
+    command_within(600, program)
+}
+
+fn command_within(seconds: u32, program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new("timeout");
-    command.arg("600").arg(program);
+    command.arg(seconds.to_string()).arg(program);
     command
 }
 

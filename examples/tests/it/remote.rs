@@ -6,11 +6,11 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{env, fs, iter, thread};
 
 use anyhow::ensure;
 
-use crate::{command, uses_the_loader};
+use crate::{command, command_within, uses_the_loader};
 
 const ALGORITHMS: &str = env!("CARGO_BIN_EXE_algorithms");
 const DEMO: &str = env!("CARGO_BIN_EXE_demo");
@@ -55,11 +55,11 @@ impl Server {
     }
 
     /// A program whose only device is the server's.
-    fn client(&mut self, program: impl AsRef<OsStr>) -> Command {
+    fn client(&mut self, seconds: u32, program: impl AsRef<OsStr>) -> Command {
         // PoCL 7.1 reconnects for ever if standard input is readable, as /dev/null always is.
         let (silent, open_end) = io::pipe().unwrap();
         self.inputs.push(open_end);
-        let mut client = command(program);
+        let mut client = command_within(seconds, program);
         client
             .stdin(silent)
             .env_remove("CLARET_DEVICE")
@@ -106,9 +106,14 @@ fn blur(demo: &mut Command, folder: &Path) -> anyhow::Result<Vec<u8>> {
 /// Fails if a client does, and panics at a wrong result.
 fn attempt(mut server: Server, folder: &Path) -> anyhow::Result<()> {
     let local = blur(&mut command(DEMO), folder).unwrap();
-    assert!(blur(&mut server.client(DEMO), folder)? == local);
+    assert!(blur(&mut server.client(120, DEMO), folder)? == local);
+    kill_under_a_client(server, 120, Duration::ZERO)
+}
 
-    let mut client = server.client(ALGORITHMS);
+/// Kills the server `delay` after the first round. Panics at a wrong result, and fails unless the
+/// client ends with an error within `seconds` of its start.
+fn kill_under_a_client(mut server: Server, seconds: u32, delay: Duration) -> anyhow::Result<()> {
+    let mut client = server.client(seconds, ALGORITHMS);
     client
         .arg("--repeat")
         .stdout(Stdio::piped())
@@ -116,6 +121,7 @@ fn attempt(mut server: Server, folder: &Path) -> anyhow::Result<()> {
     let mut client = client.spawn()?;
     let mut rounds = BufReader::new(client.stdout.take().unwrap()).lines();
     let first = rounds.next().transpose()?.unwrap_or_default();
+    thread::sleep(delay);
     drop(server);
     let end = client.wait_with_output()?;
     let complaint = String::from_utf8_lossy(&end.stderr);
@@ -138,14 +144,19 @@ fn the_demo_and_the_algorithms_run_remotely_and_fail_when_the_server_dies() {
 
     // On a busy machine, PoCL 7.1's client now and then writes a time stamp into the stack of a
     // call that has returned, which ends the program in any way.
-    for _ in 0..5 {
-        let Some(server) = uses_the_loader().then(Server::start).flatten() else {
-            return;
-        };
-        match attempt(server, folder.path()) {
-            Ok(()) => return,
-            Err(error) => println!("an attempt failed: {error}"),
-        }
-    }
-    panic!("every attempt failed");
+    let is_good = |outcome: anyhow::Result<()>| {
+        (outcome.inspect_err(|error| println!("an attempt failed: {error}"))).is_ok()
+    };
+    let Some(first) = uses_the_loader().then(Server::start).flatten() else {
+        return;
+    };
+    let mut servers = iter::once(first).chain(iter::from_fn(Server::start));
+    let mut attempts = servers.by_ref().take(5);
+    assert!(attempts.any(|server| is_good(attempt(server, folder.path()))));
+
+    // About one kill in 15 finds a read in flight, which the driver calls a success.
+    let kills = (0..20).zip(servers);
+    let kills = kills
+        .map(|(turn, server)| kill_under_a_client(server, 20, Duration::from_millis(5 * turn)));
+    assert!(kills.map(is_good).filter(|&good| good).count() >= 10);
 }
