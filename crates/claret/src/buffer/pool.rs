@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::ptr::null_mut;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use claret_sys::cl_mem_flags;
 
 use super::largest_allocation;
 use crate::error::refuse_fork;
-use crate::order::{History, Timeline};
+use crate::order::{History, Stamp, Timeline};
 use crate::raw::{ContextHandle, Memory};
 use crate::sync::lock;
 use crate::{Device, Result};
@@ -129,11 +130,11 @@ impl Pool {
         refuse_fork()?;
         // Inheriting commands that wait for the host could deadlock the new buffer's users.
         let may_inherit = timeline.in_order && !self.context.may_be_stalled();
-        let is_ready = |block: &Block| {
-            block
-                .history
-                .conflicts(true)
+        let has_failures = || self.context.failures.load(Ordering::Acquire) > 0;
+        let is_ready = |Block { history, .. }: &Block| {
+            (history.conflicts(true))
                 .all(|stamp| may_inherit && stamp.is_on(timeline) || stamp.has_ended())
+                && (!has_failures() || history.displaced().iter().all(Stamp::has_ended))
         };
         let mut state = lock(&self.state);
         let rounded = size_class(size).min(largest_allocation(&self.context.devices));

@@ -249,6 +249,10 @@ impl Device {
         self.may_be_pocl(4..)
     }
 
+    pub(crate) fn is_of_intel_cpu_runtime(&self) -> bool {
+        self.platform().name() == "Intel(R) OpenCL"
+    }
+
     fn may_be_pocl(&self, majors: impl std::ops::RangeBounds<u32>) -> bool {
         self.is_pocl()
             && Version::parse(self.driver_version())

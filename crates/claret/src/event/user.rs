@@ -78,6 +78,7 @@ impl UserEvent {
 
     fn set(&mut self, status: cl_int) -> Result<()> {
         let context = self.context.handle();
+        (context.has_failed_user_event).fetch_or(status < 0, Ordering::SeqCst);
         // SAFETY: the event is a live user event.
         check("clSetUserEventStatus", unsafe {
             context

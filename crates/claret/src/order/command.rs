@@ -106,7 +106,7 @@ impl<'a> Command<'a> {
         self.refuse_capture()?;
         uses.sort_unstable_by_key(|used| std::ptr::from_ref(used.root));
         let timeline = self.queue.timeline();
-        timeline.catch_up();
+        timeline.catch_up()?;
         for same_root in uses.chunk_by(|a, b| std::ptr::eq(a.root, b.root)) {
             let root = same_root[0].root;
             self.queue
@@ -359,6 +359,7 @@ impl<'a> Command<'a> {
     /// Enqueues a marker as one part.
     pub(crate) fn marker(&mut self) -> Result<Event> {
         let timeline = self.queue.timeline();
+        timeline.catch_up()?;
         // SAFETY: the closure passes its argument on, and a marker uses no memory.
         unsafe { self.enqueue_with_event("clEnqueueMarker", |at| timeline.synchronise(at, false)) }
     }
@@ -366,6 +367,7 @@ impl<'a> Command<'a> {
     /// Enqueues a barrier as one part.
     pub(crate) fn barrier(&mut self) -> Result<()> {
         let timeline = self.queue.timeline();
+        timeline.catch_up()?;
         // SAFETY: the closure passes its argument on, and a barrier uses no memory.
         unsafe { self.enqueue("clEnqueueBarrier", |at| timeline.synchronise(at, true)) }
     }
@@ -461,10 +463,9 @@ impl<'a> Command<'a> {
     fn stamp_claims(&mut self) {
         let timeline = self.queue.timeline();
         if let Some(index) = self.zeroing {
-            return self.claims[index]
-                .state
-                .history
-                .record_write(timeline, self.latest);
+            let history = &mut self.claims[index].state.history;
+            history.displace(timeline);
+            return history.record_write(timeline, self.latest);
         }
         // Sources on this queue need no entry: the new write comes after them.
         let mut foreign = SmallVec::<[Stamp; 4]>::new();
@@ -485,6 +486,7 @@ impl<'a> Command<'a> {
             }
             state.lineage.clear();
             foreign.iter().for_each(|stamp| state.lineage.add(stamp));
+            state.history.displace(timeline);
             state.history.record_write(timeline, self.latest);
             state.contents = Contents::Valid;
             *replaces = false;

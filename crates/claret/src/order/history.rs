@@ -6,11 +6,17 @@ use smallvec::SmallVec;
 
 use super::{Stamp, Timeline};
 
+/// So many displaced commands cost nothing to go through at each write.
+const FEW_DISPLACED: usize = 8;
+
 /// The last write, and the reads since: one for each in-order queue, and all of the others.
 #[derive(Default)]
 pub(crate) struct History {
     pub(super) write: Option<Stamp>,
     reads: SmallVec<[Stamp; 1]>,
+    /// Earlier commands that only a wait list holds ahead of the last write. If that write fails,
+    /// it can end before them.
+    displaced: Vec<Stamp>,
 }
 
 impl History {
@@ -19,6 +25,56 @@ impl History {
     pub(crate) fn conflicts(&self, writes: bool) -> impl Iterator<Item = &Stamp> {
         let reads = if writes { &self.reads[..] } else { &[] };
         self.write.iter().chain(reads)
+    }
+
+    /// The commands that may still be running after the conflicts have ended, if one has failed.
+    pub(crate) fn displaced(&self) -> &[Stamp] {
+        &self.displaced
+    }
+
+    /// The commands that must end before the memory is freed.
+    pub(super) fn users(&self) -> impl Iterator<Item = &Stamp> {
+        self.displaced.iter().chain(self.conflicts(true))
+    }
+
+    /// Call before recording a write on `timeline` that may have a wait list.
+    #[inline]
+    pub(super) fn displace(&mut self, timeline: &Arc<Timeline>) {
+        let is_ahead = |stamp: &Stamp| timeline.in_order && stamp.is_on(timeline);
+        if !self.displaced.is_empty() || !self.all_conflicts(true, is_ahead) {
+            self.keep_running(is_ahead);
+        }
+    }
+
+    #[inline(never)]
+    fn keep_running(&mut self, is_ahead: impl Fn(&Stamp) -> bool) {
+        let displaced = &mut self.displaced;
+        if displaced.len() <= FEW_DISPLACED {
+            displaced.retain(|stamp| !stamp.is_known_ended());
+        }
+        for stamp in self.write.iter().chain(&self.reads) {
+            if is_ahead(stamp) || stamp.is_known_ended() {
+                continue;
+            }
+            if stamp.timeline.in_order
+                && let Some(known) = (displaced.iter_mut().rev().take(FEW_DISPLACED))
+                    .find(|known| known.is_on(&stamp.timeline))
+            {
+                known.number = known.number.max(stamp.number);
+                continue;
+            }
+            if displaced.len() > FEW_DISPLACED && displaced.len() == displaced.capacity() {
+                displaced.retain(|stamp| !stamp.has_ended());
+                displaced.reserve(displaced.len());
+            }
+            displaced.push(stamp.clone());
+        }
+    }
+
+    /// After a failure, makes the next write wait for the displaced commands itself.
+    #[cold]
+    pub(super) fn recall(&mut self) {
+        self.reads.extend(self.displaced.drain(..));
     }
 
     /// Whether all [`conflicts`](Self::conflicts) pass `test`, in fewer instructions.

@@ -93,7 +93,11 @@ impl RootState {
     #[inline]
     pub(super) fn audit(&mut self, failures: u64) {
         let cleared = std::mem::replace(&mut self.lineage.cleared, failures);
-        if cleared != failures && self.contents == Contents::Valid {
+        if cleared == failures {
+            return;
+        }
+        self.history.recall();
+        if self.contents == Contents::Valid {
             let failure = self
                 .sources()
                 .find_map(|stamp| stamp.failure_since(cleared));
@@ -336,13 +340,13 @@ impl Root {
         }
         // Holding the state keeps another thread's command from starting meanwhile.
         let state = lock(&self.state);
-        let is_idle = || state.history.conflicts(true).all(Stamp::has_ended);
+        let is_idle = || state.history.users().all(Stamp::has_ended);
         lock(&self.sub_buffers).get(memory, range, is_idle)
     }
 
     /// Waits for the commands so far. Whoever next uses the contents learns of a failure.
     fn wait_for_users(&self) -> Result<()> {
-        let users: Vec<_> = lock(&self.state).history.conflicts(true).cloned().collect();
+        let users: Vec<_> = lock(&self.state).history.users().cloned().collect();
         for user in users {
             if let Some(event) = user.event()? {
                 event.wait(user.timeline.waiting)?;
@@ -356,7 +360,7 @@ impl Drop for Root {
     fn drop(&mut self) {
         let sub_buffers = std::mem::take(&mut *lock(&self.sub_buffers));
         let state = self.state.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let users = || state.history.conflicts(true).cloned().collect();
+        let users = || state.history.users().cloned().collect();
         // Sub-buffers go before their parent.
         if !sub_buffers.is_empty() {
             return free_after(

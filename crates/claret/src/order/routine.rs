@@ -33,7 +33,7 @@ pub(crate) unsafe fn enqueue_routine<'a>(
     if !(queue.is_plain() && timeline.in_order && timeline.track.is_none()) {
         return None;
     }
-    timeline.catch_up();
+    timeline.catch_up().ok()?;
     // SAFETY: passed on from the caller.
     let mut issue = || unsafe { timeline.issue(call, &[], tracking, &mut enqueue) };
     let mut issue = || {

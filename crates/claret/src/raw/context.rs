@@ -20,6 +20,8 @@ pub(crate) struct ContextHandle {
     pub(crate) devices: Vec<Device>,
     /// How many failed commands have been seen, so that memory can tell when to look for them.
     pub(crate) failures: AtomicU64,
+    /// Set before the driver is told of such a failure.
+    pub(crate) has_failed_user_event: AtomicBool,
     /// NVIDIA's driver spins a core for as long as a callback is due.
     pub(super) has_cheap_callbacks: bool,
     /// See [`Device::hides_failures`].
@@ -67,6 +69,7 @@ impl ContextHandle {
             compiles_at_launch: devices.iter().any(Device::is_pocl),
             devices,
             failures: AtomicU64::new(0),
+            has_failed_user_event: AtomicBool::new(false),
             gate: Mutex::default(),
             parked: ParkedEvents::default(),
             waits_on_outsiders: AtomicBool::new(false),

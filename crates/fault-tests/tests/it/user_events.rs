@@ -1,8 +1,13 @@
 //! Commands whose user events fail, on the real driver.
 
-use claret::{ErrorKind, Queue, Status, UserEvent};
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+use std::thread::sleep;
+use std::time::Duration;
 
-use crate::support::{alone, assert_error, queue};
+use claret::{Buffer, ErrorKind, Queue, Status, Storage, UserEvent};
+
+use crate::support::{Process, alone, assert_error, queue, role};
 
 fn gates(queue: &Queue) -> [UserEvent; 2] {
     [(); 2].map(|()| UserEvent::new(queue.context()).unwrap())
@@ -56,7 +61,7 @@ fn a_failed_command_may_be_forgotten_before_its_other_events_end() {
                 let _ = queue
                     .record(|queue| queue.fill(&mut numbers, 3))
                     .and_then(|filled| filled.has_ended());
-                std::thread::sleep(std::time::Duration::from_millis(5));
+                sleep(Duration::from_millis(5));
             }
             late.complete().unwrap();
             let _ = (queue.finish(), other.finish());
@@ -114,6 +119,132 @@ fn a_failed_wait_list_is_a_failure_however_it_is_awaited() {
             };
             assert!(outcome.is_err(), "way {way}");
             assert_error(queue.download(&numbers), ErrorKind::Poisoned, &[]);
+        }
+    });
+}
+
+fn is_intel(queue: &Queue) -> bool {
+    queue.device().platform().name() == "Intel(R) OpenCL"
+}
+
+#[test]
+fn an_out_of_order_queue_goes_on_after_a_failed_user_event_or_says_why_not() {
+    let queue = queue();
+    if role().is_none() {
+        let (status, printed) = Process::start("child", |command| command).end();
+        // Intel's runtime trips over such a queue in its own exit handler.
+        let has_ended_well = status.success() || is_intel(&queue);
+        return assert!(
+            has_ended_well && printed.contains("1 passed"),
+            "{status}:\n{printed}"
+        );
+    }
+    let unordered = || Queue::builder(queue.context()).out_of_order().build();
+    let (Ok(kept), Ok(dropped)) = (unordered(), unordered()) else {
+        return println!("skipped: the device has no out-of-order queues");
+    };
+    let [failing, _] = gates(&queue);
+    let held = |queue: &Queue| queue.after([failing.event()]).filled(1u32, 4).unwrap();
+    let (mut numbers, _other) = (held(&kept), held(&dropped));
+    drop((dropped, failing));
+    sleep(Duration::from_millis(20));
+    assert_error(kept.finish(), ErrorKind::CommandFailed, &[]);
+    match kept.fill(&mut numbers, 2) {
+        refused if is_intel(&queue) => {
+            assert_error(refused, ErrorKind::CommandFailed, &["make a new queue"])
+        }
+        filled => filled.unwrap(),
+    }
+    drop(kept);
+    queue.fill(&mut numbers, 3).unwrap();
+    assert_eq!(queue.download(&numbers).unwrap(), [3; 4]);
+}
+
+/// Each is a queue for a slow command, and one for a later command: the same, another, and one
+/// that is out of order.
+fn pairs(queue: &Queue) -> Vec<[Queue; 2]> {
+    let other = Queue::new(queue.context()).unwrap();
+    let unordered = Queue::builder(queue.context()).out_of_order().build();
+    let mut pairs = vec![[queue.clone(), queue.clone()], [queue.clone(), other]];
+    let unordered = unordered.ok().filter(|queue| !is_intel(queue));
+    pairs.extend(unordered.map(|queue| [queue.clone(), queue]));
+    pairs
+}
+
+/// Leaves a fill with ones waiting for the event, behind which a second fill has already failed.
+fn fail_behind_a_slow_fill([early, late]: &[Queue; 2], numbers: &mut Buffer<u32>) -> UserEvent {
+    let [slow, failing] = gates(early);
+    early.after([slow.event()]).fill(numbers, 1).unwrap();
+    late.after([failing.event()]).fill(numbers, 2).unwrap();
+    late.flush().unwrap();
+    drop(failing);
+    sleep(Duration::from_millis(20));
+    slow
+}
+
+/// Gives the commands so far every chance to overtake the slow one, then lets that run.
+fn release(slow: UserEvent, [early, late]: &[Queue; 2]) {
+    late.flush().unwrap();
+    sleep(Duration::from_millis(50));
+    slow.complete().unwrap();
+    let _ = (early.finish(), late.finish());
+}
+
+/// Some drivers fail all that is behind a failed command, which is an error and no wrong result.
+#[track_caller]
+fn assert_threes_or_poisoned(queue: &Queue, numbers: &Buffer<u32>) {
+    match queue.download(numbers) {
+        Ok(found) => assert_eq!(found, [3; 4]),
+        refused => assert_error(refused, ErrorKind::Poisoned, &[]),
+    }
+}
+
+#[test]
+fn a_rewrite_does_not_overtake_the_command_that_a_failed_one_was_behind() {
+    isolated(|queue| {
+        for pair @ [_, late] in &pairs(&queue) {
+            let mut numbers = late.zeroed(4).unwrap();
+            let slow = fail_behind_a_slow_fill(pair, &mut numbers);
+            late.fill(&mut numbers, 3).unwrap();
+            release(slow, pair);
+            assert_threes_or_poisoned(late, &numbers);
+        }
+    });
+}
+
+#[test]
+fn the_pool_keeps_memory_that_a_command_ahead_of_a_failed_one_has_yet_to_write() {
+    isolated(|queue| {
+        for pair @ [_, late] in &pairs(&queue) {
+            let mut dropped = late.zeroed(4).unwrap();
+            let slow = fail_behind_a_slow_fill(pair, &mut dropped);
+            drop(dropped);
+            let numbers = late.filled(3, 4).unwrap();
+            release(slow, pair);
+            assert_threes_or_poisoned(late, &numbers);
+        }
+    });
+}
+
+#[test]
+fn a_map_does_not_overtake_the_command_that_a_failed_one_was_behind() {
+    isolated(|queue| {
+        let storages = [Storage::Device, Storage::SvmFine].into_iter();
+        for storage in storages.filter(|storage| storage.is_supported(queue.context())) {
+            for pair @ [early, late] in &pairs(&queue) {
+                let mut numbers = Buffer::builder(late).storage(storage).zeroed(4).unwrap();
+                let slow = fail_behind_a_slow_fill(pair, &mut numbers);
+                let mut map = late.map_overwrite_async(&mut numbers).unwrap();
+                for _ in 0..5 {
+                    sleep(Duration::from_millis(10));
+                    let mut context = Context::from_waker(Waker::noop());
+                    let polled = Pin::new(&mut map).poll(&mut context);
+                    assert!(!matches!(polled, Poll::Ready(Ok(_))), "{storage}");
+                }
+                slow.complete().unwrap();
+                drop(map);
+                let _ = (early.finish(), late.finish());
+            }
         }
     });
 }

@@ -2,6 +2,7 @@
 
 mod failures;
 mod progress;
+mod recovery;
 
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -53,6 +54,8 @@ pub(crate) struct Timeline {
     pub(crate) in_order: bool,
     /// A later command tells nothing of an earlier one, so each needs an event.
     watches_all: bool,
+    /// The driver crashes at the next command, once a user event has failed one.
+    is_fragile: bool,
     pub(crate) waiting: Waiting,
     /// Present while a trace is written.
     pub(crate) track: Option<Box<Track>>,
@@ -73,6 +76,7 @@ impl Timeline {
     ) -> Arc<Self> {
         Arc::new(Self {
             watches_all: !in_order || queue.context().hides_failures,
+            is_fragile: !in_order && device.is_of_intel_cpu_runtime(),
             queue,
             version: device.version(),
             track: trace::is_on()
@@ -250,9 +254,13 @@ impl Timeline {
     }
 
     fn mark(&self, log: &mut Log) -> Result<Option<Arc<EventHandle>>> {
+        self.mark_after(log, &[])
+    }
+
+    fn mark_after(&self, log: &mut Log, waits: &[cl_event]) -> Result<Option<Arc<EventHandle>>> {
         // SAFETY: the closure passes its argument on.
         unsafe {
-            self.issue_locked(log, "clEnqueueMarker", &[], Tracking::Event, |at| {
+            self.issue_locked(log, "clEnqueueMarker", waits, Tracking::Event, |at| {
                 self.synchronise(at, false)
             })
         }
@@ -275,11 +283,12 @@ impl Timeline {
             // Memory outlives the queue. An event on the last command lets it forget the queue later.
             return self.fence().and_then(|()| self.flush_all());
         }
+        self.leak_if_broken()?;
         // Intel's CPU runtime deadlocks if a command is the last to hold an out-of-order queue.
         let last = self.mark(&mut lock(&self.log))?;
         let (flushed, timeline) = (self.flush_all(), self.clone());
         let release = move |_| {
-            if !timeline.in_order {
+            if !timeline.in_order && timeline.leak_if_broken().is_ok() {
                 let _ = timeline.finish_in_driver();
             }
         };

@@ -27,7 +27,7 @@ pub(super) struct Log {
     /// The commands with events that are not known to have ended, in order.
     pub(super) watched: VecDeque<Watched>,
     pub(super) reap_at: usize,
-    failures: Failures,
+    pub(super) failures: Failures,
     pub(super) unreported: Option<cl_int>,
 }
 
@@ -59,6 +59,9 @@ impl Timeline {
 
     pub(in crate::order) fn event_for(&self, number: u64) -> Result<Option<Arc<EventHandle>>> {
         refuse_fork()?;
+        if self.in_order {
+            self.catch_up()?;
+        }
         let mut log = lock(&self.log);
         self.reap_front(&mut log);
         if self.ended.load(Ordering::Relaxed) >= number {
@@ -173,17 +176,6 @@ impl Timeline {
         self.reap_front(&mut log);
     }
 
-    /// Looks for failures if there was one anywhere in the context, so that a command which is
-    /// about to be enqueued is not blamed for them.
-    #[inline]
-    pub(crate) fn catch_up(&self) {
-        let failures = self.context().failures.load(Ordering::Acquire);
-        if self.caught_up.load(Ordering::Relaxed) != failures {
-            self.look_for_failures();
-            self.caught_up.store(failures, Ordering::Relaxed);
-        }
-    }
-
     /// Writes the commands that have ended to the trace. Call it after a wait.
     #[inline]
     pub(crate) fn update_trace(&self) {
@@ -227,10 +219,12 @@ impl Timeline {
     /// Waits for all commands, and reports the first failure that no wait has reported yet.
     pub(crate) fn finish(&self) -> Result<()> {
         refuse_fork()?;
+        self.refuse_broken().inspect_err(|_| self.wait_for_each())?;
+        let trusts_order = self.waiting != Waiting::InDriver && self.catch_up().is_ok();
         let mut log = lock(&self.log);
         let exposed = self.exposed.load(Ordering::Relaxed);
         let last = match log.watched.back() {
-            _ if self.waiting == Waiting::InDriver => None,
+            _ if !trusts_order => None,
             _ if exposed => self.mark(&mut log)?,
             _ if self.is_idle_locked(&log) => None,
             Some(last) if self.in_order && last.number == log.issued => Some(last.event.clone()),
