@@ -33,6 +33,7 @@ mod program;
 mod queue;
 mod raw;
 mod registry;
+mod resident;
 mod sampler;
 pub mod sharing;
 mod svm;

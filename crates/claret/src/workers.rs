@@ -57,6 +57,7 @@ impl Workers {
 
     pub(crate) fn start(&'static self) -> Result<Started> {
         refuse_fork()?;
+        crate::resident::stay_loaded();
         let mut state = lock(&self.state);
         if state.threads == 0 {
             self.spawn(&mut state)?;

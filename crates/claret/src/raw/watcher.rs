@@ -68,6 +68,7 @@ struct State {
 /// Runs `notice` on the watcher's thread when `event` has ended. It must be brief.
 pub(super) fn watch(event: &Arc<EventHandle>, notice: Notice) -> Result<()> {
     refuse_fork()?;
+    crate::resident::stay_loaded();
     let mut state = lock(&STATE);
     if !state.running {
         THREAD.start()?.run(work);

@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 use std::mem::forget;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::thread::sleep;
 use std::time::Duration;
 
 use claret::{Buffer, CommandBuffer, Kernel, Program, ProgramCache, Queue, Shape, UserEvent};
 
-use crate::support::{ANSWER, Process, add, queue, role};
+use crate::support::{ANSWER, Process, add, alone, queue, role};
 
 /// Runs `body` in a few processes, which then exit after pauses of different lengths.
 #[track_caller]
@@ -166,4 +167,34 @@ fn with_work_in_the_destructors_of_thread_locals() {
         std::thread::spawn(|| keep(other)).join().unwrap();
         keep(queue);
     });
+}
+
+#[test]
+fn a_plugin_may_be_unloaded_while_clarets_threads_run() {
+    static IS_DONE: AtomicBool = AtomicBool::new(false);
+    extern "C" fn done() {
+        IS_DONE.store(true, Ordering::Relaxed);
+    }
+    let name = libloading::library_filename("test_plugin");
+    let path = std::env::current_exe().unwrap().with_file_name(name);
+    if !path.exists() {
+        return println!("skipped: {} was not copied along", path.display());
+    }
+    // SAFETY: the library is ours, and the function has this type.
+    let load_and_call = || unsafe {
+        let plugin = libloading::Library::new(path).unwrap();
+        let call = plugin.get::<extern "C" fn(extern "C" fn()) -> bool>(b"call_back_later");
+        assert!(call.unwrap()(done));
+        plugin
+    };
+    alone(
+        |command| command,
+        || {
+            // The thread-locals of the thread that loaded it would keep it loaded.
+            drop(std::thread::spawn(load_and_call).join().unwrap());
+            while !IS_DONE.load(Ordering::Relaxed) {
+                sleep(Duration::from_millis(10));
+            }
+        },
+    );
 }
