@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -35,9 +35,25 @@ pub(crate) enum Waiting {
     PollThenSleep,
 }
 
+/// Names events that end in the order of their numbers.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Lane {
+    /// Never reused, unlike an address, since events outlive their queue.
+    Queue(u64),
+    /// One event, by its address.
+    Alone(usize),
+}
+
+impl Lane {
+    pub(crate) fn new() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self::Queue(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 pub(crate) enum Origin {
-    /// With its timeline's address and its number there, if that queue is in order.
-    Command(Option<(usize, u64)>),
+    /// With its queue's lane and its number there, if that queue is in order.
+    Command(Option<(Lane, u64)>),
     User(GateTicket),
     Foreign,
 }
@@ -89,11 +105,11 @@ impl EventHandle {
         matches!(self.origin, Origin::Command(Some(_)))
     }
 
-    /// A lane, and a number in it. Events of one lane end in the order of their numbers.
-    pub(super) fn place(&self) -> (usize, u64) {
+    /// A lane, and a number in it.
+    pub(super) fn place(&self) -> (Lane, u64) {
         match self.origin {
             Origin::Command(Some(place)) => place,
-            _ => (std::ptr::from_ref(self).addr(), 0),
+            _ => (Lane::Alone(std::ptr::from_ref(self).addr()), 0),
         }
     }
 

@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 
 use claret_sys::{self as sys, cl_event, cl_int};
 
-use super::EventHandle;
 use super::event::nap_after;
+use super::{EventHandle, Lane};
 use crate::Result;
 use crate::error::refuse_fork;
 use crate::sync::lock;
@@ -42,7 +42,7 @@ type Notice = Box<dyn FnOnce(Option<cl_int>) + Send>;
 /// The events of one lane end in the order of their numbers, so only its first needs polling.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
-    lane: usize,
+    lane: Lane,
     number: u64,
     id: usize,
 }

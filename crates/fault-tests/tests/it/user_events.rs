@@ -1,11 +1,13 @@
 //! Commands whose user events fail, on the real driver.
 
 use std::pin::Pin;
+use std::sync::mpsc;
 use std::task::{Context, Poll, Waker};
 use std::thread::sleep;
 use std::time::Duration;
 
-use claret::{Buffer, ErrorKind, Queue, Status, Storage, UserEvent};
+use claret::{Buffer, ErrorKind, Queue, Status, Storage, UserEvent, sys};
+use fake_driver::Config;
 
 use crate::support::{Process, alone, assert_error, queue, role};
 
@@ -104,7 +106,7 @@ fn a_failed_wait_list_is_a_failure_however_it_is_awaited() {
             let [failing, _] = gates(&queue);
             let held = queue.after([failing.event()]);
             let filled = held.record(|queue| queue.fill(&mut numbers, 2)).unwrap();
-            let (sender, called) = std::sync::mpsc::channel();
+            let (sender, called) = mpsc::channel();
             if way == 0 {
                 filled
                     .on_end(move |outcome| sender.send(outcome).unwrap())
@@ -246,5 +248,35 @@ fn a_map_does_not_overtake_the_command_that_a_failed_one_was_behind() {
                 let _ = (early.finish(), late.finish());
             }
         }
+    });
+}
+
+#[test]
+fn a_stalled_event_of_a_dropped_queue_holds_back_no_callback_of_a_new_queue() {
+    // claret polls this vendor's events, a queue's in their order.
+    let polled = Config::new()
+        .answer(sys::CL_DEVICE_VENDOR_ID, 0x10DEu32.to_ne_bytes())
+        .answer(sys::CL_PLATFORM_NAME, "Polled\0");
+    fake_driver::run(polled, |_| {
+        let context = queue().context().clone();
+        let late = UserEvent::new(&context).unwrap();
+        // The allocator soon gives a new queue the address of a dropped one.
+        for _ in 0..20 {
+            let dropped = Queue::new(&context).unwrap();
+            let mut stalled = dropped.after([late.event()]).marker().unwrap();
+            let polled = Pin::new(&mut stalled).poll(&mut Context::from_waker(Waker::noop()));
+            assert!(polled.is_pending());
+            drop((stalled, dropped));
+
+            let (new, (sender, called)) = (Queue::new(&context).unwrap(), mpsc::channel());
+            new.marker().unwrap();
+            let marker = new.marker().unwrap();
+            marker.on_end(move |end| _ = sender.send(end)).unwrap();
+            called
+                .recv_timeout(Duration::from_secs(10))
+                .unwrap()
+                .unwrap();
+        }
+        late.complete().unwrap();
     });
 }

@@ -13,7 +13,7 @@ use claret_sys::{self as sys, Core, cl_command_queue, cl_event, cl_int, cl_uint}
 use self::progress::{Log, Watched};
 use super::Stamp;
 use crate::error::{check, refuse_fork};
-use crate::raw::{self, ContextHandle, EventHandle, Origin, Owned, Waiting};
+use crate::raw::{self, ContextHandle, EventHandle, Lane, Origin, Owned, Waiting};
 use crate::sync::lock;
 use crate::trace::{self, Track};
 use crate::workers::JOBS;
@@ -50,6 +50,7 @@ pub(crate) enum Tracking {
 
 pub(crate) struct Timeline {
     queue: Owned<cl_command_queue>,
+    lane: Lane,
     version: Version,
     pub(crate) in_order: bool,
     /// A later command tells nothing of an earlier one, so each needs an event.
@@ -78,6 +79,7 @@ impl Timeline {
             watches_all: !in_order || queue.context().hides_failures,
             is_fragile: !in_order && device.is_of_intel_cpu_runtime(),
             queue,
+            lane: Lane::new(),
             version: device.version(),
             track: trace::is_on()
                 .is_ok_and(|on| on)
@@ -198,10 +200,7 @@ impl Timeline {
             return Err(Error::new(ErrorKind::Driver, message));
         }
         let (first, number) = (log.last_watched + 1, log.issued);
-        let origin = Origin::Command(
-            self.in_order
-                .then(|| (std::ptr::from_ref(self).addr(), number)),
-        );
+        let origin = Origin::Command(self.in_order.then_some((self.lane, number)));
         // SAFETY: the caller gives up the reference.
         let event = unsafe { EventHandle::take(self.context(), event, origin) };
         log.watched.push_back(Watched {
