@@ -149,7 +149,8 @@ impl CommandBuffer {
     /// # Errors
     ///
     /// If `queue` is of another context or device than the recording's, or some of the memory is
-    /// mapped or has been truncated. An [adopted](Self::from_raw) one takes only its own queue.
+    /// mapped, has been truncated, or was [`Atomics`](crate::Atomics) that have been dropped. An
+    /// [adopted](Self::from_raw) one takes only its own queue.
     #[doc(alias = "clEnqueueCommandBufferKHR")]
     pub fn replay(&self, queue: &Queue) -> Result<()> {
         queue

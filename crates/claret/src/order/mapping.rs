@@ -11,6 +11,7 @@ use claret_sys::{self as sys, cl_int, cl_map_flags, cl_mem};
 use super::command::Role;
 use super::maps::Map;
 use super::root::RootState;
+use super::tenure::Tenure;
 use super::{Access, Command, Contents, Enqueue, Lineage, Root, Stamp, Use};
 use crate::sync::lock;
 use crate::transfer::{Direction, LARGEST_BLOCKING, fill_bytes};
@@ -246,9 +247,10 @@ impl<'a> Mapping<'a> {
         ended
     }
 
-    /// Ends the map behind the commands that use `alias`, another root of the same memory. If that
-    /// fails, the memory stays locked.
+    /// Ends the map behind the commands that use `alias`, another root of the same memory, which
+    /// takes no more. If that fails, the memory stays locked.
     pub(crate) fn end_after(&mut self, alias: Use<'_>) {
+        lock(&alias.root.state).tenure = Tenure::Over;
         let mut command = Command::new(&self.queue);
         let joined = command
             .claim_as(Role::Unmap, &mut [self.used(Access::Write), alias])

@@ -10,6 +10,8 @@ pub(super) enum Tenure {
     /// The memory is not shared, or is acquired.
     Ours,
     Theirs,
+    /// The root was the alias of an [`Atomics`](crate::Atomics), which a recording can outlive.
+    Over,
 }
 
 impl Tenure {
@@ -18,6 +20,10 @@ impl Tenure {
     pub(super) fn admit(self, role: Role) -> Result<()> {
         match (self, role == Role::Acquire) {
             (Self::Ours, false) | (Self::Theirs, true) => Ok(()),
+            (Self::Over, _) if role == Role::Unmap => Ok(()),
+            (Self::Over, _) => Err(Error::invalid(
+                "the memory was passed as Atomics, which have since been dropped",
+            )),
             (Self::Ours, true) => Err(Error::invalid("the memory is already acquired")),
             (Self::Theirs, false) => Err(Error::invalid(
                 "the memory is shared with another API and is not acquired; use it while the guard from Queue::acquire lives",

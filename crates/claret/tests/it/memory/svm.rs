@@ -1,6 +1,8 @@
 use std::sync::atomic::Ordering;
 
-use claret::{Argument, Buffer, ErrorKind, Kernel, Program, Queue, Storage, UserEvent};
+use claret::{
+    Argument, Buffer, CommandBuffer, ErrorKind, Kernel, Program, Queue, Storage, UserEvent,
+};
 use fake_driver::Config;
 
 use super::{ADDRESSED, storages, stored, supported};
@@ -296,6 +298,27 @@ fn a_declared_kernel_takes_atomics_only_as_atomics() {
         );
         drop(atomics);
         assert_eq!(queue.download(&bins).unwrap(), [1000, 1005, 1000]);
+    }
+}
+
+#[test]
+fn a_recorded_kernel_cannot_reach_atomics_that_have_been_dropped() {
+    let queue = queue();
+    for storage in supported(&queue, [Storage::SvmAtomics]) {
+        let mut bins = stored(&queue, storage, &[0u32; 3]);
+        let atomics = queue.atomics(&mut bins).unwrap();
+        // SAFETY: it is a `safe fn` kernel on a buffer of our own.
+        let recorded = unsafe { CommandBuffer::record(&queue, |queue| tally(queue, &atomics)) };
+        let recorded = recorded.unwrap();
+        recorded.replay(&queue).unwrap();
+        drop(atomics);
+        let plain = queue.map_mut(&mut bins).unwrap();
+        assert_error(
+            recorded.replay(&queue),
+            ErrorKind::InvalidInput,
+            &["Atomics"],
+        );
+        assert_eq!(*plain, [1000; 3]);
     }
 }
 
