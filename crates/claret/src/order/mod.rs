@@ -4,7 +4,8 @@
 //! [`Stamp`]s of its last write and of the reads since. Every [`Command`] goes through here.
 //!
 //! Locks are taken in this order: a kernel, roots (by address), one timeline, the context's gate.
-//! Nothing waits for the device while it holds one.
+//! Nothing waits for the device while it holds one, but for a brief transfer that can start at once,
+//! and a launch that holds its kernel's while a root makes room for sub-buffers.
 
 mod command;
 mod history;

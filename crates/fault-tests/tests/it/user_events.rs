@@ -252,6 +252,34 @@ fn a_map_does_not_overtake_the_command_that_a_failed_one_was_behind() {
 }
 
 #[test]
+fn shared_memory_is_not_freed_under_the_command_that_a_failed_one_was_behind() {
+    fake_driver::run(Config::new(), |driver| {
+        let early = queue();
+        let late = Queue::new(early.context()).unwrap();
+        let (go, may_go) = mpsc::channel::<()>();
+        let builder = Buffer::<u32>::builder(&early).storage(Storage::SvmCoarse);
+        let started = builder.zeroed(4).and_then(|mut numbers| {
+            let slow = early.run_native(&mut numbers, move |_| _ = may_go.recv());
+            slow.map(|()| numbers)
+        });
+        let mut numbers = match started {
+            Err(error) if error.kind() == ErrorKind::Unsupported => {
+                return println!("skipped: {error}");
+            }
+            started => started.unwrap(),
+        };
+        let [failing, _] = gates(&early);
+        late.after([failing.event()]).fill(&mut numbers, 2).unwrap();
+        drop((failing, numbers));
+        sleep(Duration::from_millis(100));
+        let frees = driver.calls("clSVMFree");
+        drop(go);
+        let _ = (early.finish(), late.finish());
+        assert_eq!(frees, 0);
+    });
+}
+
+#[test]
 fn a_stalled_event_of_a_dropped_queue_holds_back_no_callback_of_a_new_queue() {
     // claret polls this vendor's events, a queue's in their order.
     let polled = Config::new()
