@@ -1,6 +1,6 @@
 //! Buffers, alone or in tuples, as a kernel's inputs and outputs.
 
-use claret::{Access, Argument, Buffer, Slice, SliceMut};
+use claret::{Access, Argument, Slice};
 
 use crate::scalar::Type;
 use crate::{Primitive, Scalar, Value};
@@ -41,18 +41,6 @@ impl<T: Scalar> Columns for Slice<T> {
     }
 }
 
-impl<T: Scalar> Columns for Buffer<T> {
-    fn each_column<'a>(&'a self, access: Access, visit: &mut impl FnMut(Column<'a>)) {
-        visit(Column::new(self, access));
-    }
-}
-
-impl<T: Scalar> Columns for SliceMut<'_, T> {
-    fn each_column<'a>(&'a self, access: Access, visit: &mut impl FnMut(Column<'a>)) {
-        visit(Column::new(self, access));
-    }
-}
-
 impl<C: Columns + ?Sized> Columns for &mut C {
     fn each_column<'a>(&'a self, access: Access, visit: &mut impl FnMut(Column<'a>)) {
         C::each_column(self, access, visit);
@@ -60,8 +48,6 @@ impl<C: Columns + ?Sized> Columns for &mut C {
 }
 
 impl<T: Primitive> Output<T> for &mut Slice<T::Stored> {}
-impl<T: Primitive> Output<T> for &mut Buffer<T::Stored> {}
-impl<T: Primitive> Output<T> for &mut SliceMut<'_, T::Stored> {}
 
 macro_rules! tuple {
     ($($T:ident $n:tt),*) => {

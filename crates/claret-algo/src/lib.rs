@@ -41,6 +41,7 @@ mod encoded;
 mod error;
 mod expr;
 mod histogram;
+mod holders;
 mod in_place;
 mod map;
 pub mod op;

@@ -1,6 +1,6 @@
 //! Where chains start.
 
-use claret::{Buffer, Result, Slice, SliceRef};
+use claret::{Result, Slice};
 
 use super::{Chain, Counted, Exact, Traced};
 use crate::error::invalid;
@@ -36,19 +36,13 @@ impl<C: Chain> IntoChain for C {
     }
 }
 
-macro_rules! into_iter {
-    ($($type:ty),*) => {$(
-        impl<'s, T: Scalar> IntoChain for &'s $type {
-            type Chain = Iter<'s, T>;
+impl<'s, T: Scalar> IntoChain for &'s Slice<T> {
+    type Chain = Iter<'s, T>;
 
-            fn into_chain(self) -> Iter<'s, T> {
-                self.iter()
-            }
-        }
-    )*};
+    fn into_chain(self) -> Iter<'s, T> {
+        self.iter()
+    }
 }
-
-into_iter!(Slice<T>, Buffer<T>, SliceRef<'_, T>);
 
 impl<'s, V: Value> IntoChain for &'s Selected<V> {
     type Chain = SelectedIter<'s, V>;

@@ -34,19 +34,21 @@ macro_rules! encoded {
                 queue.read(buffer, &mut first).map(|()| first[0])
             }
 
-            fn download(queue: &claret::Queue, buffer: &Self::Buffers, len: usize) -> claret::Result<Vec<Self>> {
+            fn download(
+                queue: &claret::Queue,
+                buffer: &Self::Buffers,
+                len: usize,
+            ) -> claret::Result<Vec<Self>> {
                 queue.download(&*buffer.slice(..len)?)
             }
         }
 
-        encoded!(@each $type, $lane, [Output IntoChain] claret::Slice<$type>);
-        encoded!(@each $type, $lane, [Output IntoChain] claret::Buffer<$type>);
-        encoded!(@each $type, $lane, [Output] claret::SliceMut<'_, $type>);
-        encoded!(@IntoChain $type, claret::SliceRef<'_, $type>);
-    };
-    (@each $type:ty, $lane:ty, [$($also:ident)*] $holder:ty) => {
-        impl crate::columns::Columns for $holder {
-            fn each_column<'a>(&'a self, access: claret::Access, visit: &mut impl FnMut(crate::columns::Column<'a>)) {
+        impl crate::columns::Columns for claret::Slice<$type> {
+            fn each_column<'a>(
+                &'a self,
+                access: claret::Access,
+                visit: &mut impl FnMut(crate::columns::Column<'a>),
+            ) {
                 let lanes = size_of::<$type>() / size_of::<$lane>();
                 for lane in 0..lanes {
                     visit(crate::columns::Column {
@@ -60,13 +62,9 @@ macro_rules! encoded {
             }
         }
 
-        $(encoded!(@$also $type, $holder);)*
-    };
-    (@Output $type:ty, $holder:ty) => {
-        impl crate::Output<$type> for &mut $holder {}
-    };
-    (@IntoChain $type:ty, $holder:ty) => {
-        impl<'s> crate::IntoChain for &'s $holder {
+        impl crate::Output<$type> for &mut claret::Slice<$type> {}
+
+        impl<'s> crate::IntoChain for &'s claret::Slice<$type> {
             type Chain = super::Decode<'s, $type>;
 
             fn into_chain(self) -> Self::Chain {

@@ -10,6 +10,7 @@ mod expressions;
 #[cfg(feature = "half")]
 mod halves;
 mod histogram;
+mod holders;
 mod huge;
 mod map;
 mod odd_drivers;
