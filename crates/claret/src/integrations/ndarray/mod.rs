@@ -15,7 +15,7 @@ use ndarray::{Array, ArrayRef, Dimension, IntoDimension};
 
 use self::route::Strided;
 use crate::transfer::Direction;
-use crate::{Buffer, Element, Error, Queue, Result, Slice};
+use crate::{Access, Arg, Argument, Buffer, Element, Error, Queue, Result, Slice};
 
 /// A [`Buffer`] with a shape. It needs the feature `ndarray`.
 ///
@@ -99,6 +99,18 @@ impl<T, D> Deref for DeviceArray<T, D> {
 impl<T, D> DerefMut for DeviceArray<T, D> {
     fn deref_mut(&mut self) -> &mut Slice<T> {
         &mut self.buffer
+    }
+}
+
+impl<T: Element, D> Arg for &DeviceArray<T, D> {
+    fn argument(&self) -> Argument<'_> {
+        Argument::slice::<T>(self, Access::Read)
+    }
+}
+
+impl<T: Element, D> Arg for &mut DeviceArray<T, D> {
+    fn argument(&self) -> Argument<'_> {
+        Argument::slice::<T>(self, Access::Write)
     }
 }
 

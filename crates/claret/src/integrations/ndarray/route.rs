@@ -6,7 +6,7 @@ use super::axis::{self, Axes, Axis};
 use super::device::Reorder;
 use super::host;
 use crate::transfer::{Direction, MOST_HELPERS, reserve, through_ring};
-use crate::{Buffer, Element, Queue, Result, Slice};
+use crate::{Access, Buffer, Element, Queue, Result, Slice};
 
 /// The most bytes that are packed in ordinary memory at once.
 const PIECE: usize = 4 << 20;
@@ -61,7 +61,7 @@ impl<T: Element> Strided<T> {
                 return mapped.unmap();
             }
             if let Some(memory) = memory
-                && let Some(reorder) = self.reorder(queue)?
+                && let Some(reorder) = self.reorder(queue, target)?
                 && if_room(
                     queue
                         .upload(memory)
@@ -103,7 +103,7 @@ impl<T: Element> Strided<T> {
                 return mapped.unmap();
             }
             if let Some(memory) = memory
-                && let Some(reorder) = self.reorder(queue)?
+                && let Some(reorder) = self.reorder(queue, source)?
             {
                 let reordered =
                     |mut buffer: Buffer<T>| reorder.run(&mut buffer, source).map(|()| buffer);
@@ -124,9 +124,18 @@ impl<T: Element> Strided<T> {
         }
     }
 
-    /// The kernel's copy, for an array without gaps, if that is faster than packing.
-    fn reorder<'q>(&self, queue: &'q Queue) -> Result<Option<Reorder<'q>>> {
-        match axis::volume(&self.axes) * size_of::<T>() > SMALL && !queue.device().is_cpu() {
+    /// The kernel's copy to or from `slice`, for an array without gaps, if that is allowed and is
+    /// faster than packing.
+    fn reorder<'q>(&self, queue: &'q Queue, slice: &Slice<T>) -> Result<Option<Reorder<'q>>> {
+        let root = &slice.region().root;
+        // It is a transfer to the caller, whatever the route.
+        root.check_host_access(self.direction)?;
+        let access = match self.direction {
+            Direction::ToDevice => Access::Write,
+            Direction::ToHost => Access::Read,
+        };
+        let is_faster = slice.len() * size_of::<T>() > SMALL && !queue.device().is_cpu();
+        match is_faster && root.check_kernel_access(access).is_ok() {
             true => Reorder::new(queue, &self.directed(self.axes.clone()), size_of::<T>()),
             false => Ok(None),
         }

@@ -1,6 +1,8 @@
 use std::fmt::Debug;
 
-use claret::{DeviceArray, Element, ErrorKind, Queue, sys};
+use claret::{
+    Buffer, DeviceArray, Element, ErrorKind, HostAccess, KernelAccess, Program, Queue, sys,
+};
 use fake_driver::Config;
 use ndarray::{Array, Array2, ArrayD, ArrayViewMutD, ShapeBuilder, Slice, arr0, array, s};
 
@@ -167,6 +169,53 @@ fn a_column_major_array_is_reordered_by_a_gpu() {
         assert_eq!(driver.calls("clEnqueueNDRangeKernel"), 1);
         assert!(queue.download_array(&on_device).unwrap() == columns);
     });
+}
+
+#[test]
+fn a_column_major_array_on_a_gpu_is_bound_by_the_hosts_access_and_not_by_the_kernels() {
+    fake_driver::run(Config::new().discrete_gpu(), |_| {
+        let (queue, shape) = (queue(), (300, 200));
+        let columns = Array2::from_shape_vec(shape.f(), pattern(300 * 200)).unwrap();
+        let mut read = Array2::zeros(shape.f());
+        let limited = |kernels, host| {
+            let builder = Buffer::builder(&queue)
+                .kernel_access(kernels)
+                .host_access(host);
+            DeviceArray::from_buffer(builder.zeroed(columns.len()).unwrap(), shape).unwrap()
+        };
+        for access in [KernelAccess::ReadOnly, KernelAccess::WriteOnly] {
+            let mut on_device = limited(access, HostAccess::ReadWrite);
+            queue.write_array(&mut on_device, &columns).unwrap();
+            read.fill(0);
+            queue.read_array(&on_device, &mut read).unwrap();
+            assert!(read == columns, "{access:?}");
+        }
+        let mut hidden = limited(KernelAccess::ReadWrite, HostAccess::None);
+        let written = queue.write_array(&mut hidden, &columns);
+        assert_error(written, ErrorKind::InvalidInput, &["host"]);
+        let read = queue.read_array(&hidden, &mut read);
+        assert_error(read, ErrorKind::InvalidInput, &["host"]);
+    });
+}
+
+#[test]
+fn an_array_is_an_argument_of_a_launch_by_name() {
+    let queue = queue();
+    let source = "kernel void add(global int *y, global const int *x) {
+        y[get_global_id(0)] += x[get_global_id(0)];
+    }";
+    let program = Program::builder().text("add.cl", source);
+    let add = program
+        .build(queue.context())
+        .unwrap()
+        .kernel("add")
+        .unwrap();
+    let square = array![[1, 2], [3, 4]];
+    let mut y = queue.upload_array(&square).unwrap();
+    let x = queue.upload_array(&square.t()).unwrap();
+    // SAFETY: each item uses its own element of both.
+    unsafe { add.launch(&queue, 4, (&mut y, &x)) }.unwrap();
+    assert_eq!(queue.download_array(&y).unwrap(), array![[2, 5], [5, 8]]);
 }
 
 #[test]
