@@ -13,7 +13,8 @@ use crate::CType;
 /// The type must not be zero-sized, and [`TYPE`](Self::TYPE) must describe its layout.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no fixed layout in OpenCL C",
-    note = "use a number of a fixed width (not `usize` or `bool`), a vector, or a struct with `#[derive(claret::Element)]`"
+    note = "use a number of a fixed width (not `usize` or `bool`), a vector, or a struct with `#[derive(claret::Element)]`",
+    note = "the types of half, num-complex and glam need claret's feature of that name, and the version in docs/integrations.md"
 )]
 pub unsafe trait Element: bytemuck::Pod + Send + Sync {
     /// The matching OpenCL C type.

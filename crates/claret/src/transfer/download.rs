@@ -7,6 +7,10 @@ use crate::{Element, Queue, Result, Slice};
 
 /// What [`Queue::download`] takes: a [`Slice`], whatever dereferences to one, or another crate's
 /// sequence on the device.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a buffer on the device",
+    note = "an image has `download_image`, and a chain must first be `collect`ed"
+)]
 pub trait Download {
     /// An element on the host.
     type Item;

@@ -93,7 +93,7 @@ impl Settings {
             (None, Some(text)) => builder.text("source", text),
             (None, None) => {
                 let message = format!(
-                    "kernel `{rust_name}` has no source; give its builder a `source` or a `file`"
+                    "kernel `{rust_name}` has no source; give its builder a `text` or a `file`"
                 );
                 return Err(Error::new(ErrorKind::InvalidInput, message));
             }
