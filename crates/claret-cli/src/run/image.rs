@@ -86,15 +86,15 @@ pub struct Form {
     pub pixel: Numeric,
     /// Its shape as an array, with the width last but for any channels.
     shape: Vec<u64>,
-    /// Whether a PNG can hold it.
-    fits_png: bool,
 }
 
 impl Plan {
+    /// `to_png` says that it will be saved as a PNG.
     pub fn new(
         parameter: &Parameter,
         text: &str,
         pixels: impl Fn() -> Result<Pixels>,
+        to_png: bool,
     ) -> Result<Self> {
         let (base, (axes, create)) = (&parameter.base, kind(&parameter.base)?);
         let (is_flat, pixels) = (base == "image2d_t", pixels()?);
@@ -106,7 +106,7 @@ impl Plan {
                 "the size of an {base} is {}",
                 axes.join("x")
             );
-            let scalar = match is_flat && pixels != Pixels::Int {
+            let scalar = match to_png && is_flat && pixels != Pixels::Int {
                 true => Scalar {
                     class: Class::Unsigned,
                     size: 1,
@@ -155,28 +155,17 @@ impl Plan {
                 .map(|&side| side as u64)
                 .collect(),
         };
-        let fits_png = is_flat && picture::holds(pixel);
-        let form = Form {
-            size,
-            pixel,
-            shape,
-            fits_png,
-        };
+        ensure!(
+            !to_png || is_flat && picture::color_type(pixel).is_some(),
+            "a PNG holds an image2d_t of 1 or 4 channels of uchar or ushort, but this is an {base} of {pixel}; save it as .npy"
+        );
+        let form = Form { size, pixel, shape };
         Ok(Self {
             source,
             create,
             format: pixels.format(pixel)?,
             form,
         })
-    }
-
-    /// The endings of the files that it can be saved in.
-    pub fn extensions(&self) -> &'static [&'static str] {
-        if self.form.fits_png {
-            &["png", "npy"]
-        } else {
-            &["npy"]
-        }
     }
 
     pub fn load(self, queue: &Queue, label: &str) -> Result<Image> {
@@ -200,7 +189,6 @@ pub struct Image {
 }
 
 impl Image {
-    /// `extension` is one of its plan's.
     pub fn save(&self, queue: &Queue, extension: &str, file: &mut File) -> Result<()> {
         let (
             Form {
@@ -209,7 +197,7 @@ impl Image {
             data,
         ) = (&self.form, self.pixels.download(queue)?);
         if let ("png", &[width, height]) = (extension, &size[..]) {
-            return picture::save([width, height], pixel.scalar, data, file);
+            return picture::save([width, height], *pixel, data, file);
         }
         let channel = Element::Numeric(Numeric { lanes: 1, ..*pixel });
         Layout::of(channel, shape.clone())?.write_header(file)?;

@@ -211,14 +211,17 @@ impl Run {
         ensure!(missing.is_empty(), "no value is given for {missing}");
 
         let pixels = || self.pixels.map_or_else(|| Pixels::used_by(source), Ok);
+        let saves = self.save.iter().map(|save| find(save, "NAME=FILE"));
+        let saves = saves.collect::<Result<Vec<_>>>()?;
         let mut plans = Vec::new();
         for (parameter, text) in parameters.iter().zip(texts.iter().flatten()) {
-            let plan = Plan::new(parameter, text, self.seed, pixels);
+            let to_png = (saves.iter())
+                .any(|(index, path)| *index == plans.len() && has_extension(path, "png"));
+            let plan = Plan::new(parameter, text, self.seed, pixels, to_png);
             plans.push(plan.with_context(|| format!("`{}={text}`", parameter.name))?);
         }
         let mut targets = Vec::new();
-        for save in &self.save {
-            let (index, path) = find(save, "NAME=FILE")?;
+        for (save, (index, path)) in self.save.iter().zip(saves) {
             let target = Target::new(index, plans[index].extensions(), path.as_ref(), &targets);
             targets.push(target.with_context(|| format!("`--save {save}`"))?);
         }

@@ -1,4 +1,4 @@
-//! PNG files as pixels of four channels, of 8 bits or of 16.
+//! PNG files, with channels of 8 bits or of 16. They are read as RGBA.
 
 use std::fs::File;
 use std::io::{BufReader, BufWriter};
@@ -56,22 +56,26 @@ fn swap_if_deep(channel: Scalar, data: &mut [u8]) {
     }
 }
 
-/// Whether [`save`] takes such pixels.
-pub fn holds(Numeric { scalar, lanes }: Numeric) -> bool {
-    lanes == 4 && scalar.class == Class::Unsigned && scalar.size <= 2
+/// How [`save`] stores such pixels, if it can.
+pub fn color_type(Numeric { scalar, lanes }: Numeric) -> Option<ColorType> {
+    match (scalar.class, scalar.size, lanes) {
+        (Class::Unsigned, 1 | 2, 1) => Some(ColorType::Grayscale),
+        (Class::Unsigned, 1 | 2, 4) => Some(ColorType::Rgba),
+        _ => None,
+    }
 }
 
 pub fn save(
     [width, height]: [usize; 2],
-    channel: Scalar,
+    pixel: Numeric,
     mut data: Vec<u8>,
     file: &mut File,
 ) -> Result<()> {
-    swap_if_deep(channel, &mut data);
+    swap_if_deep(pixel.scalar, &mut data);
     let mut encoder =
         png::Encoder::new(BufWriter::new(file), width.try_into()?, height.try_into()?);
-    encoder.set_color(ColorType::Rgba);
-    encoder.set_depth(if channel.size == 2 {
+    encoder.set_color(color_type(pixel).context("a PNG cannot hold its pixels")?);
+    encoder.set_depth(if pixel.scalar.size == 2 {
         BitDepth::Sixteen
     } else {
         BitDepth::Eight

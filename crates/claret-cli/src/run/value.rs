@@ -34,6 +34,7 @@ impl Plan {
         text: &str,
         seed: u64,
         pixels: impl Fn() -> Result<Pixels>,
+        to_png: bool,
     ) -> Result<Self> {
         let element = parameter.element;
         Ok(match parameter.kind {
@@ -54,7 +55,7 @@ impl Plan {
                     .context("local memory is given as local:N, in elements")?;
                 Self::Local(parse_count(count)?.saturating_mul(element.size()))
             }
-            Kind::Image => Self::Image(image::Plan::new(parameter, text, pixels)?),
+            Kind::Image => Self::Image(image::Plan::new(parameter, text, pixels, to_png)?),
             Kind::Sampler => parse_sampler(text)?,
             Kind::Pipe | Kind::Queue => {
                 bail!("`claret run` cannot make a {}", parameter.c_type)
@@ -66,7 +67,7 @@ impl Plan {
     pub fn extensions(&self) -> &'static [&'static str] {
         match self {
             Self::File(_) | Self::Generated(_) => &["npy"],
-            Self::Image(image) => image.extensions(),
+            Self::Image(_) => &["png", "npy"],
             Self::Bytes(_) | Self::Local(_) | Self::Null | Self::Sampler(..) => &[],
         }
     }

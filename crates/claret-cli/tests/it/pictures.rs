@@ -155,6 +155,38 @@ fn every_kind_of_image_is_read_from_an_array_and_saved_as_one() {
     }
 }
 
+const COPY: &str = "kernel void copy(write_only image2d_t out, read_only image2d_t in) {
+    int2 at = (int2)(get_global_id(0), 0);
+    write_imagef(out, at, read_imagef(in, at));
+}";
+
+#[test]
+fn a_blank_image_that_is_not_saved_as_a_png_keeps_any_float() {
+    if !has_images() {
+        return;
+    }
+    let (folder, pixel) = (Folder::new(), [-2.5f32, 0.001, 300.0, 1.0]);
+    folder.write("copy.cl", COPY);
+    folder.write("in.npy", npy("'<f4'", "(1, 1, 4)", &pixel));
+    let line = "run copy.cl copy in=in.npy out=zeros:1x1 -g 1";
+    assert!(folder.ok(line).contains("(-2.5, 0.001, 300.0, 1.0)"));
+    folder.ok(&format!("{line} --save out=out.npy"));
+    assert_eq!(folder.array::<f32>("out.npy").1, pixel);
+}
+
+#[test]
+fn an_image_of_one_channel_is_saved_as_a_grey_png() {
+    if !has_images() {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("copy.cl", COPY);
+    folder.write("in.npy", npy("'<u2'", "(1, 2)", &[0x0102u16, 0xfffe]));
+    folder.write("blank.npy", npy("'<u2'", "(1, 2)", &[0u16; 2]));
+    folder.ok("run copy.cl copy in=in.npy out=blank.npy -g 2 --save out=out.png");
+    assert_eq!(decode(folder.read("out.png")), [1, 2, 0xff, 0xfe]);
+}
+
 #[test]
 fn an_array_that_does_not_suit_its_image_is_refused_with_what_would() {
     if !has_images() {
@@ -170,7 +202,10 @@ fn an_array_that_does_not_suit_its_image_is_refused_with_what_would() {
     let line = "run peek.cl peek pixel=zeros:1 in=in.npy -g 1";
     folder.write("in.npy", npy("'<f4'", "(2, 1, 2)", &[1f32, 2.0, 3.0, 4.5]));
     assert!(folder.ok(line).contains("(4.5, 0.0, 0.0, 1.0)"));
-    folder.refuses(&format!("{line} --save in=out.png"), &[".npy"]);
+    folder.refuses(
+        &format!("{line} --save in=out.png"),
+        &["image3d_t of float", ".npy"],
+    );
     folder.refuses(
         &line.replace("in.npy", "zeros:4x4"),
         &["WIDTHxHEIGHTxDEPTH"],
