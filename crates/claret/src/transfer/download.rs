@@ -49,6 +49,7 @@ impl<T: Element> Download for Slice<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<P: Deref<Target: Download>> Download for P {
     type Item = <P::Target as Download>::Item;
 
