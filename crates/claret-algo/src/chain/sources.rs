@@ -22,8 +22,7 @@ impl<T: Scalar> Iterate<T> for Slice<T> {
 /// A chain, or a reference to something that has one.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a sequence of numbers on the device",
-    note = "pass a chain or `&buffer`; `queue.upload(..)` makes a buffer of the host's data",
-    note = "a `DeviceArray`, halves and complex numbers need claret-algo's feature `ndarray`, `half` or `num-complex`"
+    note = "halves and complex numbers need claret-algo's feature `half` or `num-complex`"
 )]
 pub trait IntoChain {
     /// The chain's type.
