@@ -287,6 +287,8 @@ impl Call {
         let mut size = 0usize;
         self.forward_with(&[
             ("param_value", 0),
+            // NVIDIA's driver checks the size even when there is no place.
+            ("param_value_size", 0),
             ("param_value_size_ret", (&raw mut size).word()),
         ])?;
         let mut bytes = vec![0u8; size];

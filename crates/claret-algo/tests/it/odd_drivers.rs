@@ -45,7 +45,8 @@ fn a_gpu_with_the_least_local_memory_selects_wide_elements() {
 
 #[test]
 fn one_pass_kernels_are_refused_on_an_unknown_gpu() {
-    on(Config::new().discrete_gpu(), |queue, _| {
+    let unknown = Config::new().without_extension("cl_nv_compiler_options");
+    on(unknown.discrete_gpu(), |queue, _| {
         let forced = configure(queue, Settings::new().path(Path::OnePass));
         assert_refused(forced, ErrorKind::Unsupported, "could hang");
     });

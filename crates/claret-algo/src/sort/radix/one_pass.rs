@@ -59,7 +59,7 @@ impl Shape {
             (0, _) if sort.wide => (18, 1, THREE_GROUPS),
             (0, _) => (19, 1, THREE_GROUPS),
             (1, 1 | 2) => (48, 1, TWO_GROUPS),
-            (1, 4) => (56, 2, TWO_GROUPS),
+            (1, 4) => (60, 2, TWO_GROUPS),
             (1, _) => (36, 2, TWO_GROUPS),
             // Moved a word at a time, such values would be written a part of a sector at a time.
             _ => return None,

@@ -96,7 +96,7 @@ fn keys_of_every_length_are_sorted() {
 #[test]
 fn pairs_of_every_length_are_sorted_stably() {
     for case in queues() {
-        for len in edges(case, 56) {
+        for len in edges(case, 60) {
             check_pairs::<i32, u32>(case, &keys(len as u64, len), len % 2 == 0, "random");
         }
     }
