@@ -54,7 +54,8 @@ INLINE fold_t look_back(board_t board, uint epoch, uint tile PARAMS) {
 #if !EXACT
     // Going forward a tile at a time gives the same bits whichever prefix was found.
     for (;;) {
-        UNROLL for (uint lane = 0; lane < LANES; lane++) {
+        // Wholly unrolled, this can need more predicates than NVIDIA's assembler can allocate.
+        _Pragma("unroll 4") for (uint lane = 0; lane < LANES; lane++) {
             fold_t next = fold_read(value, lane);
             prefix = finished >> lane & 1 ? next : combine(prefix, next);
         }

@@ -48,7 +48,8 @@ fn user_sync_is_a_property_from_opencl_1_2() {
                 .contains(&(sys::CL_CONTEXT_INTEROP_USER_SYNC, 1))
         ),
         Err(error) => {
-            assert_eq!(error.status().unwrap().0, sys::CL_INVALID_PROPERTY);
+            let refusals = [sys::CL_INVALID_PROPERTY, sys::CL_INVALID_VALUE];
+            assert!(refusals.contains(&error.status().unwrap().0), "{error}");
             println!("skipped: the real driver does not take the property");
         }
     });

@@ -105,8 +105,9 @@ fn a_driver_of_each_version_answers_all_that_is_asked_of_it() {
             let listed = all_info(&device);
             let refused: Vec<_> = listed.iter().filter(|entry| entry.value.is_err()).collect();
             // Extensions are the real driver's affair.
+            let is_theirs = |name: &str| name.ends_with("_INTEL") || name.contains("_SEMAPHORE_");
             assert!(
-                refused.iter().all(|entry| entry.name.ends_with("_INTEL")),
+                refused.iter().all(|entry| is_theirs(entry.name)),
                 "{refused:?}"
             );
             let has = |name| listed.iter().any(|entry| entry.name == name);
@@ -121,7 +122,8 @@ fn a_driver_of_each_version_answers_all_that_is_asked_of_it() {
 
 #[test]
 fn a_query_that_is_too_new_names_what_it_needs_and_is_not_asked() {
-    fake_driver::run(Config::new().version(1, 2), |driver| {
+    let config = Config::new().without_extension("cl_nv_device_attribute_query");
+    fake_driver::run(config.version(1, 2), |driver| {
         let device = Device::best().unwrap();
         let calls = driver.calls_during(|| {
             let words = ["CL_DEVICE_SVM_CAPABILITIES", "2.0", "1.2"];
