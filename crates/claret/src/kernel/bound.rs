@@ -11,7 +11,7 @@ use super::argument::Value;
 use crate::error::check;
 use crate::raw::{Memory, Owned, SubBuffer};
 use crate::svm::{Pointer, Reachable};
-use crate::{Result, Version};
+use crate::{Argument, Result, Version};
 
 /// Sub-buffers that a launch must keep until it is enqueued.
 pub(super) type SubBuffers = SmallVec<[Arc<SubBuffer>; 8]>;
@@ -29,6 +29,7 @@ pub(super) struct BoundArguments {
 struct Bound {
     kind: Kind,
     bytes: Vec<u8>,
+    was_pointer: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -50,6 +51,12 @@ enum Kind {
 impl BoundArguments {
     pub(super) fn distrust(&mut self) {
         self.distrusted = true;
+    }
+
+    /// Whether one of `arguments` is no pointer, in a place that has held one.
+    pub(super) fn replaces_a_pointer(&self, arguments: &[Argument<'_>]) -> bool {
+        (self.values.iter().zip(arguments))
+            .any(|(bound, argument)| bound.was_pointer && pointer_of(argument.0).is_none())
     }
 
     /// Whether no argument has ever been set.
@@ -76,6 +83,7 @@ impl BoundArguments {
                         .context()
                         .require(Version::V2_0, "shared virtual memory")?;
                 }
+                self.bound(index).was_pointer = true;
                 return self.change(index, kind, || {
                     pointer.set_as_argument(kernel.api(), kernel.raw(), index as u32)
                 });

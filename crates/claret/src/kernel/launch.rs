@@ -53,8 +53,39 @@ impl Kernel {
         #[cfg(feature = "tracing")]
         let _span = tracing::trace_span!(target: "claret", "launch", kernel = self.name(), items = ?shape.items).entered();
         // SAFETY: passed on from the caller.
-        unsafe { self.try_launch(queue, shape, arguments) }
-            .map_err(|error| self.explain(error, queue.device(), shape))
+        unsafe {
+            self.try_launch(queue, shape, arguments)
+                .or_else(|error| self.recover(error, queue, shape, arguments))
+        }
+    }
+
+    /// On NVIDIA's driver, a parameter that has been given SVM never takes a buffer again.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::launch`].
+    #[cold]
+    unsafe fn recover(
+        &self,
+        error: Error,
+        queue: &Queue,
+        shape: &Shape,
+        arguments: &[Argument<'_>],
+    ) -> Result<()> {
+        if !(error.has_status(sys::CL_INVALID_KERNEL_ARGS)
+            && lock(&self.0.bound).replaces_a_pointer(arguments))
+        {
+            return Err(self.explain(error, queue.device(), shape));
+        }
+        let stand_in = match self.0.stand_in.get() {
+            Some(kept) => kept,
+            None => {
+                let made = self.duplicate()?;
+                self.0.stand_in.get_or_init(|| made)
+            }
+        };
+        // SAFETY: it is the same function, and the caller vouches for the rest.
+        unsafe { stand_in.launch_with(queue, shape, arguments) }
     }
 
     /// # Safety

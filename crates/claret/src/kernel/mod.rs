@@ -57,6 +57,8 @@ struct KernelState {
     /// This lock spans setting the arguments and enqueueing.
     bound: Mutex<bound::BoundArguments>,
     variants: variants::Variants,
+    /// Takes the launches that the driver refuses this one, for the pointers that it has had.
+    stand_in: OnceLock<Kernel>,
     program: Program,
 }
 
@@ -153,6 +155,7 @@ impl Kernel {
             parameter_count: parameter_count as usize,
             declared_names: OnceLock::new(),
             bound: Mutex::default(),
+            stand_in: OnceLock::new(),
             variants: variants::Variants::new(program.context()),
             program: program.clone(),
         })))

@@ -1,9 +1,9 @@
 use std::sync::atomic::Ordering;
 
 use claret::{
-    Argument, Buffer, CommandBuffer, ErrorKind, Kernel, Program, Queue, Storage, UserEvent,
+    Argument, Buffer, CommandBuffer, ErrorKind, Kernel, Program, Queue, Storage, UserEvent, sys,
 };
-use fake_driver::Config;
+use fake_driver::{Config, Fault};
 
 use super::{ADDRESSED, storages, stored, supported};
 use crate::common::{assert_error, kernel, out_of_order, pattern, queue};
@@ -360,4 +360,61 @@ fn a_launch_that_failed_on_atomics_poisons_their_buffer() {
     drop(go);
     drop(atomics);
     assert_error(queue.download(&counter), ErrorKind::Poisoned, &[]);
+}
+
+#[test]
+fn one_kernel_takes_pointers_and_buffers_in_turn() {
+    let queue = queue();
+    let (add, mut plain) = (kernel(&queue, "add"), queue.upload(&[0u32]).unwrap());
+    let add_one = |x: &mut Buffer<u32>| {
+        // SAFETY: the one item touches the one element.
+        unsafe { add.launch(&queue, 1, (&mut *x, 1u32)) }.unwrap();
+        queue.download(x).unwrap()[0]
+    };
+    let mut total = 0;
+    for storage in supported(&queue, ADDRESSED) {
+        for frees_first in [false, true] {
+            let mut shared = stored(&queue, storage, &[10u32]);
+            assert_eq!(add_one(&mut shared), 11, "{storage}");
+            let kept = (!frees_first).then_some(shared);
+            total += 1;
+            assert_eq!(add_one(&mut plain), total, "{storage}");
+            if let Some(shared) = kept {
+                assert_eq!(queue.download(&shared).unwrap(), [11], "{storage}");
+            }
+            total += 1;
+            assert_eq!(add_one(&mut plain), total, "{storage}");
+        }
+    }
+}
+
+#[test]
+fn a_kernel_that_is_refused_a_buffer_after_a_pointer_gets_one_stand_in() {
+    fake_driver::run(Config::new(), |driver| {
+        let queue = queue();
+        let Some(storage) = supported(&queue, [Storage::SvmCoarse]).pop() else {
+            return;
+        };
+        let add = kernel(&queue, "add");
+        let (mut shared, mut plain) = (
+            stored(&queue, storage, &[0u32]),
+            queue.upload(&[0u32]).unwrap(),
+        );
+        // SAFETY: the one item touches the one element.
+        let add_one = |x: &mut Buffer<u32>| unsafe { add.launch(&queue, 1, (x, 1u32)) };
+        let refuse_once = || {
+            driver.inject(Fault::call("clEnqueueNDRangeKernel").status(sys::CL_INVALID_KERNEL_ARGS))
+        };
+        refuse_once();
+        assert!(add_one(&mut plain).is_err());
+        let kernels = driver.calls("clCreateKernel");
+        for _ in 0..2 {
+            add_one(&mut shared).unwrap();
+            refuse_once();
+            add_one(&mut plain).unwrap();
+        }
+        assert_eq!(driver.calls("clCreateKernel"), kernels + 1);
+        assert_eq!(queue.download(&shared).unwrap(), [2]);
+        assert_eq!(queue.download(&plain).unwrap(), [2]);
+    });
 }
