@@ -1,5 +1,5 @@
 //! Holds the end of the process back while a driver's compiler is in use on another thread, since
-//! it crashes if its globals are destroyed under it.
+//! it crashes if its globals are destroyed under it. So does an unmap on Intel's CPU runtime.
 //!
 //! Exit handlers run latest first, and compilers add theirs at any time. Only the exiting thread's
 //! thread-locals are dropped before all of them, so one of those adds our handler once more.
@@ -16,11 +16,11 @@ use crate::sync::lock;
 /// Some devices take hours over a build, and a crash at exit is then the lesser harm.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// For an exit on a thread that claret has never seen, the first compilations each add the
+/// For an exit on a thread that claret has never seen, the first hazards each add the
 /// handler, which puts it ahead of what the ones before them added.
 const MOST_EARLY_HANDLERS: usize = 32;
 
-static COMPILATIONS: Mutex<Vec<Compilation>> = Mutex::new(Vec::new());
+static HAZARDS: Mutex<Vec<Hazard>> = Mutex::new(Vec::new());
 static STARTED: AtomicUsize = AtomicUsize::new(0);
 static RELEASES: AtomicUsize = AtomicUsize::new(0);
 static IS_EXITING: AtomicBool = AtomicBool::new(false);
@@ -29,31 +29,46 @@ unsafe extern "C" {
     pub(crate) safe fn atexit(handler: extern "C" fn()) -> std::ffi::c_int;
 }
 
+/// How far a command must get before the process may end.
+#[derive(Clone, Copy)]
+pub(crate) enum Until {
+    /// For a launch that the driver compiles on its own thread, just before it runs.
+    Started,
+    Ended,
+}
+
+/// Work on another thread that must not meet the process's exit.
 #[derive(Clone)]
-enum Compilation {
+enum Hazard {
     Build(Weak<()>),
-    /// A launch that the driver compiles on its own thread, just before it runs.
-    Launch {
+    Command {
         event: Weak<EventHandle>,
+        until: Until,
         /// It may be waiting for something that the host will now never do.
         may_stall: bool,
     },
 }
 
-impl Compilation {
+impl Hazard {
     fn is_forgotten(&self) -> bool {
         match self {
             Self::Build(job) => job.strong_count() == 0,
-            Self::Launch { event, .. } => event.strong_count() == 0,
+            Self::Command { event, .. } => event.strong_count() == 0,
         }
     }
 
     fn is_under_way(&self) -> bool {
-        let Self::Launch { event, may_stall } = self else {
+        let Self::Command {
+            event,
+            until,
+            may_stall,
+        } = self
+        else {
             return !self.is_forgotten();
         };
         event.upgrade().is_some_and(|event| match event.status() {
             Ok(sys::CL_QUEUED) => !(*may_stall && event.context().may_be_stalled()),
+            Ok(sys::CL_RUNNING) => matches!(until, Until::Ended),
             status => matches!(status, Ok(sys::CL_SUBMITTED)),
         })
     }
@@ -67,30 +82,35 @@ impl Compilation {
         if STARTED.fetch_add(1, SeqCst) < MOST_EARLY_HANDLERS {
             atexit(hold_back);
         }
-        let mut compilations = lock(&COMPILATIONS);
-        if compilations.len() == compilations.capacity() {
-            compilations.retain(|compilation| !compilation.is_forgotten());
-            let kept = compilations.len();
-            compilations.reserve(kept);
+        let mut hazards = lock(&HAZARDS);
+        if hazards.len() == hazards.capacity() {
+            hazards.retain(|hazard| !hazard.is_forgotten());
+            let kept = hazards.len();
+            hazards.reserve(kept);
         }
-        compilations.push(self);
+        hazards.push(self);
     }
 }
 
 /// `build` as a job that the process waits for at its exit, until it has run or is dropped.
 pub(crate) fn awaited_at_exit<T>(build: impl FnOnce() -> T) -> impl FnOnce() -> T {
     let job = Arc::new(());
-    Compilation::Build(Arc::downgrade(&job)).start();
+    Hazard::Build(Arc::downgrade(&job)).start();
     move || {
         let _job = job;
         build()
     }
 }
 
-/// Has the process wait at its exit until the flushed launch of `event` has begun to run.
-pub(crate) fn await_start_at_exit(event: &Arc<EventHandle>) {
+/// Has the process wait at its exit for the flushed command of `event`, while that event is kept.
+pub(crate) fn await_at_exit(event: &Arc<EventHandle>, until: Until) {
     let (may_stall, event) = (event.context().may_be_stalled(), Arc::downgrade(event));
-    Compilation::Launch { event, may_stall }.start();
+    Hazard::Command {
+        event,
+        until,
+        may_stall,
+    }
+    .start();
 }
 
 /// Runs `release`, which may free a part of the compiler, unless the process is ending.
@@ -107,15 +127,15 @@ extern "C" fn hold_back() {
         return;
     }
     let start = Instant::now();
-    while (RELEASES.load(SeqCst) > 0 || is_compiling()) && start.elapsed() < PATIENCE {
+    while (RELEASES.load(SeqCst) > 0 || has_hazard()) && start.elapsed() < PATIENCE {
         std::thread::sleep(Duration::from_millis(1));
     }
 }
 
-fn is_compiling() -> bool {
+fn has_hazard() -> bool {
     // The driver is never called under the lock.
-    let compilations = lock(&COMPILATIONS).clone();
-    compilations.iter().any(Compilation::is_under_way)
+    let hazards = lock(&HAZARDS).clone();
+    hazards.iter().any(Hazard::is_under_way)
 }
 
 /// Adds the handler when its thread ends, which may be the start of the process's exit.
@@ -130,7 +150,7 @@ impl Drop for LastHandler {
     }
 }
 
-thread_local!(static STARTER: LastHandler = const { LastHandler(is_compiling) });
+thread_local!(static STARTER: LastHandler = const { LastHandler(has_hazard) });
 
 /// The main thread usually ends the process, and may never call claret itself.
 #[cfg(target_os = "linux")]

@@ -9,8 +9,10 @@ use std::sync::Arc;
 use claret_sys as sys;
 
 use super::allocation_size;
+use crate::exit::{Until, await_at_exit};
 use crate::order::{Stamp, Timeline, Tracking};
 use crate::raw::Memory;
+use crate::workers::JOBS;
 use crate::{Context, Element, Error, ErrorKind, Event, Result};
 
 /// A driver's host allocation, mapped for as long as it lives. Its contents start uninitialised.
@@ -87,10 +89,14 @@ impl PinnedBlock {
             .filter_map(|stamp| stamp.event().transpose())
             .collect::<Result<Vec<_>>>()?;
         let waits: Vec<_> = events.iter().map(|event| event.raw()).collect();
+        let tracking = match self.service.context().unmaps_race_exit {
+            true => Tracking::Event,
+            false => Tracking::None,
+        };
         // SAFETY: the closure passes its argument on, and ends the mapping that `new` made.
-        unsafe {
+        let (_, unmapped) = unsafe {
             self.service
-                .issue("clEnqueueUnmapMemObject", &waits, Tracking::None, |at| {
+                .issue("clEnqueueUnmapMemObject", &waits, tracking, |at| {
                     at.api.clEnqueueUnmapMemObject(
                         at.queue,
                         memory.raw(),
@@ -101,7 +107,14 @@ impl PinnedBlock {
                     )
                 })
         }?;
-        self.service.flush_all()
+        self.service.flush_all()?;
+        if let Some(event) = unmapped.filter(|event| event.context().unmaps_race_exit) {
+            await_at_exit(&event, Until::Ended);
+            // The block often goes with its context, and then nothing else keeps the event.
+            let kept = event.clone();
+            event.on_end(&JOBS, move |_| drop(kept))?;
+        }
+        Ok(())
     }
 }
 

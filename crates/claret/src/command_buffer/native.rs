@@ -8,6 +8,7 @@ use claret_sys::{self as sys, cl_command_buffer_khr, cl_sync_point_khr};
 
 use super::Step;
 use crate::error::{check, created};
+use crate::exit::Until;
 use crate::info::CommandBufferCapabilities;
 use crate::order::{Command, Enqueue};
 use crate::raw::{self, ContextHandle};
@@ -220,7 +221,7 @@ impl Native {
             if !self.may_compile.load(Ordering::Relaxed) {
                 return command.enqueue(REPLAY, replay);
             }
-            command.enqueue_compiling(REPLAY, replay)?;
+            command.enqueue_before_exit(Until::Started, REPLAY, replay)?;
         }
         (self.may_compile).store(self.context.may_be_stalled(), Ordering::Relaxed);
         Ok(())

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::argument::Value;
 use super::bound::{BoundArguments, SubBuffers};
+use crate::exit::Until;
 use crate::order::{Command, Enqueue, Root, Use, enqueue_routine};
 use crate::sync::lock;
 use crate::trace::Work;
@@ -197,7 +198,7 @@ impl Kernel {
             if !variants.is_new(queue, shape) {
                 return command.enqueue(LAUNCH, self.call(shape));
             }
-            command.enqueue_compiling(LAUNCH, self.call(shape))?;
+            command.enqueue_before_exit(Until::Started, LAUNCH, self.call(shape))?;
         }
         variants.add(queue, shape);
         Ok(())

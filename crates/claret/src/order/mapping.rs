@@ -13,6 +13,7 @@ use super::maps::Map;
 use super::root::RootState;
 use super::tenure::Tenure;
 use super::{Access, Command, Contents, Enqueue, Lineage, Root, Stamp, Use};
+use crate::exit::Until;
 use crate::sync::lock;
 use crate::transfer::{Direction, LARGEST_BLOCKING, fill_bytes};
 use crate::{Error, ErrorKind, Event, Queue, Result, Version};
@@ -286,16 +287,23 @@ impl<'a> Mapping<'a> {
         // SAFETY: the closure passes its argument on, and ends the map that `start` made.
         unsafe {
             match unmap {
-                Unmap::Object(memory) => command.enqueue("clEnqueueUnmapMemObject", |at| {
-                    at.api.clEnqueueUnmapMemObject(
-                        at.queue,
-                        memory,
-                        self.pointer.cast(),
-                        at.wait_count,
-                        at.wait_list,
-                        at.event,
-                    )
-                }),
+                Unmap::Object(memory) => {
+                    let call = "clEnqueueUnmapMemObject";
+                    let enqueue = |at: Enqueue| {
+                        at.api.clEnqueueUnmapMemObject(
+                            at.queue,
+                            memory,
+                            self.pointer.cast(),
+                            at.wait_count,
+                            at.wait_list,
+                            at.event,
+                        )
+                    };
+                    match self.queue.context().handle().unmaps_race_exit {
+                        true => command.enqueue_before_exit(Until::Ended, call, enqueue),
+                        false => command.enqueue(call, enqueue),
+                    }
+                }
                 Unmap::Svm => command.enqueue("clEnqueueSVMUnmap", |at| {
                     at.api.clEnqueueSVMUnmap(
                         at.queue,

@@ -28,6 +28,8 @@ pub(crate) struct ContextHandle {
     pub(crate) hides_failures: bool,
     /// PoCL compiles a kernel on a thread of its own, when a launch is about to run.
     pub(crate) compiles_at_launch: bool,
+    /// Intel's CPU runtime crashes if an unmap ends while exit clears its list of mapped memory.
+    pub(crate) unmaps_race_exit: bool,
     gate: Mutex<Gate>,
     pub(super) parked: ParkedEvents,
     waits_on_outsiders: AtomicBool,
@@ -67,6 +69,7 @@ impl ContextHandle {
                 .all(|device| device.version() >= Version::V1_1 && device.vendor_id() != NVIDIA),
             hides_failures: devices.iter().any(Device::hides_failures),
             compiles_at_launch: devices.iter().any(Device::is_pocl),
+            unmaps_race_exit: devices.iter().any(Device::is_of_intel_cpu_runtime),
             devices,
             failures: AtomicU64::new(0),
             has_failed_user_event: AtomicBool::new(false),

@@ -126,6 +126,36 @@ fn a_build_in_flight_ends_before_the_process_does() {
     assert_eq!(ProgramCache::at(folder.path()).usage().unwrap().0, 1);
 }
 
+/// Intel's runtime crashes only now and then if they meet, so this checks that they cannot.
+#[test]
+fn an_unmap_on_intels_runtime_ends_before_the_process_does() {
+    static HAS_RUN: AtomicBool = AtomicBool::new(false);
+    extern "C" fn check() {
+        assert!(HAS_RUN.load(Ordering::SeqCst), "exit went on too soon");
+    }
+    let queue = queue();
+    if queue.device().platform().name() != "Intel(R) OpenCL" {
+        return println!("skipped: it needs Intel's CPU runtime");
+    }
+    let Some(memory) = role() else {
+        return (["map", "pinned"].into_iter())
+            .for_each(|memory| Process::start(memory, |command| command).assert_passes());
+    };
+    // SAFETY: the handler only reads a static. It runs after claret's, which are added later.
+    unsafe { libc::atexit(check) };
+    let mut numbers = queue.zeroed::<u32>(4).unwrap();
+    let slow = queue.run_native((&mut numbers,), |_| {
+        sleep(Duration::from_millis(500));
+        HAS_RUN.store(true, Ordering::SeqCst);
+    });
+    slow.unwrap();
+    match &*memory {
+        "map" => drop(queue.map_async(&numbers).unwrap()),
+        // A small write goes through a pinned block, which is unmapped behind it.
+        _ => queue.write(&mut numbers, &[1; 4]).unwrap(),
+    }
+}
+
 #[test]
 fn with_commands_that_wait_for_ever() {
     assert_exits_cleanly(|queue| {

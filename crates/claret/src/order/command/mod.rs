@@ -12,6 +12,7 @@ use self::claims::Claim;
 pub(super) use self::claims::Role;
 pub(crate) use self::claims::Use;
 use super::{Enqueue, Stamp, Tracking};
+use crate::exit::{Until, await_at_exit};
 use crate::raw::EventHandle;
 use crate::trace::{Note, Work};
 use crate::{Error, ErrorKind, Event, Queue, Result};
@@ -145,13 +146,14 @@ impl<'a> Command<'a> {
         Ok(Event::of_command(handle, self.stamp()))
     }
 
-    /// Enqueues one part that the driver will first compile on its own thread.
+    /// Enqueues one part that the process's exit must wait for.
     ///
     /// # Safety
     ///
     /// As for [`Self::enqueue`].
-    pub(crate) unsafe fn enqueue_compiling(
+    pub(crate) unsafe fn enqueue_before_exit(
         &mut self,
+        until: Until,
         call: &str,
         mut enqueue: impl FnMut(Enqueue) -> cl_int,
     ) -> Result<()> {
@@ -159,7 +161,7 @@ impl<'a> Command<'a> {
         let event = unsafe { self.submit(call, Tracking::Event, &mut enqueue) }?;
         // Without a flush it may never start. The part is enqueued, so a refusal is no error.
         if let (Some(event), Ok(())) = (event, self.queue.timeline().flush(self.latest)) {
-            crate::exit::await_start_at_exit(&event);
+            await_at_exit(&event, until);
         }
         Ok(())
     }

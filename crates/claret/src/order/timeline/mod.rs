@@ -275,10 +275,10 @@ impl Timeline {
     /// Call when the last [`Queue`](crate::Queue) is dropped.
     pub(crate) fn retire(self: &Arc<Self>) -> Result<()> {
         refuse_fork()?;
-        // Exit waits only for launches whose events are kept, and PoCL would free its compiler
+        // Exit waits only for commands whose events are kept, and PoCL would free its compiler
         // after the last command, perhaps during exit.
-        let may_compile = self.context().compiles_at_launch && self.last_slow().is_some();
-        if self.in_order && !may_compile {
+        let holds_exit = self.context().compiles_at_launch || self.context().unmaps_race_exit;
+        if self.in_order && !(holds_exit && self.last_slow().is_some()) {
             // Memory outlives the queue. An event on the last command lets it forget the queue later.
             return self.fence().and_then(|()| self.flush_all());
         }
