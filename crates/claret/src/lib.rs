@@ -76,6 +76,9 @@ pub use raw::Reference;
 pub use raw::query::Answer;
 pub use sampler::{Addressing, Coordinates, Filter, Sampler};
 pub use svm::{AtomicElement, Atomics};
+// For the command, which fills mapped memory from files.
+#[doc(hidden)]
+pub use transfer::prefer_huge_pages;
 pub use transfer::{Download, HostData, HostDataMut, Scope, ScopedRead, scope};
 pub use typed::macros::{Element, kernels};
 pub use version::Version;

@@ -56,7 +56,7 @@ where
     let mut buffer = allocate(queue, label, bytes)?;
     if bytes > 0 {
         let mut all = queue.map_mut(&mut buffer)?;
-        prefer_huge_pages(&mut all);
+        claret::prefer_huge_pages(&mut all);
         produce(&mut all)?;
         all.unmap()?;
     }
@@ -93,23 +93,6 @@ fn in_parallel<J>(
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     })
-}
-
-/// Faulting in small pages takes longer than reading a cached file into them.
-fn prefer_huge_pages(memory: &mut [u8]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let skipped = memory.as_ptr().align_offset(HUGE_PAGE).min(memory.len());
-    let aligned = &mut memory[skipped..];
-    let _whole_pages = aligned.len() / HUGE_PAGE * HUGE_PAGE;
-    #[cfg(target_os = "linux")]
-    // SAFETY: the range is ours, and this advice leaves its contents alone.
-    unsafe {
-        libc::madvise(
-            aligned.as_mut_ptr().cast(),
-            _whole_pages,
-            libc::MADV_HUGEPAGE,
-        );
-    }
 }
 
 pub fn write_to(queue: &Queue, buffer: &Buffer<u8>, file: &mut File) -> Result<()> {

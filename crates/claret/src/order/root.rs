@@ -5,6 +5,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use claret_sys::{self as sys, cl_int, cl_mem, cl_mem_flags};
 
@@ -12,7 +13,7 @@ use super::maps::Maps;
 use super::sub_buffers::SubBuffers;
 use super::tenure::Tenure;
 use super::{Access, Command, History, Lineage, Stamp};
-use crate::raw::{Memory, SubBuffer};
+use crate::raw::{Memory, SubBuffer, nap_after};
 use crate::sharing::Api;
 use crate::svm::{Allocation, free_after};
 use crate::sync::lock;
@@ -345,11 +346,16 @@ impl Root {
     }
 
     /// Waits for the commands so far. Whoever next uses the contents learns of a failure.
+    ///
+    /// It gives up after a while, as a native kernel among them may need a lock of the caller's.
     fn wait_for_users(&self) -> Result<()> {
+        const PATIENCE: Duration = Duration::from_secs(5);
+        let start = Instant::now();
         let users: Vec<_> = lock(&self.state).history.users().cloned().collect();
         for user in users {
-            if let Some(event) = user.event()? {
-                event.wait(user.timeline.waiting)?;
+            let Some(event) = user.event()? else { continue };
+            while event.ended()?.is_none() && start.elapsed() < PATIENCE {
+                std::thread::sleep(nap_after(start.elapsed()));
             }
         }
         Ok(())

@@ -22,7 +22,7 @@ const MOST_REFUSALS: u32 = 1000;
 
 /// How long to sleep between looks at a command that has been running for `waited`. The news is
 /// then a few percent late, and a long wait costs about one percent of a core.
-pub(super) fn nap_after(waited: Duration) -> Duration {
+pub(crate) fn nap_after(waited: Duration) -> Duration {
     (waited / 64).clamp(Duration::from_micros(20), Duration::from_millis(2))
 }
 

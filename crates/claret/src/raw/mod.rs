@@ -10,7 +10,7 @@ pub(crate) mod query;
 mod watcher;
 
 pub(crate) use context::ContextHandle;
-pub(crate) use event::{EventHandle, Lane, Origin, Waiting};
+pub(crate) use event::{EventHandle, Lane, Origin, Waiting, nap_after};
 pub(crate) use memory::{Memory, SubBuffer};
 pub use owned::Reference;
 pub(crate) use owned::{Handle, Owned};

@@ -1,7 +1,5 @@
 //! The host's side of large transfers.
 
-use std::mem::MaybeUninit;
-
 use super::Direction;
 
 /// From this many bytes on, a download would only flush the cache by going through it. An upload is
@@ -70,7 +68,7 @@ unsafe fn stream(from: *const u8, to: *mut u8, size: usize) {
 use std::ptr::copy_nonoverlapping as stream;
 
 /// Asks for huge pages under fresh memory. Faulting in small ones takes longer than a transfer.
-pub(super) fn prefer_huge_pages<T>(memory: &mut [MaybeUninit<T>]) {
+pub fn prefer_huge_pages<T>(memory: &mut [T]) {
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;
