@@ -8,7 +8,7 @@ use claret_sys::{self as sys, cl_mem_properties};
 use super::create::{Backing, Plan};
 use super::kind::padded;
 use super::surface::Surface;
-use super::{Format, Image, Kind, Pixel, Typed, check_pixel};
+use super::{Format, Image, Kind, Pixel, Typed, Types, check_pixel};
 use crate::order::{Contents, Root};
 use crate::{
     Context, Error, HostAccess, KernelAccess, MemoryKind, Queue, RectLayout, Result, Storage,
@@ -79,7 +79,7 @@ pub struct ImageBuilder<K, P = super::Dynamic> {
     kernel_access: KernelAccess,
     host_access: HostAccess,
     storage: Storage,
-    types: PhantomData<fn() -> (K, P)>,
+    types: Types<K, P>,
 }
 
 impl<K: Kind, P: Pixel> ImageBuilder<K, P> {

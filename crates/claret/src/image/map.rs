@@ -8,7 +8,7 @@ use std::ptr::NonNull;
 
 use super::kind::{padded, trimmed};
 use super::surface::Patch;
-use super::{Dynamic, Kind, Pixel, View, ViewMut};
+use super::{Dynamic, Kind, Pixel, Types, View, ViewMut};
 use crate::memory::Strided;
 use crate::order::{Caller, Mapping, Unmap};
 use crate::{Access, Error, ErrorKind, MemoryKind, PendingMap, Queue, Result};
@@ -196,7 +196,7 @@ fn check_layout(start: *mut u8, layout: &Strided, alignment: usize) -> Result<()
 pub struct MappedImage<'a, K, P = Dynamic> {
     mapping: Mapping<'a>,
     layout: Strided,
-    types: PhantomData<fn() -> (K, P)>,
+    types: Types<K, P>,
 }
 
 /// A box of an image that the host reads and writes, from [`Queue::map_image_mut`].

@@ -80,8 +80,17 @@ use crate::{Answer, Context, Error, MemoryObject, Result, Version};
 #[doc(alias = "cl_mem", alias = "Texture")]
 pub struct Image<K, P = Dynamic> {
     surface: Surface,
-    types: PhantomData<fn() -> (K, P)>,
+    types: Types<K, P>,
 }
+
+/// Invariant, since a subtype of `P` can be another [`Typed`] format, with data of another size.
+///
+/// ```compile_fail,E0308
+/// fn widen(image: claret::Image2d<for<'a> fn(&'a u8)>) -> claret::Image2d<fn(&'static u8)> {
+///     image
+/// }
+/// ```
+type Types<K, P> = PhantomData<fn(P) -> (K, P)>;
 
 /// One row of pixels. It needs OpenCL 1.2.
 pub type Image1d<P = Dynamic> = Image<D1, P>;

@@ -5,13 +5,13 @@ use std::marker::PhantomData;
 
 use super::kind::{padded, trimmed};
 use super::surface::Patch;
-use super::{Dynamic, Image, Kind, Pixel};
+use super::{Dynamic, Image, Kind, Pixel, Types};
 use crate::Result;
 
 /// All or part of an image, to read. `&image` converts to one.
 pub struct View<'a, K, P = Dynamic> {
     pub(super) patch: Patch<'a>,
-    types: PhantomData<fn() -> (K, P)>,
+    types: Types<K, P>,
 }
 
 /// All or part of an image, to write. `&mut image` converts to one.
@@ -25,7 +25,7 @@ pub struct View<'a, K, P = Dynamic> {
 /// ```
 pub struct ViewMut<'a, K, P = Dynamic> {
     pub(super) patch: Patch<'a>,
-    types: PhantomData<fn() -> (K, P)>,
+    types: Types<K, P>,
 }
 
 impl<K: Kind, P: Pixel> Image<K, P> {
