@@ -2,6 +2,8 @@
 
 use std::ptr::null_mut;
 
+use claret_sys as sys;
+
 use super::create::{Backing, Plan};
 use super::surface::Surface;
 use super::{D1Buffer, D2, Image, ImageBuilder, Kind, Pixel};
@@ -9,7 +11,7 @@ use crate::buffer::Region;
 use crate::info::Query;
 use crate::order::{Contents, Root};
 use crate::raw::Memory;
-use crate::{Buffer, Context, Error, ErrorKind, Rejected, Result, Slice, Version};
+use crate::{Access, Buffer, Context, Error, ErrorKind, Rejected, Result, Slice, Version};
 
 type Made<K, P> = std::result::Result<Image<K, P>, Rejected<Buffer<<P as Pixel>::Data>>>;
 
@@ -112,8 +114,10 @@ impl<K: Kind, P: Pixel> Image<K, P> {
 impl Plan {
     pub(super) fn over_new_buffer(&self, context: &Context) -> Result<Surface> {
         let size = self.size[0] * self.known_pixel_size()?;
+        // Safe code can take the buffer out, and a kernel may read what it is given as `&mut`.
+        let flags = self.flags & !sys::CL_MEM_WRITE_ONLY;
         // SAFETY: there is no host pointer.
-        let create = || unsafe { Memory::buffer(context.handle(), self.flags, size, null_mut()) };
+        let create = || unsafe { Memory::buffer(context.handle(), flags, size, null_mut()) };
         let memory = context.pool().retry_when_full(create)?;
         let root = Root::new(context, Some(memory), size, Contents::Unwritten);
         self.over(
@@ -141,7 +145,11 @@ impl Plan {
             return Err(Error::new(ErrorKind::OutOfBounds, message));
         }
         buffer.root.buffer("an image over a buffer")?;
-        let backing = Backing::Buffer(buffer.root.raw(), row_pitch.unwrap_or(0));
+        let narrowed = match buffer.root.check_kernel_access(Access::Read) {
+            Ok(()) => 0,
+            Err(_) => sys::CL_MEM_WRITE_ONLY,
+        };
+        let backing = Backing::Buffer(buffer.root.raw(), row_pitch.unwrap_or(0), narrowed);
         // SAFETY: the plan was checked, and the buffer holds all rows.
         let (image, shape) = unsafe { self.create(context, backing) }?;
         // A driver with larger pixels would reach past the rows that were counted.

@@ -210,3 +210,21 @@ fn an_image_can_lie_in_the_hosts_own_memory() {
     };
     assert_eq!(queue.download_image(&row).unwrap(), [[1; 4], [2; 4]]);
 }
+
+#[test]
+fn the_driver_lets_kernels_read_the_buffer_of_a_write_only_image() {
+    let Some(queue) = queue() else { return };
+    let builder = Image1dBuffer::<Rgba<u32>>::builder([2]).kernel_access(KernelAccess::WriteOnly);
+    let Some(mut row) = supported(builder.build(queue.context())) else {
+        return;
+    };
+    let is_write_only =
+        |flags: claret::Result<MemoryFlags>| flags.unwrap().contains(MemoryFlags::WRITE_ONLY);
+    assert!(is_write_only(row.object().flags()));
+    assert_error(row.read_write(), InvalidInput, &["write-only"]);
+    queue.fill_image(&mut row, [7; 4]).unwrap();
+    // Any kernel that is given it as `&mut` may read it.
+    let buffer = row.into_buffer().unwrap();
+    assert!(!is_write_only(buffer.object().unwrap().flags()));
+    assert_eq!(queue.download(&buffer).unwrap(), [[7; 4]; 2]);
+}
