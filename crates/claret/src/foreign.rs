@@ -25,7 +25,15 @@ use crate::{CType, Element};
 /// ```
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Foreign<T: Copy>(MaybeUninit<T>);
+pub struct Foreign<T: Copy>(Bytes<T>);
+
+/// Safe code can download a `Foreign` of a `T` that has padding, and read its bytes. A bare
+/// `MaybeUninit` is moved field by field, which loses those. A C union is moved whole.
+#[derive(Clone, Copy)]
+#[repr(C)]
+union Bytes<T: Copy> {
+    value: MaybeUninit<T>,
+}
 
 // SAFETY: `MaybeUninit` allows any bytes.
 unsafe impl<T: Copy> bytemuck::Zeroable for Foreign<T> {}
@@ -52,7 +60,9 @@ impl<T: Copy> Foreign<T> {
     ///
     /// Every byte of it must be initialised, so `T` has no padding.
     pub const unsafe fn new(value: T) -> Self {
-        Self(MaybeUninit::new(value))
+        Self(Bytes {
+            value: MaybeUninit::new(value),
+        })
     }
 
     /// Unwraps a value.
@@ -62,7 +72,7 @@ impl<T: Copy> Foreign<T> {
     /// The bytes must be a valid `T`. They may be zeros, or whatever a kernel wrote.
     pub const unsafe fn get(self) -> T {
         // SAFETY: the caller's promise.
-        unsafe { self.0.assume_init() }
+        unsafe { self.0.value.assume_init() }
     }
 
     /// Views values as elements, to upload or write them.

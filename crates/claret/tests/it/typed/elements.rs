@@ -158,3 +158,19 @@ fn vectors_work_lane_by_lane_and_ignore_a_spare_lane() {
     sum += ORIGIN;
     assert_eq!(sum.map(|lane| (lane * 2.0) as i32).to_array(), [2, 1, -2]);
 }
+
+#[test]
+fn a_foreign_element_keeps_the_bytes_that_are_padding_in_its_type() -> claret::Result<()> {
+    type Padded = Foreign<(u8, u32)>;
+    #[inline(never)]
+    fn moved(element: Padded) -> Padded {
+        std::hint::black_box(element)
+    }
+    let (queue, bytes) = (queue(), [1u8, 2, 3, 4, 5, 6, 7, 8]);
+    let elements = queue.download(&queue.upload(&bytes)?.cast::<Padded>()?)?;
+    assert_eq!(
+        format!("{:?}", moved(elements[0])),
+        format!("Foreign({bytes:?})")
+    );
+    Ok(())
+}
