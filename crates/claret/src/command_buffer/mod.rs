@@ -74,8 +74,10 @@ impl CommandBuffer {
     ///
     /// The commands run at each replay and not now, when their borrows have ended. Each must be
     /// sound whatever its memory then holds, and no code may count on the memory that they write
-    /// having been written, or staying unchanged, for its own soundness. Fills, copies and
-    /// `safe fn` kernels on buffers of your own always meet this.
+    /// having been written, or staying unchanged, for its own soundness. A sort counts on that
+    /// between its passes, for one. Fills, copies and `safe fn` kernels on buffers of your own meet
+    /// this unless they are replayed during another call that has borrowed what they write, from
+    /// another thread or from that call's closure.
     ///
     /// ```compile_fail,E0133
     /// # let queue = claret::Queue::best()?;
