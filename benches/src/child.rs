@@ -1,24 +1,9 @@
 //! A process that answers each line with one line: `ok ANSWER` or `error MESSAGE`.
 
-use std::env;
-use std::ffi::{OsStr, OsString};
 use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::process::{self, ChildStdout, Command, Stdio};
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
-
-/// The environment as it was before the first OpenCL call. The Khronos loader cuts the list in
-/// `OCL_ICD_FILENAMES` short where it lies, so a child would inherit only the first driver.
-pub static ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> =
-    LazyLock::new(|| env::vars_os().collect());
-
-/// A command that sees the same drivers as this process.
-pub fn command(program: impl AsRef<OsStr>) -> Command {
-    let mut command = Command::new(program);
-    command.envs(ENVIRONMENT.iter().cloned());
-    command
-}
 
 pub struct Child {
     process: process::Child,

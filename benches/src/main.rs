@@ -15,7 +15,6 @@ mod target;
 mod trial;
 
 use std::process::ExitCode;
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -49,7 +48,6 @@ impl Bench {
 }
 
 fn main() -> ExitCode {
-    LazyLock::force(&child::ENVIRONMENT);
     match run(Options::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

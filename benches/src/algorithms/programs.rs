@@ -6,7 +6,6 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 
-use crate::child;
 use crate::options::Who;
 use crate::session::Session;
 
@@ -104,14 +103,14 @@ pub fn command(session: &Session, who: Who) -> Result<Command> {
     let (target, prebuilt) = (&session.target, session.options.peers.as_deref());
     let mut command;
     match who {
-        Who::Boost => command = child::command(BOOST.program(prebuilt)?),
+        Who::Boost => command = Command::new(BOOST.program(prebuilt)?),
         Who::Cub => {
             let id = target.cuda_id().context("it needs an NVIDIA GPU")?;
-            command = child::command(CUB.program(prebuilt)?);
+            command = Command::new(CUB.program(prebuilt)?);
             command.env("CUDA_VISIBLE_DEVICES", id);
         }
         _ => {
-            command = child::command(env::var_os("PYTHON").unwrap_or("python3".into()));
+            command = Command::new(env::var_os("PYTHON").unwrap_or("python3".into()));
             command.args(["-c", PYOPENCL]);
         }
     }

@@ -3,10 +3,11 @@
 //! A driver's first build in a process has a cost of its own, so the next one is timed too.
 
 use std::io::stdin;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::child::{self, Child};
+use crate::child::Child;
 use crate::library::churn::{Churn, Rig, SOURCE};
 use crate::library::{self, Libraries, Library, Workload};
 use crate::options::Who;
@@ -49,7 +50,7 @@ fn run(session: &Session, name: &str, build: Build) -> Result<()> {
 fn start(session: &Session, who: Who, build: Build, processes: usize) -> Result<Vec<Child>> {
     // This build fills the library's cache and the driver's.
     session.libraries.trial(who, &build)?.time(1)?;
-    let mut command = child::command(std::env::current_exe()?);
+    let mut command = Command::new(std::env::current_exe()?);
     command.arg("--serve-build").arg(who.to_string());
     command.args(build.is_next.then_some("--build-next"));
     (0..processes).map(|_| Child::start(&mut command)).collect()

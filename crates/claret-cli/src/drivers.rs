@@ -12,7 +12,6 @@ pub struct Drivers {
 }
 
 impl Drivers {
-    /// Call it before OpenCL: one loader cuts `OCL_ICD_FILENAMES` short as it reads it.
     pub fn listed() -> Option<Self> {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
         // Windows lists drivers in its registry, and macOS has no loader.

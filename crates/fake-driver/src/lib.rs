@@ -40,8 +40,7 @@
 //! # On another machine
 //!
 //! Copy `libfake_driver.so` into the same folder as the test binary. The real driver must be of
-//! OpenCL 1.2 or later. Name only one in `OCL_ICD_FILENAMES`: some loaders cut that list short in
-//! place, so a child process may see only its first entry.
+//! OpenCL 1.2 or later.
 
 #![allow(non_snake_case, non_upper_case_globals)]
 

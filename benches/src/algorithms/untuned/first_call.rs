@@ -1,9 +1,10 @@
 //! The first call of each main algorithm in a new process, when an earlier one has filled the caches.
 
+use std::process::Command;
+
 use anyhow::{Result, ensure};
 
 use crate::algorithms::main_six;
-use crate::child;
 use crate::options::Who;
 use crate::report::{Figure, Record, Row, Unit};
 use crate::session::Session;
@@ -41,7 +42,7 @@ pub fn run(session: &Session, name: &str) -> Result<()> {
 
 fn first_calls(session: &Session, who: Who) -> Result<Vec<Record>> {
     let names = main_six::<u32>().map(|(name, _)| name).join("|");
-    let mut command = child::command(std::env::current_exe()?);
+    let mut command = Command::new(std::env::current_exe()?);
     command.arg(format!("algorithms/({names})$")).args([
         "--first-calls",
         "--no-variants",

@@ -1,5 +1,7 @@
 //! Platforms: the installed drivers.
 
+#[cfg(unix)]
+mod driver_list;
 mod queries;
 
 use std::fmt;
@@ -64,11 +66,11 @@ impl Platform {
         let _listing = lock(&LISTING);
         // SAFETY: `handles` passes room for as many handles as it says.
         let list = |room, handles, count| unsafe { api.clGetPlatformIDs(room, handles, count) };
-        let handles = query::handles(
-            "clGetPlatformIDs",
-            Some(sys::CL_PLATFORM_NOT_FOUND_KHR),
-            list,
-        )?;
+        let none = Some(sys::CL_PLATFORM_NOT_FOUND_KHR);
+        let listing = || query::handles("clGetPlatformIDs", none, list);
+        #[cfg(unix)]
+        let listing = || driver_list::kept_whole(listing);
+        let handles = listing()?;
         // SAFETY: the loader has just listed these.
         Ok(handles
             .into_iter()
