@@ -259,6 +259,10 @@ impl Device {
                 .is_none_or(|version| majors.contains(&version.major))
     }
 
+    pub(crate) fn is_nvidia(&self) -> bool {
+        self.vendor_id() == 0x10DE
+    }
+
     pub(crate) fn is_pocl(&self) -> bool {
         self.platform().name() == "Portable Computing Language"
     }

@@ -21,6 +21,8 @@ pub(super) struct BoundArguments {
     values: Vec<Bound>,
     /// Someone else has the raw handle, and may have set any of them.
     distrusted: bool,
+    /// The places that have ever held a pointer.
+    pointer_places: Vec<usize>,
     pub(super) reachable: Reachable,
 }
 
@@ -29,7 +31,6 @@ pub(super) struct BoundArguments {
 struct Bound {
     kind: Kind,
     bytes: Vec<u8>,
-    was_pointer: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -54,9 +55,13 @@ impl BoundArguments {
     }
 
     /// Whether one of `arguments` is no pointer, in a place that has held one.
+    #[inline]
     pub(super) fn replaces_a_pointer(&self, arguments: &[Argument<'_>]) -> bool {
-        (self.values.iter().zip(arguments))
-            .any(|(bound, argument)| bound.was_pointer && pointer_of(argument.0).is_none())
+        (self
+            .pointer_places
+            .iter()
+            .filter_map(|&at| arguments.get(at)))
+        .any(|argument| pointer_of(argument.0).is_none())
     }
 
     /// Whether no argument has ever been set.
@@ -83,7 +88,9 @@ impl BoundArguments {
                         .context()
                         .require(Version::V2_0, "shared virtual memory")?;
                 }
-                self.bound(index).was_pointer = true;
+                if !self.pointer_places.contains(&index) {
+                    self.pointer_places.push(index);
+                }
                 return self.change(index, kind, || {
                     pointer.set_as_argument(kernel.api(), kernel.raw(), index as u32)
                 });

@@ -54,30 +54,23 @@ impl Kernel {
         #[cfg(feature = "tracing")]
         let _span = tracing::trace_span!(target: "claret", "launch", kernel = self.name(), items = ?shape.items).entered();
         // SAFETY: passed on from the caller.
-        unsafe {
-            self.try_launch(queue, shape, arguments)
-                .or_else(|error| self.recover(error, queue, shape, arguments))
-        }
+        unsafe { self.try_launch(queue, shape, arguments) }
+            .map_err(|error| self.explain(error, queue.device(), shape))
     }
 
-    /// On NVIDIA's driver, a parameter that has been given SVM never takes a buffer again.
+    /// Launches another kernel for the same function, which has been given fewer pointers.
     ///
     /// # Safety
     ///
     /// As for [`Self::launch`].
     #[cold]
-    unsafe fn recover(
+    #[inline(never)]
+    unsafe fn launch_stand_in(
         &self,
-        error: Error,
         queue: &Queue,
         shape: &Shape,
         arguments: &[Argument<'_>],
     ) -> Result<()> {
-        if !(error.has_status(sys::CL_INVALID_KERNEL_ARGS)
-            && lock(&self.0.bound).replaces_a_pointer(arguments))
-        {
-            return Err(self.explain(error, queue.device(), shape));
-        }
         let stand_in = match self.0.stand_in.get() {
             Some(kept) => kept,
             None => {
@@ -86,7 +79,7 @@ impl Kernel {
             }
         };
         // SAFETY: it is the same function, and the caller vouches for the rest.
-        unsafe { stand_in.launch_with(queue, shape, arguments) }
+        unsafe { stand_in.try_launch(queue, shape, arguments) }
     }
 
     /// # Safety
@@ -103,9 +96,16 @@ impl Kernel {
             // SAFETY: passed on from the caller.
             return unsafe { capture.launch(queue, self, shape, arguments) };
         }
-        let mut kept = SubBuffers::new();
+        let (mut kept, mut bound) = (SubBuffers::new(), lock(&self.0.bound));
+        // On NVIDIA's driver, a parameter that has been given SVM never takes a buffer again. The
+        // refusal can come after the launch was enqueued, too late to try again.
+        if bound.replaces_a_pointer(arguments) && queue.device().is_nvidia() {
+            drop(bound);
+            // SAFETY: passed on from the caller.
+            return unsafe { self.launch_stand_in(queue, shape, arguments) };
+        }
         // SAFETY: passed on from the caller.
-        let mut bound = unsafe { self.bind(queue, shape, arguments, &mut kept) }?;
+        unsafe { self.bind_locked(&mut bound, queue, shape, arguments, &mut kept) }?;
         if shape.is_empty() {
             return Ok(());
         }
@@ -158,13 +158,30 @@ impl Kernel {
         arguments: &[Argument<'_>],
         kept: &mut SubBuffers,
     ) -> Result<MutexGuard<'_, BoundArguments>> {
+        let mut bound = lock(&self.0.bound);
+        // SAFETY: passed on from the caller.
+        unsafe { self.bind_locked(&mut bound, queue, shape, arguments, kept) }?;
+        Ok(bound)
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::bind`], and `bound` must be this kernel's.
+    #[inline]
+    unsafe fn bind_locked(
+        &self,
+        bound: &mut BoundArguments,
+        queue: &Queue,
+        shape: &Shape,
+        arguments: &[Argument<'_>],
+        kept: &mut SubBuffers,
+    ) -> Result<()> {
         let kernel = &self.0.handle;
         queue.context().check_owns(kernel.context(), "the kernel")?;
         if arguments.len() != self.parameter_count() {
             return Err(wrong_count(self.parameter_count(), arguments.len()));
         }
         shape.check(queue.device())?;
-        let mut bound = lock(&self.0.bound);
         for (index, argument) in arguments.iter().enumerate() {
             // SAFETY: the argument is checked first, and the caller vouches for its kind.
             let set = unsafe {
@@ -184,7 +201,7 @@ impl Kernel {
                 return Err(self.blame(error, index, argument));
             }
         }
-        Ok(bound)
+        Ok(())
     }
 
     /// # Safety

@@ -57,7 +57,7 @@ struct KernelState {
     /// This lock spans setting the arguments and enqueueing.
     bound: Mutex<bound::BoundArguments>,
     variants: variants::Variants,
-    /// Takes the launches that the driver refuses this one, for the pointers that it has had.
+    /// Takes the launches that the driver would refuse this one, for the pointers that it has had.
     stand_in: OnceLock<Kernel>,
     program: Program,
 }

@@ -11,8 +11,6 @@ use crate::exit::unless_exiting;
 use crate::sync::lock;
 use crate::{Device, Version};
 
-const NVIDIA: u32 = 0x10DE;
-
 pub(crate) struct ContextHandle {
     pub(crate) api: &'static Core,
     raw: cl_context,
@@ -66,7 +64,7 @@ impl ContextHandle {
             raw,
             has_cheap_callbacks: devices
                 .iter()
-                .all(|device| device.version() >= Version::V1_1 && device.vendor_id() != NVIDIA),
+                .all(|device| device.version() >= Version::V1_1 && !device.is_nvidia()),
             hides_failures: devices.iter().any(Device::hides_failures),
             compiles_at_launch: devices.iter().any(Device::is_pocl),
             unmaps_race_exit: devices.iter().any(Device::is_of_intel_cpu_runtime),

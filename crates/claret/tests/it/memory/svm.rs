@@ -3,7 +3,7 @@ use std::sync::atomic::Ordering;
 use claret::{
     Argument, Buffer, CommandBuffer, ErrorKind, Kernel, Program, Queue, Storage, UserEvent, sys,
 };
-use fake_driver::{Config, Fault};
+use fake_driver::Config;
 
 use super::{ADDRESSED, storages, stored, supported};
 use crate::common::{assert_error, kernel, out_of_order, pattern, queue};
@@ -389,32 +389,33 @@ fn one_kernel_takes_pointers_and_buffers_in_turn() {
 }
 
 #[test]
-fn a_kernel_that_is_refused_a_buffer_after_a_pointer_gets_one_stand_in() {
-    fake_driver::run(Config::new(), |driver| {
+fn on_nvidia_a_parameter_that_has_held_a_pointer_is_never_given_a_buffer() {
+    let nvidia = Config::new().answer(sys::CL_DEVICE_VENDOR_ID, 0x10DEu32.to_ne_bytes());
+    fake_driver::run(nvidia, |driver| {
         let queue = queue();
         let Some(storage) = supported(&queue, [Storage::SvmCoarse]).pop() else {
             return;
         };
-        let add = kernel(&queue, "add");
-        let (mut shared, mut plain) = (
-            stored(&queue, storage, &[0u32]),
-            queue.upload(&[0u32]).unwrap(),
-        );
+        let (add, mut plain) = (kernel(&queue, "add"), queue.upload(&[0u32]).unwrap());
+        let mut shared = stored(&queue, storage, &[0u32]);
         // SAFETY: the one item touches the one element.
-        let add_one = |x: &mut Buffer<u32>| unsafe { add.launch(&queue, 1, (x, 1u32)) };
-        let refuse_once = || {
-            driver.inject(Fault::call("clEnqueueNDRangeKernel").status(sys::CL_INVALID_KERNEL_ARGS))
+        let add_one = |x: &mut Buffer<u32>| unsafe { add.launch(&queue, 1, (x, 1u32)) }.unwrap();
+        let counts = || {
+            [
+                "clCreateKernel",
+                "clSetKernelArg",
+                "clSetKernelArgSVMPointer",
+            ]
+            .map(|call| driver.calls(call))
         };
-        refuse_once();
-        assert!(add_one(&mut plain).is_err());
-        let kernels = driver.calls("clCreateKernel");
-        for _ in 0..2 {
-            add_one(&mut shared).unwrap();
-            refuse_once();
-            add_one(&mut plain).unwrap();
+        let [kernels, values, pointers] = counts();
+        for _ in 0..3 {
+            add_one(&mut shared);
+            add_one(&mut plain);
         }
-        assert_eq!(driver.calls("clCreateKernel"), kernels + 1);
-        assert_eq!(queue.download(&shared).unwrap(), [2]);
-        assert_eq!(queue.download(&plain).unwrap(), [2]);
+        // Each of two kernels has its arguments set once.
+        assert_eq!(counts(), [kernels + 1, values + 3, pointers + 1]);
+        assert_eq!(queue.download(&shared).unwrap(), [3]);
+        assert_eq!(queue.download(&plain).unwrap(), [3]);
     });
 }
