@@ -1,68 +1,74 @@
 //! Another crate's type as an element.
 
 use std::fmt;
-use std::mem::{ManuallyDrop, MaybeUninit};
+use std::marker::PhantomData;
+use std::mem::{ManuallyDrop, transmute_copy};
+
+use bytemuck::Pod;
 
 use crate::{CType, Element};
 
-/// The bytes of a `Copy` type that cannot implement [`Element`] because another crate owns it.
+/// A `Copy` type that cannot implement [`Element`] because another crate owns it.
 ///
-/// It has the layout of `T`, so slices convert without a copy. A kernel's declaration names the C
-/// type, as in `points: &[Foreign<Point>] as "global const point*"`, and the sizes are compared.
+/// It is kept as `Bits`, a plain type of the same size and alignment, which is `T` itself if that
+/// is [`Pod`]. Slices convert without a copy. A kernel's declaration names the C type, as in
+/// `points: &[Foreign<Point, [f32; 2]>] as "global const point*"`, and the sizes are compared.
 ///
 /// ```
 /// use claret::Foreign;
-/// use std::num::Wrapping;
+/// use std::net::Ipv4Addr;
 ///
 /// let queue = claret::Queue::best()?;
-/// let counts = [Wrapping(1u32), Wrapping(2)];
-/// // SAFETY: `Wrapping<u32>` has no padding.
-/// let buffer = queue.upload(unsafe { Foreign::from_slice(&counts) })?;
-/// // SAFETY: any four bytes are a `Wrapping<u32>`.
+/// let hosts = [Ipv4Addr::LOCALHOST, Ipv4Addr::BROADCAST];
+/// // SAFETY: an address has no padding.
+/// let buffer = queue.upload(unsafe { Foreign::<_, [u8; 4]>::from_slice(&hosts) })?;
+/// // SAFETY: these are the bytes of addresses.
 /// let back = unsafe { Foreign::into_vec(queue.download(&buffer)?) };
-/// assert_eq!(back, counts);
+/// assert_eq!(back, hosts);
 /// # Ok::<(), claret::Error>(())
+/// ```
+///
+/// A conversion does not compile if the size or the alignment differs:
+///
+/// ```compile_fail,E0080
+/// unsafe { claret::Foreign::<_, [u8; 4]>::new(1u32) };
 /// ```
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Foreign<T: Copy>(Bytes<T>);
+pub struct Foreign<T, Bits = T>(Bits, PhantomData<T>);
 
-/// Safe code can download a `Foreign` of a `T` that has padding, and read its bytes. A bare
-/// `MaybeUninit` is moved field by field, which loses those. A C union is moved whole.
-#[derive(Clone, Copy)]
-#[repr(C)]
-union Bytes<T: Copy> {
-    value: MaybeUninit<T>,
-}
+// SAFETY: it is a `Bits` and nothing else.
+unsafe impl<T: Copy, Bits: Pod> bytemuck::Zeroable for Foreign<T, Bits> {}
 
-// SAFETY: `MaybeUninit` allows any bytes.
-unsafe impl<T: Copy> bytemuck::Zeroable for Foreign<T> {}
-
-// SAFETY: `MaybeUninit` allows any bytes, and each way to make one from a `T` is `unsafe` and
-// demands that all of its bytes are initialised.
-unsafe impl<T: Copy + 'static> bytemuck::Pod for Foreign<T> {}
+// SAFETY: as for `Zeroable`.
+unsafe impl<T: Copy + 'static, Bits: Pod> Pod for Foreign<T, Bits> {}
 
 // SAFETY: the C type is as many bytes, equally aligned, and the assertion refuses an empty one.
-unsafe impl<T: Copy + Send + Sync + 'static> Element for Foreign<T> {
+unsafe impl<T: Copy + Send + Sync + 'static, Bits: Pod + Send + Sync> Element for Foreign<T, Bits> {
     const TYPE: CType = {
-        assert!(size_of::<T>() > 0, "an element cannot be zero-sized");
+        assert!(size_of::<Bits>() > 0, "an element cannot be zero-sized");
         CType::Opaque {
-            size: size_of::<T>(),
-            align: align_of::<T>(),
+            size: size_of::<Bits>(),
+            align: align_of::<Bits>(),
         }
     };
 }
 
-impl<T: Copy> Foreign<T> {
+impl<T: Copy, Bits: Pod> Foreign<T, Bits> {
+    const SAME_LAYOUT: () = assert!(
+        size_of::<T>() == size_of::<Bits>() && align_of::<T>() == align_of::<Bits>(),
+        "the two types of a Foreign must have the same size and alignment"
+    );
+
     /// Wraps a value.
     ///
     /// # Safety
     ///
     /// Every byte of it must be initialised, so `T` has no padding.
     pub const unsafe fn new(value: T) -> Self {
-        Self(Bytes {
-            value: MaybeUninit::new(value),
-        })
+        let () = Self::SAME_LAYOUT;
+        // SAFETY: the sizes are the same, and the caller rules out padding.
+        unsafe { transmute_copy(&value) }
     }
 
     /// Unwraps a value.
@@ -71,8 +77,9 @@ impl<T: Copy> Foreign<T> {
     ///
     /// The bytes must be a valid `T`. They may be zeros, or whatever a kernel wrote.
     pub const unsafe fn get(self) -> T {
-        // SAFETY: the caller's promise.
-        unsafe { self.0.value.assume_init() }
+        let () = Self::SAME_LAYOUT;
+        // SAFETY: the sizes are the same, and the caller vouches for the bytes.
+        unsafe { transmute_copy(&self) }
     }
 
     /// Views values as elements, to upload or write them.
@@ -81,6 +88,7 @@ impl<T: Copy> Foreign<T> {
     ///
     /// As for [`new`](Self::new).
     pub const unsafe fn from_slice(values: &[T]) -> &[Self] {
+        let () = Self::SAME_LAYOUT;
         // SAFETY: the layouts are the same, and the caller rules out padding.
         unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), values.len()) }
     }
@@ -91,6 +99,7 @@ impl<T: Copy> Foreign<T> {
     ///
     /// As for [`new`](Self::new), and whatever is written through the view must be a valid `T`.
     pub const unsafe fn from_mut_slice(values: &mut [T]) -> &mut [Self] {
+        let () = Self::SAME_LAYOUT;
         // SAFETY: the layouts are the same, and the caller vouches for the bytes both ways.
         unsafe { std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), values.len()) }
     }
@@ -101,6 +110,7 @@ impl<T: Copy> Foreign<T> {
     ///
     /// As for [`get`](Self::get).
     pub const unsafe fn as_slice(elements: &[Self]) -> &[T] {
+        let () = Self::SAME_LAYOUT;
         // SAFETY: the layouts are the same, and the caller vouches for the bytes.
         unsafe { std::slice::from_raw_parts(elements.as_ptr().cast(), elements.len()) }
     }
@@ -111,6 +121,7 @@ impl<T: Copy> Foreign<T> {
     ///
     /// As for [`get`](Self::get).
     pub unsafe fn into_vec(elements: Vec<Self>) -> Vec<T> {
+        let () = Self::SAME_LAYOUT;
         let mut elements = ManuallyDrop::new(elements);
         let (len, capacity) = (elements.len(), elements.capacity());
         // SAFETY: the allocation has the same layout either way, and the caller vouches for the bytes.
@@ -118,10 +129,10 @@ impl<T: Copy> Foreign<T> {
     }
 }
 
-impl<T: Copy + 'static> fmt::Debug for Foreign<T> {
+impl<T, Bits: Pod> fmt::Debug for Foreign<T, Bits> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Foreign")
-            .field(&bytemuck::bytes_of(self))
+            .field(&bytemuck::bytes_of(&self.0))
             .finish()
     }
 }

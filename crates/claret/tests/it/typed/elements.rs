@@ -161,7 +161,7 @@ fn vectors_work_lane_by_lane_and_ignore_a_spare_lane() {
 
 #[test]
 fn a_foreign_element_keeps_the_bytes_that_are_padding_in_its_type() -> claret::Result<()> {
-    type Padded = Foreign<(u8, u32)>;
+    type Padded = Foreign<(u8, u32), [u32; 2]>;
     #[inline(never)]
     fn moved(element: Padded) -> Padded {
         std::hint::black_box(element)
