@@ -7,6 +7,7 @@ use claret_sys as sys;
 use super::create::{Backing, Plan};
 use super::surface::Surface;
 use super::{D1Buffer, D2, Image, ImageBuilder, Kind, Pixel};
+use crate::KernelAccess;
 use crate::buffer::Region;
 use crate::info::Query;
 use crate::order::{Contents, Root};
@@ -57,7 +58,13 @@ impl<P: Pixel> ImageBuilder<D2, P> {
 
 impl<K: Kind, P: Pixel> ImageBuilder<K, P> {
     fn over_rows(&self, buffer: Buffer<P::Data>, row_pitch: Option<usize>) -> Made<K, P> {
-        match self
+        let allows = |access| buffer.region().root.check_kernel_access(access).is_ok();
+        let access = match (allows(Access::Read), allows(Access::Write)) {
+            (true, true) => KernelAccess::ReadWrite,
+            (true, false) => KernelAccess::ReadOnly,
+            (false, _) => KernelAccess::WriteOnly,
+        };
+        match (self.clone().kernel_access(access))
             .plan(buffer.context())
             .and_then(|plan| plan.over(buffer.region(), row_pitch))
         {
