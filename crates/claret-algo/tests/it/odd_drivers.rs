@@ -12,6 +12,13 @@ fn on(config: Config, test: impl FnOnce(&Queue, &fake_driver::Driver)) {
     run(config, |driver| test(&Queue::best().unwrap(), driver));
 }
 
+/// Also when the real driver is NVIDIA's.
+fn unknown_gpu() -> Config {
+    Config::new()
+        .discrete_gpu()
+        .without_extension("cl_nv_compiler_options")
+}
+
 #[test]
 fn f64_on_a_device_without_it_is_named_and_changes_nothing() {
     on(Config::new().no_doubles(), |queue, _| {
@@ -24,7 +31,7 @@ fn f64_on_a_device_without_it_is_named_and_changes_nothing() {
 
 #[test]
 fn a_gpu_with_the_least_local_memory_selects_wide_elements() {
-    let config = Config::new().version(1, 2).discrete_gpu().dirty_memory();
+    let config = unknown_gpu().version(1, 2).dirty_memory();
     on(
         config.local_mem_size(1024).max_work_group_size(48),
         |queue, _| {
@@ -45,8 +52,7 @@ fn a_gpu_with_the_least_local_memory_selects_wide_elements() {
 
 #[test]
 fn one_pass_kernels_are_refused_on_an_unknown_gpu() {
-    let unknown = Config::new().without_extension("cl_nv_compiler_options");
-    on(unknown.discrete_gpu(), |queue, _| {
+    on(unknown_gpu(), |queue, _| {
         let forced = configure(queue, Settings::new().path(Path::OnePass));
         assert_refused(forced, ErrorKind::Unsupported, "could hang");
     });

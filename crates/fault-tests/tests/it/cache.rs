@@ -69,7 +69,12 @@ fn a_full_disk_or_a_writer_killed_midway_leaves_nothing_to_load() {
         return assert_eq!(answer(&queue, &padded).unwrap(), COMPILED);
     }
     let folder = tempfile::tempdir().unwrap();
-    let start = |role| Process::start(role, |command| command.env("CLARET_CACHE", folder.path()));
+    // NVIDIA's own cache would hold the source too.
+    let variables = [
+        ("CLARET_CACHE", folder.path()),
+        ("CUDA_CACHE_DISABLE", "1".as_ref()),
+    ];
+    let start = |role| Process::start(role, |command| command.envs(variables));
     start("full").assert_passes();
     assert_eq!(files(folder.path()).len(), 0);
 
