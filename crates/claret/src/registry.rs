@@ -1,6 +1,7 @@
 //! Finds the state that already wraps a raw handle, so that adopting it again shares that state.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, Mutex, Weak};
 
 use crate::Result;
@@ -11,14 +12,14 @@ use crate::sync::lock;
 pub(crate) struct Registry<T>(Mutex<Entries<T>>);
 
 struct Entries<T> {
-    states: BTreeMap<usize, Weak<T>>,
+    states: StaticMap<usize, Weak<T>>,
     sweep_at: usize,
 }
 
 impl<T> Registry<T> {
     pub(crate) const fn new() -> Self {
         Self(Mutex::new(Entries {
-            states: BTreeMap::new(),
+            states: static_map(),
             sweep_at: 0,
         }))
     }
@@ -41,4 +42,11 @@ impl<T> Registry<T> {
         entries.states.insert(handle.addr(), Arc::downgrade(&state));
         Ok(state)
     }
+}
+
+/// A map that a `static` can hold. A `BTreeMap` takes several times as long to compile.
+pub(crate) type StaticMap<K, V> = HashMap<K, V, BuildHasherDefault<DefaultHasher>>;
+
+pub(crate) const fn static_map<K, V>() -> StaticMap<K, V> {
+    HashMap::with_hasher(BuildHasherDefault::new())
 }

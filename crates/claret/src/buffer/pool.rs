@@ -1,6 +1,6 @@
 //! Reuse of freed buffers. Allocating on a GPU costs several times a launch.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::fmt;
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering;
@@ -63,7 +63,7 @@ pub struct PoolStats {
 #[derive(Default)]
 struct State {
     /// By flags and capacity, the oldest first.
-    classes: BTreeMap<(cl_mem_flags, usize), VecDeque<Block>>,
+    classes: HashMap<(cl_mem_flags, usize), VecDeque<Block>>,
     returns: u64,
     stats: PoolStats,
 }

@@ -3,7 +3,7 @@
 //! A driver may report until the context is destroyed, and most cannot say when that is. So it is
 //! given a key, never a pointer, and a late report finds nothing.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::ffi::{CStr, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,13 +11,14 @@ use std::sync::{Arc, Mutex};
 
 use crate::Result;
 use crate::raw::query;
+use crate::registry::{StaticMap, static_map};
 use crate::sync::lock;
 use crate::workers::{JOBS, Started};
 
 pub(super) type Notify =
     Option<unsafe extern "system" fn(*const c_char, *const c_void, usize, *mut c_void)>;
 
-static LISTENERS: Mutex<BTreeMap<usize, (Started, Arc<Listener>)>> = Mutex::new(BTreeMap::new());
+static LISTENERS: Mutex<StaticMap<usize, (Started, Arc<Listener>)>> = Mutex::new(static_map());
 
 type Hear = dyn Fn(&str, &[u8]) + Send + Sync;
 

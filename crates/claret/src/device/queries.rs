@@ -16,6 +16,7 @@ use crate::{Answer, Device, DeviceType, Result, Uuid, Version};
 
 impl Device {
     /// Asks every query that the device's version and extensions define, as far as claret knows them.
+    #[inline]
     pub fn info(&self) -> Vec<Entry> {
         walk(self, &[CORE, partition::QUERIES, vendors::QUERIES])
     }

@@ -1,4 +1,6 @@
 //! What repeats over hundreds of names: sets of flags, named choices, and queries.
+//!
+//! All of it is `#[inline]`, so that a program's build compiles only what the program uses.
 
 /// Declares sets of flags that keep unknown bits and print by their C names.
 ///
@@ -19,18 +21,21 @@ macro_rules! flags {
         }
 
         impl $crate::Answer for $type {
+            #[inline]
             fn read(ask: $crate::raw::query::Ask<'_>) -> $crate::Result<Self> {
                 $crate::Answer::read(ask).map(Self::from_bits_retain)
             }
         }
 
         impl From<$type> for $crate::info::Value {
+            #[inline]
             fn from(flags: $type) -> Self {
                 Self::flags(flags.bits(), &[$((claret_sys::$c_name, stringify!($c_name))),*])
             }
         }
 
         impl std::fmt::Display for $type {
+            #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 std::fmt::Display::fmt(&$crate::info::Value::from(*self), f)
             }
@@ -62,6 +67,7 @@ macro_rules! choices {
             )*
 
             /// The value's C name, if it is a known one.
+            #[inline]
             pub fn name(self) -> Option<&'static str> {
                 let members = [$((Self::$member, stringify!($c_name))),*];
                 let member = members.into_iter().find(|(member, _)| *member == self);
@@ -73,18 +79,21 @@ macro_rules! choices {
         unsafe impl $crate::raw::query::Plain for $type {}
 
         impl From<$type> for $crate::info::Value {
+            #[inline]
             fn from(choice: $type) -> Self {
                 Self::Choice { number: choice.0 as _, name: choice.name() }
             }
         }
 
         impl std::fmt::Display for $type {
+            #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 std::fmt::Display::fmt(&$crate::info::Value::from(*self), f)
             }
         }
 
         impl std::fmt::Debug for $type {
+            #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 std::fmt::Display::fmt(self, f)
             }
@@ -137,6 +146,7 @@ macro_rules! queries {
                 /// It is [`Unsupported`](crate::ErrorKind::Unsupported) unless there is
                 #[doc = $crate::info::queries!(@needs $($version)? $($extension)?)]
             )?
+            #[inline]
             $visibility fn $method(&self, $($argument: $argument_type),*) -> $crate::Result<$type> {
                 let query = $crate::info::Query::new(claret_sys::$c_name as _, stringify!($c_name))
                     $($(.since($crate::Version::$version))? $(.or_extension($extension))?)?;

@@ -10,6 +10,7 @@ use crate::{Answer, Platform, Result, Version};
 
 impl Platform {
     /// Asks every query that the platform's version and extensions define.
+    #[inline]
     pub fn info(&self) -> Vec<Entry> {
         walk(self, &[QUERIES])
     }

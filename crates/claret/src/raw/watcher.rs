@@ -15,6 +15,7 @@ use super::event::nap_after;
 use super::{EventHandle, Lane};
 use crate::Result;
 use crate::error::refuse_fork;
+use crate::registry::{StaticMap, static_map};
 use crate::sync::lock;
 use crate::workers::{Workers, run_contained};
 
@@ -28,7 +29,7 @@ const MOST_ERRORS: u8 = 5;
 static THREAD: Workers = Workers::new("claret-watcher", 1);
 static STATE: Mutex<State> = Mutex::new(State {
     entries: BTreeMap::new(),
-    keys: BTreeMap::new(),
+    keys: static_map(),
     called_back: Vec::new(),
     next_id: 0,
     next_poll: None,
@@ -58,7 +59,7 @@ struct Entry {
 
 struct State {
     entries: BTreeMap<Key, Entry>,
-    keys: BTreeMap<usize, Key>,
+    keys: StaticMap<usize, Key>,
     called_back: Vec<(usize, cl_int)>,
     next_id: usize,
     next_poll: Option<Instant>,
