@@ -40,7 +40,7 @@ pub(crate) enum Until {
 /// Work on another thread that must not meet the process's exit.
 #[derive(Clone)]
 enum Hazard {
-    Build(Weak<()>),
+    Job(Weak<()>),
     Command {
         event: Weak<EventHandle>,
         until: Until,
@@ -52,7 +52,7 @@ enum Hazard {
 impl Hazard {
     fn is_forgotten(&self) -> bool {
         match self {
-            Self::Build(job) => job.strong_count() == 0,
+            Self::Job(job) => job.strong_count() == 0,
             Self::Command { event, .. } => event.strong_count() == 0,
         }
     }
@@ -92,10 +92,16 @@ impl Hazard {
     }
 }
 
+/// Has the process wait at its exit until what this returns has been dropped.
+pub(crate) fn hold() -> Arc<()> {
+    let job = Arc::new(());
+    Hazard::Job(Arc::downgrade(&job)).start();
+    job
+}
+
 /// `build` as a job that the process waits for at its exit, until it has run or is dropped.
 pub(crate) fn awaited_at_exit<T>(build: impl FnOnce() -> T) -> impl FnOnce() -> T {
-    let job = Arc::new(());
-    Hazard::Build(Arc::downgrade(&job)).start();
+    let job = hold();
     move || {
         let _job = job;
         build()
@@ -123,13 +129,19 @@ pub(crate) fn unless_exiting(release: impl FnOnce()) {
 }
 
 extern "C" fn hold_back() {
-    if sys::is_forked() || IS_EXITING.swap(true, SeqCst) {
+    if sys::is_forked() || IS_EXITING.load(SeqCst) {
         return;
     }
     let start = Instant::now();
-    while (RELEASES.load(SeqCst) > 0 || has_hazard()) && start.elapsed() < PATIENCE {
-        std::thread::sleep(Duration::from_millis(1));
-    }
+    let wait_while = |is_due: fn() -> bool| {
+        while is_due() && start.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    };
+    // A hazard may have a release to make.
+    wait_while(has_hazard);
+    IS_EXITING.store(true, SeqCst);
+    wait_while(|| RELEASES.load(SeqCst) > 0);
 }
 
 fn has_hazard() -> bool {

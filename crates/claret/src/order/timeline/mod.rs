@@ -286,10 +286,14 @@ impl Timeline {
         // Intel's CPU runtime deadlocks if a command is the last to hold an out-of-order queue.
         let last = self.mark(&mut lock(&self.log))?;
         let (flushed, timeline) = (self.flush_all(), self.clone());
+        // It can also crash if it must release such a queue itself, at exit.
+        let must_go = self.is_fragile && flushed.is_ok() && !self.context().may_be_stalled();
+        let exit = must_go.then(crate::exit::hold);
         let release = move |_| {
             if !timeline.in_order && timeline.leak_if_broken().is_ok() {
                 let _ = timeline.finish_in_driver();
             }
+            drop((timeline, exit));
         };
         last.map_or(Ok(()), |last| last.on_end(&JOBS, release))
             .and(flushed)
