@@ -105,6 +105,7 @@ fn describe_struct(
     let size = quote!(::core::mem::size_of::<#name>());
     let mut descriptions = Vec::new();
     let mut checks = TokenStream::new();
+    let mut is_all_padding = true;
     for (index, field) in fields.iter().enumerate() {
         let Some(ident) = &field.ident else {
             let advice = "give the fields names, as in C, or wrap one with `#[repr(transparent)]`";
@@ -113,6 +114,7 @@ fn describe_struct(
         let field_name = ident.unraw().to_string();
         let c_name = Options::parse(&field.attrs, false)?.name;
         let is_padding = c_name.is_none() && field_name.starts_with('_');
+        is_all_padding &= is_padding;
         let c_name = c_name.as_ref().unwrap_or(&field_name);
         let (ty, c_type) = (&field.ty, type_of(field));
         let offset = quote!(::core::mem::offset_of!(#name, #ident));
@@ -129,6 +131,11 @@ fn describe_struct(
                 ::core::panic!("{}", ::claret::typed::__private::padding_advice(#field_name, #gap).as_str())
             };
         });
+    }
+    // Only a field shows that the C type is a struct, and not a handle or pointer of the same size.
+    if is_all_padding {
+        let advice = "every field starts with `_`, so is padding; name one as it is in C";
+        return Err(Error::new(name.span(), advice));
     }
     let c_name = options.name.as_ref().unwrap_or(&rust_name);
     let is_supplied = options.define;

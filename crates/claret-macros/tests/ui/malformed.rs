@@ -40,4 +40,11 @@ struct Flagged {
     is_on: bool,
 }
 
+#[derive(Clone, Copy, claret::Element)]
+#[repr(C)]
+#[element(name = "sampler_t")]
+struct Forged {
+    _bits: u64,
+}
+
 fn main() {}

@@ -75,6 +75,7 @@ impl Checks<Subject> {
         for (index, kernel) in description.kernels.iter().enumerate() {
             checks.add(Subject::Kernel(index), |_| prototype(kernel));
             for parameter in &kernel.parameters {
+                checks.add_stated_value(kernel, parameter);
                 checks.add_stated_size(kernel, parameter);
             }
         }
@@ -138,6 +139,17 @@ impl Checks<Subject> {
             format!("sizeof({name}) == {size}"),
             format!("`{name}` has {size} bytes in Rust, but another size in the source"),
         );
+    }
+
+    /// Argument info does not see through a typedef of `sampler_t`, but nothing may point to one.
+    fn add_stated_value(&mut self, kernel: &Signature, parameter: &Declared) {
+        if let (Some(stated), ParameterKind::Value(_)) = (parameter.stated, parameter.kind) {
+            let message = format!(
+                "parameter `{}` of kernel `{}` is `{}`, but `{stated}` is not plain data",
+                parameter.name, kernel.name, parameter.rust_type
+            );
+            self.assert(format!("sizeof({stated}*) > 0"), message);
+        }
     }
 
     fn add_stated_size(&mut self, kernel: &Signature, parameter: &Declared) {

@@ -238,6 +238,10 @@ fn a_stated_type_must_have_the_size_and_kind_of_the_rust_one() {
         build("typedef int real; typedef global int *word;"),
         &["`handle`"],
     );
+    assert_refused(
+        build("typedef int real; typedef sampler_t word;"),
+        &["`handle`", "not plain data"],
+    );
     let redefined = build("typedef int real; typedef long word;\n#undef SIZE\n#define SIZE 8");
     assert_refused(redefined, &["redefines `SIZE`"]);
 }
