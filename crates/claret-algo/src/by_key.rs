@@ -79,6 +79,10 @@ pub trait ByKey: Chain<Length: Dense> {
             &restarting,
             |((_, is_head), value)| (is_head.cast(), value),
         );
+        pass.recipe
+            .hook::<<Keyed<K, Self> as Value>::Expr>("spare_head", |_| {
+                ((map::zero(), constant(true)), map::zero())
+            });
         scan::run::<Keyed<K, Self>, (u64, Self::Item), _>(pass, |hook, step| {
             let ((key, is_head), one) = (step.item.0, constant(1));
             hook.write_when(is_head, &out.0, step.before.0, key);

@@ -258,7 +258,7 @@ impl Launcher<'_> {
             return self.program.check();
         }
         let Spans { groups, span } = self.spans();
-        // SAFETY: a group reads only the totals before its own, which `total_spans` has written.
+        // SAFETY: `total_spans` writes a total for each group but the last, and none other is read.
         let totals = unsafe { self.totals(groups - 1) }?;
         let own = |access| [Argument::base(&totals, access), Argument::value(&span)];
         if groups > 1 {

@@ -13,6 +13,17 @@ INLINE fold_t scan_pack(ulong at, ulong end, bool whole, fold_t before, const lo
     return before;
 }
 
+// For a scan that stores by the number of heads, in the fold's first field. A float function's last
+// bit can differ between kernels, so a span may have fewer than `total_spans` counted. Heads that
+// the hook spare_head() makes up then fill the gap before the next span's.
+INLINE void fill_gap(global const fold_t *totals, ulong end, fold_t before, fold_t through PARAMS) {
+#ifdef spare_head
+    if (ITEM == 0 && end < extent())
+        for (ulong due = before.f0 + totals[get_group_id(0)].f0; through.f0 < due; through.f0++)
+            emit(end - 1, through, spare_head(), through);
+#endif
+}
+
 #if CPU
 
 INLINE fold_t scan_one(ulong at, fold_t before, load_t item PARAMS) {
@@ -73,7 +84,8 @@ KERNEL scan(global fold_t *totals, ulong span, uint first PARAMS) {
 
 KERNEL scan(global const fold_t *totals, ulong span PARAMS) {
     fold_t before = fold_totals(totals, get_group_id(0), 0 ARGS);
-    scan_span(SPAN_START(span), SPAN_END(span), before ARGS);
+    fold_t through = scan_span(SPAN_START(span), SPAN_END(span), before ARGS);
+    fill_gap(totals, SPAN_END(span), before, through ARGS);
 }
 
 #endif
@@ -145,7 +157,7 @@ KERNEL scan(board_t board, uint epoch PARAMS) {
 KERNEL scan(global const fold_t *totals, ulong span PARAMS) {
     local fold_t scratch[GROUP_SCRATCH];
     ulong end = SPAN_END(span);
-    fold_t prefix = fold_totals(totals, get_group_id(0), scratch ARGS);
+    fold_t first = fold_totals(totals, get_group_id(0), scratch ARGS), prefix = first;
     for (ulong start = SPAN_START(span); start < end; start += TILE) {
         load_t items[ROWS][PACK];
         load_tile(start, end, true, items ARGS);
@@ -153,6 +165,7 @@ KERNEL scan(global const fold_t *totals, ulong span PARAMS) {
         scan_tile(start, end, combine(prefix, before), items, 0 ARGS);
         prefix = combine(prefix, total);
     }
+    fill_gap(totals, end, first, prefix ARGS);
 }
 
 #endif

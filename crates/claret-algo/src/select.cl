@@ -2,6 +2,28 @@
 // summand(item) is 1 for those and 0 for the rest, and payload(item) is what to store.
 // Kept elements are gathered close by first, so that they reach memory in unbroken runs.
 
+#if !ONE_PASS
+
+// `total_spans` applied the test too, and a float function's last bit can differ between kernels.
+// So a span stores exactly as many as were counted for it, and neither leaves a gap nor overlaps
+// the next. The last span has no count.
+#define IS_LAST_SPAN (get_group_id(0) == get_num_groups(0) - 1)
+
+// Where the elements of a span that starts storing at `first` must end.
+INLINE ulong limit_of_span(global const ulong *totals, ulong first) {
+    return IS_LAST_SPAN ? ULONG_MAX : first + totals[get_group_id(0)];
+}
+
+INLINE void finish_span(ulong written, ulong limit, global ulong *count PARAMS) {
+    if (ITEM == 0 && IS_LAST_SPAN)
+        *count = written;
+    else if (ITEM == 0)
+        for (; written < limit; written++)
+            store_one(written, payload(blank()) ARGS);
+}
+
+#endif
+
 #if CPU
 
 #define STAGE 256
@@ -9,6 +31,7 @@
 KERNEL select_kept(global const ulong *totals, ulong span, global ulong *count PARAMS) {
     ulong at = SPAN_START(span), end = SPAN_END(span);
     ulong written = fold_totals(totals, get_group_id(0), 0 ARGS);
+    ulong limit = limit_of_span(totals, written);
     while (at < end) {
         output_t stage[STAGE];
         ulong kept = 0, stop = min(end, at + STAGE);
@@ -18,12 +41,12 @@ KERNEL select_kept(global const ulong *totals, ulong span, global ulong *count P
             stage[kept] = payload(item);
             kept += summand(item);
         }
+        kept = min(kept, limit - written);
         for (ulong k = 0; k < kept; k++)
             store_one(written + k, stage[k] ARGS);
         written += kept;
     }
-    if (get_group_id(0) == get_num_groups(0) - 1)
-        *count = written;
+    finish_span(written, limit, count ARGS);
 }
 
 #else
@@ -110,16 +133,17 @@ KERNEL select_kept(global const ulong *totals, ulong span, global ulong *count P
     local uint scratch[GROUP_SCRATCH];
     local ulong wide_scratch[GROUP_SCRATCH];
     ulong end = SPAN_END(span), written = fold_totals(totals, get_group_id(0), wide_scratch ARGS);
+    ulong limit = limit_of_span(totals, written);
     for (ulong start = SPAN_START(span); start < end; start += TILE) {
         share_t share;
         uint total, before = sift_tile(start, end, &share, &total, scratch ARGS);
         stage_tile(&share, before, stage);
         SYNC();
+        total = min((ulong)total, limit - written);
         store_stage(written, total, stage ARGS);
         written += total;
     }
-    if (ITEM == 0 && get_group_id(0) == get_num_groups(0) - 1)
-        *count = written;
+    finish_span(written, limit, count ARGS);
 }
 
 #endif

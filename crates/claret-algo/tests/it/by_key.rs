@@ -1,8 +1,8 @@
 use claret_algo::prelude::*;
 
 use crate::support::{
-    affine, affine_expr, assert_same, compose, composition, download_pairs, paths, queue,
-    running_from, runs, values,
+    STALE, affine, affine_expr, assert_same, compose, composition, download_pairs, fickle, paths,
+    queue, running_from, runs, values, with_stale_pool,
 };
 
 /// Each run of `keys`, as its key and the values beside it.
@@ -84,4 +84,19 @@ fn run_lengths_follow_a_filter_without_waiting() {
     };
     assert_eq!(lengths(10), [(5, 2), (2, 1), (5, 1)]);
     assert_eq!(lengths(0), []);
+}
+
+#[test]
+fn kernels_that_disagree_on_keys_show_no_old_memory() {
+    for case in paths() {
+        let len = case.lengths().pop().unwrap();
+        for parity in [0, 1] {
+            let queue = with_stale_pool(case, len);
+            let keys = range(0..len as u32).map(|at| fickle(parity).select(at, 0u32));
+            let runs = range(0..len as u32).reduce_by_key(&queue, keys, op::Max);
+            let runs = queue.download(&runs.unwrap()).unwrap();
+            let is_stale = |&(key, most)| key == STALE || most == STALE;
+            assert!(!runs.iter().any(is_stale), "{}", case.name);
+        }
+    }
 }

@@ -1,6 +1,8 @@
 use claret_algo::prelude::*;
 
-use crate::support::{assert_same, paths, queue, queues, running, runs, values};
+use crate::support::{
+    STALE, assert_same, fickle, paths, queue, queues, running, runs, values, with_stale_pool,
+};
 
 #[test]
 fn a_filter_keeps_none_some_or_all_in_order() {
@@ -156,5 +158,20 @@ fn a_filter_on_a_math_functions_last_bit_leaves_no_gap() {
         assert!(kept.is_sorted_by(|a, b| a < b), "{}", case.name);
         let count = range(1u32..len).filter(is_even).count(&case.queue).unwrap();
         assert_eq!(kept.len(), count, "{}", case.name);
+    }
+}
+
+#[test]
+fn kernels_that_disagree_on_a_filter_show_no_old_memory() {
+    for case in paths() {
+        let len = case.lengths().pop().unwrap();
+        for parity in [0, 1] {
+            let queue = with_stale_pool(case, len);
+            let kept = range(0..len as u32).filter(|_| fickle(parity));
+            let mut kept = queue.download(&kept.collect(&queue).unwrap()).unwrap();
+            assert!(!kept.contains(&STALE), "{}", case.name);
+            kept.retain(|&x| x != 0);
+            assert!(kept.is_sorted_by(|a, b| a < b), "{}", case.name);
+        }
     }
 }

@@ -233,3 +233,26 @@ pub fn download_pairs<A: Scalar, B: Scalar>(
         .zip(queue.download(b).unwrap())
         .collect()
 }
+
+/// Stands for a float function whose last bit differs between kernels: of two launches that are one
+/// work-group apart, as a count and the kernel after it are, it holds in just one.
+pub fn fickle(parity: u32) -> claret_algo::Expr<bool> {
+    // SAFETY: it only computes. That its value has another source is what is under test.
+    unsafe {
+        claret_algo::Expr::from_c(
+            "get_num_groups(0) % 2 == $0",
+            claret_algo::Expr::from(parity),
+        )
+    }
+}
+
+/// A queue like the case's, whose next buffers of `len` words come from the pool full of [`STALE`].
+pub fn with_stale_pool(case: &Case, len: usize) -> Queue {
+    let queue = Queue::new(&Context::new(case.queue.device()).unwrap()).unwrap();
+    let settings = Settings::new().path(case.path).group_size(case.group);
+    configure(&queue, settings).unwrap();
+    drop([(); 2].map(|()| queue.filled(STALE, len).unwrap()));
+    queue
+}
+
+pub const STALE: u32 = u32::MAX;
