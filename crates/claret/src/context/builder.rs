@@ -6,8 +6,8 @@ use std::ptr::without_provenance_mut;
 
 use claret_sys::{self as sys, cl_context, cl_context_properties, cl_int};
 
+use super::devices_of;
 use super::reports::{Listener, Notify};
-use super::{CONTEXTS, ContextState, devices_of};
 use crate::error::created;
 use crate::raw::{self, ContextHandle, Handle};
 use crate::{Context, Device, DeviceType, Error, ErrorKind, Platform, Result, Version};
@@ -173,9 +173,7 @@ impl ContextBuilder {
             ContextHandle::take(api, raw, devices.inspect_err(|_| _ = raw.release(api))?)
         };
         handle.companion = Some(Box::new(listening));
-        CONTEXTS
-            .get_or_insert(raw, || Ok(ContextState::new(handle)))
-            .map(super::Context)
+        Context::register(raw, || Ok(handle))
     }
 }
 

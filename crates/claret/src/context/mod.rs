@@ -19,6 +19,8 @@ use crate::transfer::Staging;
 use crate::{Device, Error, ErrorKind, Pool, Reference, Result};
 
 static CONTEXTS: Registry<ContextState> = Registry::new();
+/// An event keeps only the handle. A state made for it later must share its gate on releases.
+static HANDLES: Registry<ContextHandle> = Registry::new();
 
 /// The scope within which devices share memory, programs and events.
 ///
@@ -49,8 +51,7 @@ struct ContextState {
 }
 
 impl ContextState {
-    fn new(handle: ContextHandle) -> Self {
-        let handle = Arc::new(handle);
+    fn new(handle: Arc<ContextHandle>) -> Self {
         Self {
             pool: Pool::new(&handle),
             staging: Staging::default(),
@@ -104,11 +105,17 @@ impl Context {
                 let wrap = || {
                     let devices = devices_of(api, raw)?;
                     raw.retain(api)?;
-                    Ok(ContextState::new(ContextHandle::take(api, raw, devices)))
+                    Ok(ContextHandle::take(api, raw, devices))
                 };
-                CONTEXTS.get_or_insert(raw, wrap).map(Self)
+                Self::register(raw, wrap)
             })
         }
+    }
+
+    /// The context `raw`, with whatever is left of an earlier wrapper of it.
+    fn register(raw: cl_context, wrap: impl FnOnce() -> Result<ContextHandle>) -> Result<Self> {
+        let make = || HANDLES.get_or_insert(raw, wrap).map(ContextState::new);
+        CONTEXTS.get_or_insert(raw, make).map(Self)
     }
 
     /// The raw handle, valid while `self` lives.

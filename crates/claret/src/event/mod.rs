@@ -109,8 +109,9 @@ impl Event {
     /// # Safety
     ///
     /// `raw` must be a valid event of the OpenCL library that claret opened, and its queue must be
-    /// valid too. OpenCL forbids releasing objects while a command waits on an unset user event,
-    /// and claret cannot hold releases back for a user event that is not a [`UserEvent`].
+    /// valid too, now and at each call of [`queue`](Self::queue). OpenCL forbids releasing objects
+    /// while a command waits on an unset user event, and claret cannot hold releases back for a
+    /// user event that is not a [`UserEvent`].
     #[doc(alias = "clRetainEvent")]
     pub unsafe fn from_raw(raw: cl_event, reference: Reference) -> Result<Self> {
         // SAFETY: the caller vouches for the event, its queue and so its context.

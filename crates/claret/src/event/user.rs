@@ -19,7 +19,6 @@ use crate::{Context, Error, Event, Result, Status, Version};
 pub struct UserEvent {
     event: Event,
     is_set: bool,
-    /// Keeps the state that holds the deferred releases the one that adopters find.
     context: Context,
 }
 

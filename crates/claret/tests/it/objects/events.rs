@@ -196,3 +196,24 @@ fn many_events_are_waited_for_with_one_call_and_any_failure_is_reported() {
         }
     });
 }
+
+#[test]
+fn a_context_that_only_an_event_kept_still_holds_releases_back() {
+    let revivals: [fn(&Event) -> Queue; 2] = [
+        |event| Queue::new(&event.context().unwrap()).unwrap(),
+        |event| Queue::new(event.queue().unwrap().unwrap().context()).unwrap(),
+    ];
+    for revive in revivals {
+        fake_driver::run(Config::new(), |driver| {
+            let survivor = Queue::best().unwrap().marker().unwrap();
+            survivor.wait().unwrap();
+            let queue = revive(&survivor);
+            let go = UserEvent::new(queue.context()).unwrap();
+            let held = queue.after([go.event()]).marker().unwrap();
+            drop(survivor);
+            assert_eq!(driver.take_violations(), [""; 0]);
+            go.complete().unwrap();
+            held.wait().unwrap();
+        });
+    }
+}
