@@ -125,10 +125,13 @@ impl Device {
         unsafe {
             let platform = Platform::from_raw(query::device(api, raw, sys::CL_DEVICE_PLATFORM)?)?;
             let parent = (platform.version() >= Version::V1_2)
-                .then(|| query::device(api, raw, sys::CL_DEVICE_PARENT_DEVICE).ok())
-                .flatten()
-                .filter(|parent: &cl_device_id| !parent.is_null() && *parent != raw);
-            match parent {
+                .then(|| query::device::<cl_device_id>(api, raw, sys::CL_DEVICE_PARENT_DEVICE))
+                // An older device does not know the query. Any other failure may hide a parent.
+                .filter(
+                    |asked| !matches!(asked, Err(error) if error.has_status(sys::CL_INVALID_VALUE)),
+                )
+                .transpose()?;
+            match parent.filter(|parent| !parent.is_null() && *parent != raw) {
                 Some(parent) => reference.adopt(raw, |_| {
                     let parent = Self::from_raw(parent, Reference::Retain)?;
                     Self::describe(platform, raw, Some(parent))

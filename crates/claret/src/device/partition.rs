@@ -7,6 +7,7 @@ use claret_sys::cl_device_partition_property;
 use crate::error::check;
 use crate::info::{AffinityDomain, PartitionScheme, Row, Value, queries};
 use crate::raw::Handle;
+use crate::raw::query::MOST_HANDLES;
 use crate::{Device, Error, ErrorKind, Result, Version};
 
 /// How [`Device::split`] shares out a device's compute units.
@@ -124,7 +125,7 @@ impl Device {
     #[doc(alias = "clCreateSubDevices", alias = "clReleaseDevice")]
     pub fn split(&self, partition: &Partition) -> Result<Vec<Self>> {
         self.require(Version::V1_2, "a sub-device")?;
-        let room = partition.check(self)?;
+        let room = partition.check(self)?.min(MOST_HANDLES);
         let (scheme, values) = partition.encode();
         let values = values
             .into_iter()

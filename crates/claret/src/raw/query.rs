@@ -132,21 +132,22 @@ queries! {
     profile: clGetEventProfilingInfo(event: sys::cl_event);
 }
 
+/// More than any machine has, so that a wild count cannot exhaust memory.
+pub(crate) const MOST_HANDLES: cl_uint = 1 << 16;
+
 /// Runs a C function that lists handles, first for their count. `none` is its code for no handle.
 pub(crate) fn handles<T>(
     call: &str,
     none: Option<cl_int>,
     list: impl Fn(cl_uint, *mut *mut T, *mut cl_uint) -> cl_int,
 ) -> Result<Vec<*mut T>> {
-    /// More than any machine has, so that a wild count cannot exhaust memory.
-    const MOST: cl_uint = 1 << 16;
     let mut count = 0;
     let status = list(0, null_mut(), &mut count);
     if Some(status) == none {
         return Ok(Vec::new());
     }
     check(call, status)?;
-    count = count.min(MOST);
+    count = count.min(MOST_HANDLES);
     let mut handles = vec![null_mut(); count as usize];
     if count > 0 {
         check(call, list(count, handles.as_mut_ptr(), null_mut()))?;

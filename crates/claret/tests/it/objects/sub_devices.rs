@@ -1,5 +1,5 @@
 use claret::info::AffinityDomain;
-use claret::{Context, Device, ErrorKind, Partition, Queue, Reference};
+use claret::{Context, Device, ErrorKind, Partition, Queue, Reference, sys};
 use fake_driver::Config;
 
 use super::supported;
@@ -113,5 +113,29 @@ fn an_old_driver_has_no_sub_devices() {
             ErrorKind::Unsupported,
             &["1.2"],
         );
+    });
+}
+
+#[test]
+fn a_wild_count_of_compute_units_does_not_exhaust_memory() {
+    let wild = Config::new().answer(sys::CL_DEVICE_MAX_COMPUTE_UNITS, u32::MAX.to_ne_bytes());
+    fake_driver::run(wild, |_| {
+        let device = Device::best().unwrap();
+        if let Some(parts) = supported(device.split(&Partition::ByCounts(vec![1]))) {
+            assert_eq!(parts.len(), 1);
+        }
+    });
+}
+
+#[test]
+fn a_sub_device_whose_parent_query_fails_is_not_taken_for_a_root() {
+    let config = Config::new().refuse(sys::CL_DEVICE_PARENT_DEVICE, sys::CL_OUT_OF_HOST_MEMORY);
+    fake_driver::run(config, |_| {
+        let Some(parts) = supported(Device::best().unwrap().split(&Partition::Equally(1))) else {
+            return;
+        };
+        // SAFETY: the sub-device is alive.
+        let adopted = unsafe { Device::from_raw(parts[0].as_raw(), Reference::Retain) };
+        assert_error(adopted, ErrorKind::OutOfMemory, &["clGetDeviceInfo"]);
     });
 }
