@@ -65,17 +65,17 @@ fn open() -> Result<Option<Trace>> {
 /// Ends the array. It calls no driver, which may already be gone. Viewers also read a file that
 /// was never closed.
 extern "C" fn close() {
-    // A forked child holds a copy of what its parent has yet to write.
-    if let Some(trace) = trace().filter(|trace| trace.process == std::process::id())
+    if let Some(trace) = trace()
         && let Some(mut output) = lock(&trace.output).take()
     {
         let _ = output.file.write_all(b"\n]\n");
     }
 }
 
+/// A forked child has none: it holds a copy of its parent's lock, and of what that has yet to write.
 #[inline]
 fn trace() -> Option<&'static Trace> {
-    TRACE.as_ref().ok()?.as_ref()
+    (TRACE.as_ref().ok()?.as_ref()).filter(|_| !claret_sys::is_forked())
 }
 
 /// Whether a trace is being written.

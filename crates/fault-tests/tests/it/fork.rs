@@ -82,3 +82,18 @@ fn a_child_forked_before_the_first_use_has_opencl() {
     };
     alone(|command| command, test);
 }
+
+#[test]
+fn a_forked_child_leaves_its_parents_trace_alone() {
+    let test = || {
+        let path = std::env::var_os("CLARET_TRACE").unwrap();
+        let event = queue().marker().unwrap();
+        event.wait().unwrap();
+        let before = std::fs::read(&path).unwrap();
+        // More lines than the file's buffer holds.
+        in_fork(event, |event| (0..2000).for_each(|_| _ = event.wait()));
+        assert_eq!(std::fs::read(&path).unwrap().len(), before.len());
+    };
+    let trace = tempfile::NamedTempFile::new().unwrap();
+    alone(|command| command.env("CLARET_TRACE", trace.path()), test);
+}
