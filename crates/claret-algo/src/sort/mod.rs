@@ -303,8 +303,8 @@ fn sort_table(queue: &Queue, table: Table<'_>, order: Order) -> Result<()> {
     let tuning = crate::tuning::of(queue)?;
     if table.len < 2 {
         Ok(())
-    } else if merge::is_short(&tuning, &table) {
-        merge::sort_short(queue, tuning, table, order)
+    } else if let Some(shape) = merge::short_shape(&tuning, &table) {
+        merge::sort_short(queue, tuning, shape, table, order)
     } else {
         radix::Sort::new(queue, tuning, table, order).run()
     }

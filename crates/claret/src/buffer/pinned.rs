@@ -9,6 +9,7 @@ use std::sync::Arc;
 use claret_sys as sys;
 
 use super::allocation_size;
+use crate::device::Quirks;
 use crate::exit::{Until, await_at_exit};
 use crate::order::{Stamp, Timeline, Tracking};
 use crate::raw::Memory;
@@ -89,7 +90,7 @@ impl PinnedBlock {
             .filter_map(|stamp| stamp.event().transpose())
             .collect::<Result<Vec<_>>>()?;
         let waits: Vec<_> = events.iter().map(|event| event.raw()).collect();
-        let tracking = match self.service.context().unmaps_race_exit {
+        let tracking = match self.service.context().has(Quirks::UNMAPS_RACE_EXIT) {
             true => Tracking::Event,
             false => Tracking::None,
         };
@@ -108,7 +109,8 @@ impl PinnedBlock {
                 })
         }?;
         self.service.flush_all()?;
-        if let Some(event) = unmapped.filter(|event| event.context().unmaps_race_exit) {
+        if let Some(event) = unmapped.filter(|event| event.context().has(Quirks::UNMAPS_RACE_EXIT))
+        {
             await_at_exit(&event, Until::Ended);
             // The block often goes with its context, and then nothing else keeps the event.
             let kept = event.clone();

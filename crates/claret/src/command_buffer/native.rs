@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use claret_sys::{self as sys, cl_command_buffer_khr, cl_sync_point_khr};
 
 use super::Step;
+use crate::device::Quirks;
 use crate::error::{check, created};
-use crate::exit::Until;
 use crate::info::CommandBufferCapabilities;
 use crate::order::{Command, Enqueue};
 use crate::raw::{self, ContextHandle};
@@ -58,7 +58,11 @@ impl Native {
             raw: Raw(raw),
             platform: queue.device().platform().clone(),
             context: queue.context().handle().clone(),
-            may_compile: queue.context().handle().compiles_at_launch.into(),
+            may_compile: queue
+                .context()
+                .handle()
+                .has(Quirks::COMPILES_AT_LAUNCH)
+                .into(),
         }
     }
 
@@ -221,10 +225,9 @@ impl Native {
             if !self.may_compile.load(Ordering::Relaxed) {
                 return command.enqueue(REPLAY, replay);
             }
-            command.enqueue_before_exit(Until::Started, REPLAY, replay)?;
+            let compiled = || self.may_compile.store(false, Ordering::Relaxed);
+            command.enqueue_compiling(REPLAY, replay, compiled)
         }
-        (self.may_compile).store(self.context.may_be_stalled(), Ordering::Relaxed);
-        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 mod identity;
 mod partition;
 mod queries;
+mod quirks;
 mod rank;
 mod select;
 mod timers;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use claret_sys::{self as sys, cl_device_id, cl_device_info};
 pub use identity::{PciAddress, Uuid};
 pub use partition::Partition;
+pub(crate) use quirks::Quirks;
 pub use select::Selector;
 
 use crate::info::flags;
@@ -239,35 +241,6 @@ impl Device {
     #[doc(alias = "CL_DEVICE_TYPE")]
     pub fn kind(&self) -> DeviceType {
         self.0.kind
-    }
-
-    /// Whether the driver may have the bugs that PoCL 3.1 has and PoCL 7 has not.
-    pub(crate) fn is_old_pocl(&self) -> bool {
-        self.may_be_pocl(..7)
-    }
-
-    /// Whether only a command's own event tells of its failure, and not even that once the device
-    /// is lost. PoCL 3.1 is as quiet, but fails nothing unless a wait list does.
-    pub(crate) fn hides_failures(&self) -> bool {
-        self.may_be_pocl(4..)
-    }
-
-    pub(crate) fn is_of_intel_cpu_runtime(&self) -> bool {
-        self.platform().name() == "Intel(R) OpenCL"
-    }
-
-    fn may_be_pocl(&self, majors: impl std::ops::RangeBounds<u32>) -> bool {
-        self.is_pocl()
-            && Version::parse(self.driver_version())
-                .is_none_or(|version| majors.contains(&version.major))
-    }
-
-    pub(crate) fn is_nvidia(&self) -> bool {
-        self.vendor_id() == 0x10DE
-    }
-
-    pub(crate) fn is_pocl(&self) -> bool {
-        self.platform().name() == "Portable Computing Language"
     }
 
     /// Whether the device is a GPU. A simulator that claims every kind counts as a CPU.

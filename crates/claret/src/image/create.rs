@@ -26,9 +26,8 @@ pub(crate) fn require_images(context: &Context) -> Result<()> {
 #[derive(Clone, Copy)]
 pub(super) enum Backing<'a> {
     Own,
-    /// A buffer that holds all of the rows, which are this many bytes apart. The image has the
-    /// buffer's flags, narrowed by these.
-    Buffer(cl_mem, usize, sys::cl_mem_flags),
+    /// A buffer that holds all of the rows, which are this many bytes apart.
+    Buffer(cl_mem, usize),
     /// Whatever these properties name. They end in 0. The closure is told once they are accepted.
     Named(&'a [cl_mem_properties], &'a dyn Fn()),
 }
@@ -134,8 +133,10 @@ impl Plan {
                 _ => &mut desc.image_array_size,
             } = side;
         }
-        if let Backing::Buffer(buffer, row_pitch, narrowed) = backing {
-            (desc.buffer, desc.image_row_pitch, flags) = (buffer, row_pitch, narrowed);
+        if let Backing::Buffer(buffer, row_pitch) = backing {
+            (desc.buffer, desc.image_row_pitch) = (buffer, row_pitch);
+            // The rest are inherited. The buffer under a write-only image may be readable.
+            flags &= sys::CL_MEM_WRITE_ONLY;
         }
         let ([width, height, depth], host) = (self.size, null_mut());
         // SAFETY: the context is alive and has the call that is chosen, there is no host pointer,

@@ -7,6 +7,7 @@ use super::surface::{Patch, Shape, origin_of};
 use super::transfer::enqueue_part;
 use super::{Color, Image1d, Kind, Pixel, ViewMut};
 use crate::buffer::Region;
+use crate::device::Quirks;
 use crate::memory::Strided;
 use crate::order::Command;
 use crate::transfer::RectPart;
@@ -44,9 +45,8 @@ impl Queue {
         let (given, color) = (color, color.bits_for(patch.surface.shape.format)?);
         if let Some(pixels) = patch.as_region()
             && !patch.is_empty()
-            && self.device().is_old_pocl()
+            && self.context().handle().has(Quirks::CANNOT_FILL_OVER_BUFFER)
         {
-            // PoCL 3.1 crashes on a fill of such an image.
             return self.fill_by_copies(patch, pixels, given);
         }
         let mut command = Command::begin(self, &mut [patch.used(Access::Overwrite)])?;

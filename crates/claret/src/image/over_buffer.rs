@@ -152,11 +152,7 @@ impl Plan {
             return Err(Error::new(ErrorKind::OutOfBounds, message));
         }
         buffer.root.buffer("an image over a buffer")?;
-        let narrowed = match buffer.root.check_kernel_access(Access::Read) {
-            Ok(()) => 0,
-            Err(_) => sys::CL_MEM_WRITE_ONLY,
-        };
-        let backing = Backing::Buffer(buffer.root.raw(), row_pitch.unwrap_or(0), narrowed);
+        let backing = Backing::Buffer(buffer.root.raw(), row_pitch.unwrap_or(0));
         // SAFETY: the plan was checked, and the buffer holds all rows.
         let (image, shape) = unsafe { self.create(context, backing) }?;
         // A driver with larger pixels would reach past the rows that were counted.

@@ -8,6 +8,7 @@ use claret_sys::cl_kernel;
 use smallvec::SmallVec;
 
 use super::argument::Value;
+use crate::device::Quirks;
 use crate::error::check;
 use crate::raw::{Memory, Owned, SubBuffer};
 use crate::svm::{Pointer, Reachable};
@@ -21,7 +22,7 @@ pub(super) struct BoundArguments {
     values: Vec<Bound>,
     /// Someone else has the raw handle, and may have set any of them.
     distrusted: bool,
-    /// The places that have ever held a pointer.
+    /// The places that have ever held a pointer, on a driver that [keeps them](Quirks::KEEPS_POINTERS).
     pointer_places: Vec<usize>,
     pub(super) reachable: Reachable,
 }
@@ -54,9 +55,9 @@ impl BoundArguments {
         self.distrusted = true;
     }
 
-    /// Whether one of `arguments` is no pointer, in a place that has held one.
+    /// Whether one of `arguments` is no pointer, in a place that now takes nothing else.
     #[inline]
-    pub(super) fn replaces_a_pointer(&self, arguments: &[Argument<'_>]) -> bool {
+    pub(super) fn replaces_a_kept_pointer(&self, arguments: &[Argument<'_>]) -> bool {
         (self
             .pointer_places
             .iter()
@@ -88,7 +89,9 @@ impl BoundArguments {
                         .context()
                         .require(Version::V2_0, "shared virtual memory")?;
                 }
-                if !self.pointer_places.contains(&index) {
+                if kernel.context().has(Quirks::KEEPS_POINTERS)
+                    && !self.pointer_places.contains(&index)
+                {
                     self.pointer_places.push(index);
                 }
                 return self.change(index, kind, || {

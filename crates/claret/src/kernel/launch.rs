@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::argument::Value;
 use super::bound::{BoundArguments, SubBuffers};
-use crate::exit::Until;
 use crate::order::{Command, Enqueue, Root, Use, enqueue_routine};
 use crate::sync::lock;
 use crate::trace::Work;
@@ -97,9 +96,7 @@ impl Kernel {
             return unsafe { capture.launch(queue, self, shape, arguments) };
         }
         let (mut kept, mut bound) = (SubBuffers::new(), lock(&self.0.bound));
-        // On NVIDIA's driver, a parameter that has been given SVM never takes a buffer again. The
-        // refusal can come after the launch was enqueued, too late to try again.
-        if bound.replaces_a_pointer(arguments) && queue.device().is_nvidia() {
+        if bound.replaces_a_kept_pointer(arguments) {
             drop(bound);
             // SAFETY: passed on from the caller.
             return unsafe { self.launch_stand_in(queue, shape, arguments) };
@@ -215,10 +212,8 @@ impl Kernel {
             if !variants.is_new(queue, shape) {
                 return command.enqueue(LAUNCH, self.call(shape));
             }
-            command.enqueue_before_exit(Until::Started, LAUNCH, self.call(shape))?;
+            command.enqueue_compiling(LAUNCH, self.call(shape), || variants.add(queue, shape))
         }
-        variants.add(queue, shape);
-        Ok(())
     }
 
     /// # Safety

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Mutex;
 
+use crate::device::Quirks;
 use crate::sync::lock;
 use crate::{Context, Device, Extent, Queue, Shape};
 
@@ -37,7 +38,12 @@ pub(super) struct Variants(Option<Mutex<HashSet<Variant>>>);
 
 impl Variants {
     pub(super) fn new(context: &Context) -> Self {
-        Self(context.handle().compiles_at_launch.then(Mutex::default))
+        Self(
+            context
+                .handle()
+                .has(Quirks::COMPILES_AT_LAUNCH)
+                .then(Mutex::default),
+        )
     }
 
     /// Whether the driver may have to compile for this launch.
@@ -47,12 +53,9 @@ impl Variants {
             .is_some_and(|known| !lock(known).contains(&Variant::of(queue.device(), shape)))
     }
 
-    /// Call once such a launch has been enqueued.
+    /// Call once such a launch is on its way.
     pub(super) fn add(&self, queue: &Queue, shape: &Shape) {
-        // A later launch could overtake one that waits for the host.
-        if let Some(known) = &self.0
-            && !queue.context().handle().may_be_stalled()
-        {
+        if let Some(known) = &self.0 {
             let mut known = lock(known);
             if known.len() == MOST_KEPT {
                 known.clear();

@@ -13,6 +13,7 @@ use super::maps::Map;
 use super::root::RootState;
 use super::tenure::Tenure;
 use super::{Access, Command, Contents, Enqueue, Lineage, Root, Stamp, Use};
+use crate::device::Quirks;
 use crate::exit::Until;
 use crate::sync::lock;
 use crate::transfer::{Direction, LARGEST_BLOCKING, fill_bytes};
@@ -299,7 +300,7 @@ impl<'a> Mapping<'a> {
                             at.event,
                         )
                     };
-                    match self.queue.context().handle().unmaps_race_exit {
+                    match self.queue.context().handle().has(Quirks::UNMAPS_RACE_EXIT) {
                         true => command.enqueue_before_exit(Until::Ended, call, enqueue),
                         false => command.enqueue(call, enqueue),
                     }

@@ -7,6 +7,7 @@ use claret_sys::{Core, cl_context};
 
 use super::Handle;
 use super::parked::ParkedEvents;
+use crate::device::Quirks;
 use crate::exit::unless_exiting;
 use crate::sync::lock;
 use crate::{Device, Version};
@@ -20,14 +21,8 @@ pub(crate) struct ContextHandle {
     pub(crate) failures: AtomicU64,
     /// Set before the driver is told of such a failure.
     pub(crate) has_failed_user_event: AtomicBool,
-    /// NVIDIA's driver spins a core for as long as a callback is due.
+    quirks: Quirks,
     pub(super) has_cheap_callbacks: bool,
-    /// See [`Device::hides_failures`].
-    pub(crate) hides_failures: bool,
-    /// PoCL compiles a kernel on a thread of its own, when a launch is about to run.
-    pub(crate) compiles_at_launch: bool,
-    /// Intel's CPU runtime crashes if an unmap ends while exit clears its list of mapped memory.
-    pub(crate) unmaps_race_exit: bool,
     gate: Mutex<Gate>,
     pub(super) parked: ParkedEvents,
     waits_on_outsiders: AtomicBool,
@@ -59,15 +54,13 @@ impl ContextHandle {
     ///
     /// The caller must own a reference to `raw`, whose devices are `devices`, and gives it up.
     pub(crate) unsafe fn take(api: &'static Core, raw: cl_context, devices: Vec<Device>) -> Self {
+        let quirks: Quirks = devices.iter().map(Quirks::of).collect();
         Self {
             api,
             raw,
-            has_cheap_callbacks: devices
-                .iter()
-                .all(|device| device.version() >= Version::V1_1 && !device.is_nvidia()),
-            hides_failures: devices.iter().any(Device::hides_failures),
-            compiles_at_launch: devices.iter().any(Device::is_pocl),
-            unmaps_race_exit: devices.iter().any(Device::is_of_intel_cpu_runtime),
+            quirks,
+            has_cheap_callbacks: !quirks.contains(Quirks::SPINS_FOR_CALLBACKS)
+                && (devices.iter()).all(|device| device.version() >= Version::V1_1),
             devices,
             failures: AtomicU64::new(0),
             has_failed_user_event: AtomicBool::new(false),
@@ -83,6 +76,12 @@ impl ContextHandle {
         self.raw
     }
 
+    /// Whether some device's driver has one of `quirks`.
+    #[inline]
+    pub(crate) fn has(&self, quirks: Quirks) -> bool {
+        self.quirks.intersects(quirks)
+    }
+
     /// Refuses `feature` unless every device has the version `needed`.
     pub(crate) fn require(&self, needed: Version, feature: &str) -> crate::Result<()> {
         self.devices
@@ -93,7 +92,7 @@ impl ContextHandle {
     /// Whether a command that the driver calls complete may never have run. PoCL-Remote completes
     /// those in flight when its server dies, after it has marked the device unavailable.
     pub(super) fn has_lost_a_device(&self) -> bool {
-        self.hides_failures
+        self.has(Quirks::HIDES_FAILURES)
             && (self.devices.iter()).any(|device| matches!(device.is_available(), Ok(false)))
     }
 
@@ -111,7 +110,7 @@ impl ContextHandle {
 
     /// Call before a command waits on the user event that holds `ticket`.
     pub(super) fn close_gate(&self, ticket: &GateTicket) {
-        if self.devices[0].is_old_pocl() {
+        if self.has(Quirks::NEEDS_FAILED_EVENTS) {
             self.parked.begin();
         }
         let mut gate = lock(&self.gate);

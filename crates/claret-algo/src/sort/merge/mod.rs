@@ -42,22 +42,22 @@ fn shape(tuning: &Tuning, table: &Table<'_>) -> (usize, usize) {
     }
 }
 
-/// Whether [`sort_short`] suits the table. Its work grows with the square of the tiles.
-pub(super) fn is_short(tuning: &Tuning, table: &Table<'_>) -> bool {
+/// The shape for [`sort_short`], if that suits the table. Its work grows with the square of the
+/// tiles.
+pub(super) fn short_shape(tuning: &Tuning, table: &Table<'_>) -> Option<(usize, usize)> {
     let (group, rows) = shape(tuning, table);
-    let tiles = (tuning.units / 3).clamp(3, 44);
-    group > 1 && table.len <= group * rows.min(SHORT_ROWS) * tiles
+    let (rows, tiles) = (rows.min(SHORT_ROWS), (tuning.units / 3).clamp(3, 44));
+    (group > 1 && table.len <= group * rows * tiles).then_some((group, rows))
 }
 
-/// Sorts a table that [`is_short`] in two launches, or a single tile in one.
+/// Sorts a table that has this [`short_shape`] in two launches, or a single tile in one.
 pub(super) fn sort_short(
     queue: &Queue,
     tuning: Tuning,
+    shape: (usize, usize),
     data: Table<'_>,
     order: Order,
 ) -> Result<()> {
-    let (group, rows) = shape(&tuning, &data);
-    let shape = (group, rows.min(SHORT_ROWS));
     let kernels = Merger::shaped(queue, tuning, &SHORT, shape, data, order).build()?;
     if kernels.tiles == 1 {
         return kernels.sort_tiles(data, data, false);

@@ -166,6 +166,27 @@ impl<'a> Command<'a> {
         Ok(())
     }
 
+    /// Enqueues a launch that the driver may have to compile, which the process's exit must wait
+    /// for. `covers_later` is called if launches like it need no such care from now on.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::enqueue`].
+    pub(crate) unsafe fn enqueue_compiling(
+        &mut self,
+        call: &str,
+        enqueue: impl FnMut(Enqueue) -> cl_int,
+        covers_later: impl FnOnce(),
+    ) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        unsafe { self.enqueue_before_exit(Until::Started, call, enqueue) }?;
+        // A later launch could overtake one that waits for the host.
+        if !self.queue.context().handle().may_be_stalled() {
+            covers_later();
+        }
+        Ok(())
+    }
+
     /// Runs a short transfer in a blocking call if it can start at once, or else gives its event.
     ///
     /// # Safety

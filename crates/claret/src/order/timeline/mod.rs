@@ -12,6 +12,7 @@ use claret_sys::{self as sys, Core, cl_command_queue, cl_event, cl_int, cl_uint}
 
 use self::progress::{Log, Watched};
 use super::Stamp;
+use crate::device::Quirks;
 use crate::error::{check, refuse_fork};
 use crate::raw::{self, ContextHandle, EventHandle, Lane, Origin, Owned, Waiting};
 use crate::sync::lock;
@@ -55,7 +56,7 @@ pub(crate) struct Timeline {
     pub(crate) in_order: bool,
     /// A later command tells nothing of an earlier one, so each needs an event.
     watches_all: bool,
-    /// The driver crashes at the next command, once a user event has failed one.
+    /// See [`Quirks::FRAGILE_OUT_OF_ORDER`].
     is_fragile: bool,
     pub(crate) waiting: Waiting,
     /// Present while a trace is written.
@@ -76,8 +77,8 @@ impl Timeline {
         in_order: bool,
     ) -> Arc<Self> {
         Arc::new(Self {
-            watches_all: !in_order || queue.context().hides_failures,
-            is_fragile: !in_order && device.is_of_intel_cpu_runtime(),
+            watches_all: !in_order || queue.context().has(Quirks::HIDES_FAILURES),
+            is_fragile: !in_order && queue.context().has(Quirks::FRAGILE_OUT_OF_ORDER),
             queue,
             lane: Lane::new(),
             version: device.version(),
@@ -277,7 +278,9 @@ impl Timeline {
         refuse_fork()?;
         // Exit waits only for commands whose events are kept, and PoCL would free its compiler
         // after the last command, perhaps during exit.
-        let holds_exit = self.context().compiles_at_launch || self.context().unmaps_race_exit;
+        let holds_exit = self
+            .context()
+            .has(Quirks::COMPILES_AT_LAUNCH | Quirks::UNMAPS_RACE_EXIT);
         if self.in_order && !(holds_exit && self.last_slow().is_some()) {
             // Memory outlives the queue. An event on the last command lets it forget the queue later.
             return self.fence().and_then(|()| self.flush_all());

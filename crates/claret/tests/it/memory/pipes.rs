@@ -19,14 +19,21 @@ claret::kernels! {
     }
 }
 
+fn pipe_of_eight(queue: &Queue) -> Option<Pipe<u32>> {
+    match Pipe::new(queue.context(), 8) {
+        Err(error) if error.kind() == ErrorKind::Unsupported => {
+            println!("skipped: {error}");
+            None
+        }
+        made => Some(made.unwrap()),
+    }
+}
+
 #[test]
 fn packets_pass_in_order_from_one_queue_to_another() {
     let queue = queue();
-    let mut pipe = match Pipe::new(queue.context(), 8) {
-        Err(error) if error.kind() == ErrorKind::Unsupported => {
-            return println!("skipped: {error}");
-        }
-        made => made.unwrap(),
+    let Some(mut pipe) = pipe_of_eight(&queue) else {
+        return;
     };
     let other = Queue::new(queue.context()).unwrap();
     let mut found = queue.zeroed(5).unwrap();
@@ -38,11 +45,8 @@ fn packets_pass_in_order_from_one_queue_to_another() {
 #[test]
 fn a_poisoned_pipe_works_again_once_it_is_reset() {
     let queue = queue();
-    let mut pipe = match Pipe::new(queue.context(), 8) {
-        Err(error) if error.kind() == ErrorKind::Unsupported => {
-            return println!("skipped: {error}");
-        }
-        made => made.unwrap(),
+    let Some(mut pipe) = pipe_of_eight(&queue) else {
+        return;
     };
     send(&queue, pipe.writer(), 3).unwrap();
     let failing = UserEvent::new(queue.context()).unwrap();
