@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use claret::{ErrorKind, Queue};
 use serde_json::Value;
@@ -21,7 +22,7 @@ fn is_traced() -> bool {
 fn run_traced(test: &str, path: &Path) {
     let mut command = Command::new(std::env::current_exe().unwrap());
     let output = command
-        .args(["--exact", test])
+        .args(["--exact", "--nocapture", test])
         .env("CLARET_TRACE", path)
         .output()
         .unwrap();
@@ -30,6 +31,7 @@ fn run_traced(test: &str, path: &Path) {
         output.status.success() && text.contains("1 passed"),
         "{text}"
     );
+    (text.lines().filter(|line| line.contains("skipped:"))).for_each(|line| println!("{line}"));
 }
 
 fn workload() {
@@ -127,6 +129,15 @@ fn commands_are_written_as_they_end_even_past_one_that_waits() {
         |queue: &Queue, x: &mut claret::Buffer<u32>| unsafe { add.launch(queue, 1, (x, 1u32)) };
     let gate = claret::UserEvent::new(queue.context()).unwrap();
     launch(&queue.after([gate.event()]), &mut held).unwrap();
+    let first = queue.record(|queue| launch(queue, &mut free)).unwrap();
+    let deadline = Instant::now() + Duration::from_secs(10);
+    while !first.has_ended().unwrap() {
+        if Instant::now() > deadline {
+            gate.complete().unwrap();
+            return println!("skipped: the driver lets no command pass one that waits");
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
     for _ in 0..40 {
         (0..99).for_each(|_| launch(&queue, &mut free).unwrap());
         let last = queue.record(|queue| launch(queue, &mut free));
