@@ -1,5 +1,6 @@
 //! The memory through which a one-pass kernel's groups talk. See `cl/board.cl`.
 
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use claret::{Access, Argument, Buffer, ErrorKind, Queue, QueueLocal, Result};
@@ -16,17 +17,24 @@ pub(crate) fn entry_words(fold_bytes: usize) -> usize {
 const LAST_EPOCH: u32 = u32::MAX >> 2;
 
 struct Board {
-    words: Buffer<u64>,
+    words: Buffer<[u32; 2]>,
     epoch: u32,
+    seal: u32,
 }
 
-/// Calls `launch` with a board of at least `words` words and an epoch that is new to it.
+/// A number that old memory is unlikely to hold. As a tag, it has the state "pending".
+fn new_seal() -> u32 {
+    static LATEST: AtomicU32 = AtomicU32::new(0x7F4A_7C14);
+    LATEST.fetch_add(0x9E37_79B9 << 2, Ordering::Relaxed)
+}
+
+/// Calls `launch` with a board of at least `words` words, an epoch that is new to it, and its seal.
 ///
 /// Each queue keeps its board, which spares every call a fill.
 pub(crate) fn with(
     queue: &Queue,
     words: usize,
-    launch: impl Fn([Argument<'_>; 2]) -> Result<()>,
+    launch: impl Fn([Argument<'_>; 3]) -> Result<()>,
 ) -> Result<()> {
     static BOARD: QueueLocal<Mutex<Option<Board>>> = QueueLocal::new();
     let kept = BOARD.get_or_try_init(queue, || Ok(Mutex::default()))?;
@@ -38,15 +46,21 @@ pub(crate) fn with(
         launch([
             Argument::base(&board.words, Access::Write),
             Argument::value(&board.epoch),
+            Argument::value(&board.seal),
         ])?;
         Ok(board)
     };
     let fresh = || {
-        let words = queue.zeroed(len.next_power_of_two().max(1 << 12))?;
-        run(Board { words, epoch: 0 })
+        let seal = new_seal();
+        let words = queue.filled([0, seal], len.next_power_of_two().max(1 << 12))?;
+        run(Board {
+            words,
+            epoch: 0,
+            seal,
+        })
     };
     if queue.is_capturing() {
-        // Every replay has the same epoch, so it needs a board that it zeroes itself.
+        // Every replay has the same epoch, so it needs a board that it fills itself.
         return fresh().map(drop);
     }
     let usable = kept

@@ -31,6 +31,7 @@ mod cl;
 #[macro_use]
 mod value;
 
+mod baton;
 mod board;
 mod by_key;
 pub mod chain;

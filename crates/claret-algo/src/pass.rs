@@ -2,6 +2,7 @@
 
 use claret::{Access, Argument, Buffer, Queue, Result};
 
+use crate::baton::Baton;
 use crate::cl::File;
 use crate::op::Operation;
 use crate::recipe::{Module, Program, Recipe};
@@ -224,11 +225,11 @@ impl Launcher<'_> {
         unsafe { self.program.queue().uninit(groups * self.fold_bytes) }
     }
 
-    /// Calls `launch` with a board that has room for so many folds, and its epoch.
+    /// Calls `launch` with a board that has room for so many folds, as `BOARD` takes it.
     pub(crate) fn with_board(
         &self,
         entries: usize,
-        launch: impl Fn([Argument<'_>; 2]) -> Result<()>,
+        launch: impl Fn([Argument<'_>; 3]) -> Result<()>,
     ) -> Result<()> {
         let words = entries * board::entry_words(self.fold_bytes);
         board::with(self.program.queue(), words, launch)
@@ -237,8 +238,8 @@ impl Launcher<'_> {
     /// Runs a kernel that needs the fold of all before each group's elements. See `cl/prefix.cl`.
     ///
     /// # Safety
-    /// As for [`Program::launch`]. The kernel takes the board and epoch on the one-pass path, or
-    /// else the totals and span, and then `more`.
+    /// As for [`Program::launch`]. The kernel takes `BOARD` on the one-pass path, or
+    /// else `BATON`, the totals and the span, and then `more`.
     pub(crate) unsafe fn launch_with_prefixes(
         &self,
         kernel: &str,
@@ -261,18 +262,13 @@ impl Launcher<'_> {
         // SAFETY: `total_spans` writes a total for each group but the last, and none other is read.
         let totals = unsafe { self.totals(groups - 1) }?;
         let own = |access| [Argument::base(&totals, access), Argument::value(&span)];
+        let mut baton = Baton::new(&self.program)?;
         if groups > 1 {
             // SAFETY: each group writes its own total, and loads only within the extent.
-            unsafe {
-                self.program
-                    .launch("total_spans", groups - 1, &own(Access::Overwrite))
-            }?;
+            unsafe { baton.launch("total_spans", groups - 1, &own(Access::Overwrite)) }?;
         }
         // SAFETY: the caller answers for the kernel.
-        unsafe {
-            self.program
-                .launch(kernel, groups, &[&own(Access::Read), more].concat())
-        }?;
+        unsafe { baton.launch(kernel, groups, &[&own(Access::Read), more].concat()) }?;
         self.program.check()
     }
 }

@@ -28,16 +28,16 @@ INLINE fold_t fold_board(board_t board, uint epoch, local fold_t *scratch PARAMS
 }
 
 // The last group to end folds the totals, which spares a second launch. A lone one has no board.
-KERNEL reduce(board_t board, uint epoch, ulong span PARAMS) {
+KERNEL reduce(BOARD, ulong span PARAMS) {
     local fold_t scratch[GROUP_SCRATCH];
     local uint ticket;
     fold_t total = fold_span(SPAN_START(span), SPAN_END(span), scratch ARGS);
     if (get_num_groups(0) > 1) {
         post(board, epoch, get_group_id(0), TOTAL, total);
         if (ITEM == 0)
-            ticket = take_ticket(board);
+            ticket = take_ticket(board, seal);
         SYNC();
-        if (ticket < get_num_groups(0) - 1)
+        if (ticket != get_num_groups(0) - 1)
             return;
         total = fold_board(board, epoch, scratch ARGS);
     }

@@ -229,11 +229,19 @@ fn launch(pass: Pass<'_>) -> Result<()> {
     let (program, Spans { groups, span }) = (&launcher.program, launcher.spans());
     if launcher.tuning.path == Path::OnePass {
         // SAFETY: several groups get a board with an entry for each. Loads stay within the extent.
-        let reduce = |[board, epoch]: [Argument<'_>; 2]| unsafe {
-            program.launch("reduce", groups, &[board, epoch, Argument::value(&span)])
+        let reduce = |[board, epoch, seal]: [Argument<'_>; 3]| unsafe {
+            program.launch(
+                "reduce",
+                groups,
+                &[board, epoch, seal, Argument::value(&span)],
+            )
         };
         match groups {
-            1 => reduce([Argument::null(), Argument::value(&0u32)]),
+            1 => reduce([
+                Argument::null(),
+                Argument::value(&0u32),
+                Argument::value(&0u32),
+            ]),
             _ => launcher.with_board(groups, reduce),
         }?;
         return program.check();

@@ -82,7 +82,9 @@ KERNEL scan(global fold_t *totals, ulong span, uint first PARAMS) {
 
 #else
 
-KERNEL scan(global const fold_t *totals, ulong span PARAMS) {
+KERNEL scan(BATON, global const fold_t *totals, ulong span PARAMS) {
+    if (!take_baton(baton, leg))
+        return;
     fold_t before = fold_totals(totals, get_group_id(0), 0 ARGS);
     fold_t through = scan_span(SPAN_START(span), SPAN_END(span), before ARGS);
     fill_gap(totals, SPAN_END(span), before, through ARGS);
@@ -136,13 +138,13 @@ INLINE void scan_tile(ulong start, ulong end, fold_t before, load_t items[ROWS][
 
 #if ONE_PASS
 
-KERNEL scan(board_t board, uint epoch PARAMS) {
+KERNEL scan(BOARD PARAMS) {
     local fold_t scratch[GROUP_SCRATCH], shared_prefix;
     local uint shared_tile;
     local output_t table[TABLE];
-    uint tile = take_tile(board, &shared_tile ARGS);
+    uint tile = take_tile(board, seal, &shared_tile ARGS);
     ulong start = (ulong)tile * TILE, end = extent();
-    if (start >= end)
+    if (tile == NO_TICKET || start >= end)
         return;
     load_t items[ROWS][PACK];
     load_tile(start, end, true, items ARGS);
@@ -154,9 +156,11 @@ KERNEL scan(board_t board, uint epoch PARAMS) {
 
 #else
 
-KERNEL scan(global const fold_t *totals, ulong span PARAMS) {
+KERNEL scan(BATON, global const fold_t *totals, ulong span PARAMS) {
     local fold_t scratch[GROUP_SCRATCH];
-    ulong end = SPAN_END(span);
+    // With an early return instead, PoCL 3.1 makes an endless loop of this kernel.
+    bool holds_baton = take_baton(baton, leg);
+    ulong end = holds_baton ? SPAN_END(span) : 0;
     fold_t first = fold_totals(totals, get_group_id(0), scratch ARGS), prefix = first;
     for (ulong start = SPAN_START(span); start < end; start += TILE) {
         load_t items[ROWS][PACK];
@@ -165,7 +169,8 @@ KERNEL scan(global const fold_t *totals, ulong span PARAMS) {
         scan_tile(start, end, combine(prefix, before), items, 0 ARGS);
         prefix = combine(prefix, total);
     }
-    fill_gap(totals, end, first, prefix ARGS);
+    if (holds_baton)
+        fill_gap(totals, end, first, prefix ARGS);
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 use claret::{Access, Argument, Queue, Result};
 
+use crate::baton::Baton;
 use crate::chain::{Dense, Length};
 use crate::collect::{Collected, Written, check_room, into_new, written};
 use crate::columns::{Columns, Output};
@@ -16,6 +17,7 @@ pub(crate) static SCAN: Modules = Modules::new(
         cl::WORK_GROUP,
         cl::TILE,
         cl::FOLD,
+        cl::BATON,
         cl::BOARD,
         cl::PREFIX,
         cl!("scan.cl"),
@@ -178,7 +180,7 @@ fn launch_in_rounds(launcher: &Launcher<'_>, bound: usize, element_bytes: usize)
             Argument::base(&totals, Access::Write),
             Argument::value(&span),
         );
-        program.launch("total_spans", groups, &[totals, span])?;
+        Baton::new(program)?.launch("total_spans", groups, &[totals, span])?;
         for first in (0..rounds).map(|round| (round * groups) as u32) {
             program.launch("scan", groups, &[totals, span, Argument::value(&first)])?;
         }

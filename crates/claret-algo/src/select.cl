@@ -28,7 +28,9 @@ INLINE void finish_span(ulong written, ulong limit, global ulong *count PARAMS) 
 
 #define STAGE 256
 
-KERNEL select_kept(global const ulong *totals, ulong span, global ulong *count PARAMS) {
+KERNEL select_kept(BATON, global const ulong *totals, ulong span, global ulong *count PARAMS) {
+    if (!take_baton(baton, leg))
+        return;
     ulong at = SPAN_START(span), end = SPAN_END(span);
     ulong written = fold_totals(totals, get_group_id(0), 0 ARGS);
     ulong limit = limit_of_span(totals, written);
@@ -108,13 +110,13 @@ INLINE void store_stage(ulong written, uint total, local const output_t *stage P
 
 #if ONE_PASS
 
-KERNEL select_kept(board_t board, uint epoch, global ulong *count PARAMS) {
+KERNEL select_kept(BOARD, global ulong *count PARAMS) {
     local output_t stage[TILE];
     local uint scratch[GROUP_SCRATCH], shared_tile;
     local ulong shared_prefix;
-    uint tile = take_tile(board, &shared_tile ARGS);
+    uint tile = take_tile(board, seal, &shared_tile ARGS);
     ulong start = (ulong)tile * TILE, end = extent();
-    if (tile > 0 && start >= end)
+    if (tile == NO_TICKET || (tile > 0 && start >= end))
         return;
     share_t share;
     uint total, before = sift_tile(start, end, &share, &total, scratch ARGS);
@@ -128,11 +130,14 @@ KERNEL select_kept(board_t board, uint epoch, global ulong *count PARAMS) {
 
 #else
 
-KERNEL select_kept(global const ulong *totals, ulong span, global ulong *count PARAMS) {
+KERNEL select_kept(BATON, global const ulong *totals, ulong span, global ulong *count PARAMS) {
     local output_t stage[TILE];
     local uint scratch[GROUP_SCRATCH];
     local ulong wide_scratch[GROUP_SCRATCH];
-    ulong end = SPAN_END(span), written = fold_totals(totals, get_group_id(0), wide_scratch ARGS);
+    // It has no early return, for the reason in scan.cl.
+    bool holds_baton = take_baton(baton, leg);
+    ulong end = holds_baton ? SPAN_END(span) : 0;
+    ulong written = fold_totals(totals, get_group_id(0), wide_scratch ARGS);
     ulong limit = limit_of_span(totals, written);
     for (ulong start = SPAN_START(span); start < end; start += TILE) {
         share_t share;
@@ -143,7 +148,8 @@ KERNEL select_kept(global const ulong *totals, ulong span, global ulong *count P
         store_stage(written, total, stage ARGS);
         written += total;
     }
-    finish_span(written, limit, count ARGS);
+    if (holds_baton)
+        finish_span(written, limit, count ARGS);
 }
 
 #endif

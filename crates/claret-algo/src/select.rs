@@ -14,6 +14,7 @@ static SELECT: Modules = Modules::new(
         cl::WORK_GROUP,
         cl::TILE,
         cl::FOLD,
+        cl::BATON,
         cl::BOARD,
         cl::PREFIX,
         cl!("select.cl"),

@@ -3,10 +3,15 @@
 // Each 32 bits of an entry travel in one 64-bit word with the launch's epoch and the entry's
 // state. A reader needs no fence to know that it has the whole entry, and the board never needs
 // clearing, since words from other launches read as pending.
+//
+// A new board is filled with pairs of a zero and its seal, which reads as pending too. The seal
+// beside the ticket counter shows that this fill did not fail.
 
 #if ONE_PASS
 
 typedef volatile global ulong *board_t;
+
+#define BOARD board_t board, uint epoch, uint seal
 
 #define PENDING 0
 #define TOTAL 1  // the fold of one tile
@@ -14,10 +19,14 @@ typedef volatile global ulong *board_t;
 
 #define ENTRY(board, tile) ((board) + BOARD_HEADER + (ulong)(tile) * ENTRY_WORDS)
 
+#define NO_TICKET UINT_MAX
+
 // Numbers the groups as they come. The last one resets the counter for the next launch.
-INLINE uint take_ticket(board_t board) {
+INLINE uint take_ticket(board_t board, uint seal) {
     volatile global uint *counter = (volatile global uint *)board;
-    uint ticket = atomic_inc(counter);
+    uint found_seal = counter[1], ticket = atomic_inc(counter);
+    if (found_seal != seal)
+        return NO_TICKET;
     if (ticket == get_num_groups(0) - 1)
         atomic_xchg(counter, 0);
     return ticket;

@@ -11,6 +11,7 @@ macro_rules! cl {
 }
 
 pub(crate) const BASE: File = cl!("base.cl");
+pub(crate) const BATON: File = cl!("baton.cl");
 pub(crate) const SUB_GROUP: File = cl!("sub_group.cl");
 pub(crate) const WORK_GROUP: File = cl!("work_group.cl");
 pub(crate) const TILE: File = cl!("tile.cl");

@@ -5,8 +5,8 @@
 // Each group takes one tile, posts its total on the board, and looks back at the earlier ones.
 // Tiles go out by ticket, so a group only ever waits for groups that are already running.
 
-// Returns this group's tile.
-INLINE uint take_tile(board_t board, local uint *shared PARAMS) {
+// Returns this group's tile, or NO_TICKET.
+INLINE uint take_tile(board_t board, uint seal, local uint *shared PARAMS) {
 #if LANES == 32
     // Tickets stay close to group numbers, so if each group fetches the tile of its own number,
     // memory stays busy while tickets are drawn and the loads find their data on its way.
@@ -19,7 +19,7 @@ INLINE uint take_tile(board_t board, local uint *shared PARAMS) {
     }
 #endif
     if (ITEM == 0)
-        *shared = take_ticket(board);
+        *shared = take_ticket(board, seal);
     SYNC();
     return *shared;
 }
@@ -84,8 +84,9 @@ INLINE fold_t tile_prefix(board_t board, uint epoch, uint tile, fold_t total,
 #else
 
 // No group waits: this kernel runs first, and the next one folds the totals that it leaves.
-KERNEL total_spans(global fold_t *totals, ulong span PARAMS) {
+KERNEL total_spans(BATON, global fold_t *totals, ulong span PARAMS) {
     local fold_t scratch[GROUP_SCRATCH];
+    take_baton(baton, leg);
     fold_t total = fold_span(SPAN_START(span), SPAN_END(span), scratch ARGS);
     if (ITEM == 0)
         totals[get_group_id(0)] = total;

@@ -16,7 +16,7 @@ use crate::scalar::Type;
 /// Compilers take minutes over much more than this.
 const MAX_LINES: usize = 1 << 16;
 /// What the kernels' own parameters may take of the device's limit.
-const OWN_PARAMETER_BYTES: usize = 128;
+const OWN_PARAMETER_BYTES: usize = 192;
 
 struct Built {
     kernels: Vec<Kernel>,

@@ -7,6 +7,7 @@ mod by_key;
 #[cfg(feature = "num-complex")]
 mod complex;
 mod expressions;
+mod failed_commands;
 #[cfg(feature = "half")]
 mod halves;
 mod histogram;

@@ -25,6 +25,8 @@ KERNEL merge_all(TABLE(from), TABLE(to), uint len, ulong flip PARAMS) {
         UNROLL for (uint k = 0; k < AT_ONCE; k++)
             place += before[k];
     }
+    // The tiles are rubbish if the launch that sorts them failed.
+    place = min(place, len - 1);
     to.keys[place] = key;
     copy_value(to, place, from, row);
 }

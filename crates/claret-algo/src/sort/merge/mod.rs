@@ -3,6 +3,8 @@
 use claret::{Access, Argument, Buffer, Queue, Result, Slice};
 
 use super::table::{KEYS, Order, Placed, Spare, TABLE, Table, flip};
+use crate::baton::Baton;
+use crate::cl;
 use crate::cl::File;
 use crate::recipe::{Module, Program, Recipe};
 use crate::scalar::Type;
@@ -13,15 +15,15 @@ const PATH: File = cl!("path.cl");
 const KERNELS: &[&str] = &["sort_tiles", "find_pieces", "merge_pieces"];
 
 static TILES: Module = Module {
-    files: &[KEYS, TABLE, PATH, cl!("tiles.cl")],
+    files: &[cl::BATON, KEYS, TABLE, PATH, cl!("tiles.cl")],
     kernels: KERNELS,
 };
 static SHORT: Module = Module {
-    files: &[KEYS, TABLE, PATH, cl!("tiles.cl"), cl!("all.cl")],
+    files: &[cl::BATON, KEYS, TABLE, PATH, cl!("tiles.cl"), cl!("all.cl")],
     kernels: &["sort_tiles", "merge_all"],
 };
 static SERIAL: Module = Module {
-    files: &[KEYS, TABLE, PATH, cl!("serial.cl")],
+    files: &[cl::BATON, KEYS, TABLE, PATH, cl!("serial.cl")],
     kernels: KERNELS,
 };
 
@@ -317,15 +319,16 @@ impl Kernels<'_> {
         ]
         .concat();
         let finders = self.tiles.div_ceil(self.program.group());
+        let mut baton = Baton::new(&self.program)?;
         // SAFETY: a search stays within its two runs whatever the order is, and pieces are used
         // only if they share out the runs exactly. Each work-group writes its own tile of `to`.
         unsafe {
-            self.program.launch(
+            baton.launch(
                 "find_pieces",
                 finders,
                 &[&shared[..], &self.segments.arguments()].concat(),
             )?;
-            self.program.launch(
+            baton.launch(
                 "merge_pieces",
                 self.tiles,
                 &[&shared[..], &level.to.arguments()].concat(),

@@ -79,13 +79,14 @@ typedef struct {
 // At each level, every `span` rows are a first run of `width` rows and a second run. The second
 // runs are in a table of their own, in which row numbers are less by `lag`.
 #define LEVEL_PARAMS                                                                               \
-    TABLE(first), TABLE(second), ulong len, ulong width, ulong span, ulong lag, uint level,        \
+    BATON, TABLE(first), TABLE(second), ulong len, ulong width, ulong span, ulong lag, uint level, \
         global piece_t *pieces, global uint *overlap_level, ulong flip
 
 DEFINE_SPLIT(split_runs, global, ulong)
 
 // A work-item finds the piece for one tile.
 KERNEL find_pieces(LEVEL_PARAMS, SEGMENT_PARAMS PARAMS) {
+    take_baton(baton, leg);
     ulong tile = get_global_id(0), cuts[2] = {tile * TILE, min(tile * TILE + TILE, len)}, stops[2];
     if (cuts[0] >= len)
         return;
@@ -129,4 +130,5 @@ INLINE piece_t own_piece(global const piece_t *pieces, bool overlap, uint rows, 
 
 #define TILE_START (get_group_id(0) * (ulong)TILE)
 #define TILE_ROWS ((uint)min(len - TILE_START, (ulong)TILE))
-#define OWN_PIECE own_piece(pieces, *overlap_level == level, TILE_ROWS, width, span, lag)
+// Levels only rise, so a higher one is rubbish that a failed fill has left.
+#define OWN_PIECE own_piece(pieces, *overlap_level >= level, TILE_ROWS, width, span, lag)

@@ -33,7 +33,7 @@ KERNEL sort_alone(TABLE(data), TABLE(spare), ulong len, ulong flip PARAMS) {
 
 // `left_over` is given the findings that the usual passes are to follow.
 #define BUCKET_PARAMS                                                                              \
-    TABLE(data), TABLE(spare), ulong len, ulong chunk, global const uint *findings,                \
+    BATON, TABLE(data), TABLE(spare), ulong len, ulong chunk, global const uint *findings,         \
         global index_t *counts, ulong flip, global uint *left_over
 
 #define HIGHEST_PASS(findings) (31 - clz((findings) & ~UNSORTED))
@@ -43,11 +43,13 @@ KERNEL sort_alone(TABLE(data), TABLE(spare), ulong len, ulong flip PARAMS) {
 #define BUCKET_STARTS (counts + (len + chunk - 1) / chunk * DIGITS)
 
 KERNEL count_buckets(BUCKET_PARAMS PARAMS) {
-    if (IS_WORTH_SPLITTING(*findings))
+    if (take_baton(baton, leg) && IS_WORTH_SPLITTING(*findings))
         count_chunk(counts, OPEN(data), len, chunk, HIGHEST_PASS(*findings), flip);
 }
 
 KERNEL fill_buckets(BUCKET_PARAMS PARAMS) {
+    if (!take_baton(baton, leg))
+        return;
     index_t next[DIGITS];
     // A bucket may be as long as two chunks, which is half a core's share.
     bool splits = IS_WORTH_SPLITTING(*findings) && find_places(next, counts) <= 2 * chunk;
@@ -65,7 +67,7 @@ KERNEL fill_buckets(BUCKET_PARAMS PARAMS) {
 
 // There is a work-group for each digit.
 KERNEL sort_buckets(BUCKET_PARAMS PARAMS) {
-    if (*left_over || !IS_WORTH_SPLITTING(*findings))
+    if (!take_baton(baton, leg) || *left_over || !IS_WORTH_SPLITTING(*findings))
         return;
     uint digit = get_group_id(0);
     ulong start = BUCKET_STARTS[digit], end = digit < DIGITS - 1 ? BUCKET_STARTS[digit + 1] : len;

@@ -1,5 +1,4 @@
-// The first kernel of the one-pass sort. It surveys the keys and counts their digits for all
-// passes.
+// The start of the one-pass sort. It surveys the keys and counts their digits for all passes.
 
 #if WIDE
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
@@ -8,12 +7,18 @@
 #define ADD_TO_TOTAL atomic_add
 #endif
 
-// It starts as zeros.
 typedef struct {
     uint findings, unused;
     uint tickets[8];
     index_t totals[KEY_BYTES][DIGITS];
 } plan_t;
+
+// A fill could not start the baton.
+KERNEL clear_plan(BATON, global uint *plan PARAMS) {
+    take_baton(baton, leg);
+    for (uint k = ITEM; k < sizeof(plan_t) / 4; k += GROUP)
+        plan[k] = 0;
+}
 
 // Each digit has a counter in every bank, and a bank serves one byte of the key. The lanes take
 // the bytes in different orders, so no two ever meet in a bank, whatever the keys are.
@@ -34,9 +39,11 @@ INLINE void count_code(local uint *counts, bits_t code) {
     }
 }
 
-KERNEL census(TABLE(data), ulong len, global plan_t *plan, global index_t *board, ulong board_len,
-              ulong flip PARAMS) {
+KERNEL census(BATON, TABLE(data), ulong len, global plan_t *plan, global index_t *board,
+              ulong board_len, ulong flip PARAMS) {
     local uint counts[DIGITS * BANKS], found;
+    // It trusts nothing itself.
+    take_baton(baton, leg);
     for (uint k = ITEM; k < DIGITS * BANKS; k += GROUP)
         counts[k] = 0;
     if (ITEM == 0)

@@ -4,8 +4,9 @@
 // `counts` has a row of DIGITS for each chunk, and then one for the totals.
 
 #define PASS_PARAMS                                                                                \
-    TABLE(data), TABLE(spare), ulong len, ulong chunk, global const uint *findings,                \
+    BATON, TABLE(data), TABLE(spare), ulong len, ulong chunk, global const uint *findings,         \
         global index_t *counts, ulong flip, uint pass
+#define HAS_WORK (take_baton(baton, leg) && is_needed(*findings, pass))
 
 // Looks at the keys from `start` to `end`, but stops once there is no more to learn.
 INLINE uint survey_keys(global const bits_t *keys, ulong start, ulong end, ulong flip) {

@@ -3,6 +3,7 @@
 use claret::{Access, Argument, Result};
 
 use super::{DIGITS, PLAN, SHARED_DIGITS, Sort};
+use crate::baton::Baton;
 use crate::cl;
 use crate::recipe::{Module, Program};
 use crate::sort::table::{KEYS, Spare, TABLE, Table};
@@ -13,6 +14,7 @@ static TILES: Module = Module {
     files: &[
         cl::SUB_GROUP,
         cl::WORK_GROUP,
+        cl::BATON,
         KEYS,
         TABLE,
         PLAN,
@@ -25,6 +27,7 @@ static TILES: Module = Module {
 
 static SERIAL: Module = Module {
     files: &[
+        cl::BATON,
         KEYS,
         TABLE,
         PLAN,
@@ -120,6 +123,8 @@ fn run_passes(
     let rest = [len, chunk, Argument::base(&findings, Access::Write), flip];
     // SAFETY: the chunks cover the rows.
     unsafe { program.launch("survey", chunks, &[sort.data.arguments(), rest].concat()) }?;
+    // Any findings are safe to follow, so the survey needs no part in this.
+    let mut baton = Baton::new(program)?;
     if is_serial {
         // SAFETY: `fill_buckets` writes it, and no earlier kernel reads it.
         let left_over = unsafe { sort.queue.uninit::<u32>(1) }?;
@@ -136,9 +141,9 @@ fn run_passes(
         // SAFETY: the first two make a pass like those below, and the buckets that it leaves
         // share out the rows.
         unsafe {
-            program.launch("count_buckets", chunks, &arguments)?;
-            program.launch("fill_buckets", chunks, &arguments)?;
-            program.launch("sort_buckets", DIGITS, &arguments)?;
+            baton.launch("count_buckets", chunks, &arguments)?;
+            baton.launch("fill_buckets", chunks, &arguments)?;
+            baton.launch("sort_buckets", DIGITS, &arguments)?;
         }
         findings = left_over;
     }
@@ -150,11 +155,11 @@ fn run_passes(
         // SAFETY: `scatter` sees the digits that `count_digits` saw, so the sums give each row a
         // place of its own below `len`. `sum_counts` has one work-item for each digit.
         unsafe {
-            program.launch("count_digits", chunks, &arguments)?;
+            baton.launch("count_digits", chunks, &arguments)?;
             if !is_serial {
-                program.launch("sum_counts", DIGITS / program.group(), &summing)?;
+                baton.launch("sum_counts", DIGITS / program.group(), &summing)?;
             }
-            program.launch("scatter", chunks, &arguments)?;
+            baton.launch("scatter", chunks, &arguments)?;
         }
     }
     // SAFETY: the passes followed `findings`.

@@ -3,6 +3,7 @@
 use claret::{Access, Argument, Result};
 
 use super::{DIGITS, PLAN, SHARED_DIGITS, Sort};
+use crate::baton::Baton;
 use crate::cl;
 use crate::recipe::Module;
 use crate::scalar::Type;
@@ -12,6 +13,7 @@ static ONE_PASS: Module = Module {
     files: &[
         cl::SUB_GROUP,
         cl::WORK_GROUP,
+        cl::BATON,
         KEYS,
         TABLE,
         PLAN,
@@ -21,7 +23,7 @@ static ONE_PASS: Module = Module {
         cl!("ranking.cl"),
         cl!("sweep.cl"),
     ],
-    kernels: &["census", "sweep", "settle"],
+    kernels: &["clear_plan", "census", "sweep", "settle"],
 };
 
 /// What the shapes below need of a work-group with warps.
@@ -99,8 +101,14 @@ pub(super) fn run(sort: &Sort<'_>, shape: Shape) -> Result<()> {
     let program = recipe.build()?;
 
     let tiles = sort.data.len.div_ceil(program.group() * shape.rows);
-    let plan =
-        queue.zeroed::<u32>(PLAN_HEADER + sort.passes().len() * DIGITS * sort.index_bytes() / 4)?;
+    let mut baton = Baton::new(&program)?;
+    // SAFETY: it has the size of a `plan_t`, all of which the kernel writes.
+    let plan = unsafe {
+        let plan = queue
+            .uninit::<u32>(PLAN_HEADER + sort.passes().len() * DIGITS * sort.index_bytes() / 4)?;
+        baton.launch("clear_plan", 1, &[Argument::base(&plan, Access::Overwrite)])?;
+        plan
+    };
     // SAFETY: `census` clears it.
     let board = unsafe { queue.uninit::<u8>(tiles * DIGITS * sort.index_bytes()) }?;
 
@@ -112,8 +120,8 @@ pub(super) fn run(sort: &Sort<'_>, shape: Shape) -> Result<()> {
         Argument::base(&board, Access::Write),
     ];
     let arguments = [&data[..], &shared, &[Argument::value(&board_len), flip]].concat();
-    // SAFETY: the plan has the size of a `plan_t`, and the board `board_len` entries.
-    unsafe { program.launch("census", tiles.min(4 * sort.tuning.units), &arguments) }?;
+    // SAFETY: the plan is clear, and the board has `board_len` entries.
+    unsafe { baton.launch("census", tiles.min(4 * sort.tuning.units), &arguments) }?;
     // The device is busy by now.
     let room = Spare::new(queue, &sort.data)?;
     let spare = room.like(&sort.data, Access::Write);
@@ -127,7 +135,7 @@ pub(super) fn run(sort: &Sort<'_>, shape: Shape) -> Result<()> {
         .concat();
         // SAFETY: there is a work-group and a row of the board for each tile. The tiles see the
         // digits that the census counted, so each row gets a place of its own below `len`.
-        unsafe { program.launch("sweep", tiles, &arguments) }?;
+        unsafe { baton.launch("sweep", tiles, &arguments) }?;
     }
     // SAFETY: a plan starts with the findings.
     unsafe { sort.settle(&program, &spare, &plan) }

@@ -55,13 +55,13 @@ INLINE index_t find_places(index_t *next, global const index_t *counts) {
 }
 
 KERNEL count_digits(PASS_PARAMS PARAMS) {
-    if (is_needed(*findings, pass))
+    if (HAS_WORK)
         count_chunk(counts, either(is_in_spare(*findings, pass), OPEN(spare), OPEN(data)), len,
                     chunk, pass, flip);
 }
 
 KERNEL scatter(PASS_PARAMS PARAMS) {
-    if (!is_needed(*findings, pass))
+    if (!HAS_WORK)
         return;
     bool back = is_in_spare(*findings, pass);
     table_t from = either(back, OPEN(spare), OPEN(data)),

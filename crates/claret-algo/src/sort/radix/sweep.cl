@@ -67,19 +67,20 @@ INLINE void find_bases(const run_t *runs, global index_t *entries, bool odd_pass
 }
 
 // This names no work-group size, because NVIDIA would then ignore the limit on registers.
-kernel void sweep(TABLE(data), TABLE(spare), ulong len, global plan_t *plan, global index_t *board,
-                  ulong flip, uint pass PARAMS) {
+kernel void sweep(BATON, TABLE(data), TABLE(spare), ulong len, global plan_t *plan,
+                  global index_t *board, ulong flip, uint pass PARAMS) {
     local tile_t shared;
     local tile_t *tile = &shared;
     uint findings = plan->findings, shift = 8 * pass;
+    bool holds_baton = take_baton(baton, leg);
     if (ITEM == 0) {
         tile->ticket = atomic_inc(plan->tickets + pass);
         tile->misranked = 0;
         tile->zero = 0;
     }
     SYNC();
-    // Asking only now lets the findings and the ticket travel together.
-    if (!is_needed(findings, pass))
+    // Asking only now lets the findings, the baton and the ticket travel together.
+    if (!holds_baton || !is_needed(findings, pass))
         return;
     bool back = is_in_spare(findings, pass);
     ulong start = (ulong)tile->ticket * TILE;

@@ -26,7 +26,7 @@ typedef union {
 
 KERNEL count_digits(PASS_PARAMS PARAMS) {
     local uint own[DIGITS];
-    if (!is_needed(*findings, pass))
+    if (!HAS_WORK)
         return;
     global const bits_t *keys = either(is_in_spare(*findings, pass), OPEN(spare), OPEN(data)).keys;
     for (uint digit = ITEM; digit < DIGITS; digit += GROUP)
@@ -44,9 +44,9 @@ KERNEL count_digits(PASS_PARAMS PARAMS) {
 }
 
 // Replaces each count with the sum of those in earlier chunks. A work-item has one digit.
-KERNEL sum_counts(global const uint *findings, global index_t *counts, uint chunks,
+KERNEL sum_counts(BATON, global const uint *findings, global index_t *counts, uint chunks,
                   uint pass PARAMS) {
-    if (!is_needed(*findings, pass))
+    if (!HAS_WORK)
         return;
     global index_t *column = counts + get_global_id(0);
     index_t sum = 0;
@@ -148,7 +148,7 @@ KERNEL scatter(PASS_PARAMS PARAMS) {
     local tile_t tile;
     local index_t next[DIGITS];
     local uint scratch[GROUP_SCRATCH];
-    if (!is_needed(*findings, pass))
+    if (!HAS_WORK)
         return;
     bool back = is_in_spare(*findings, pass);
     table_t from = either(back, OPEN(spare), OPEN(data)),

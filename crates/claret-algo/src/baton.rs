@@ -1,0 +1,48 @@
+//! Launches that each rely on the ones before. See `cl/baton.cl`.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use claret::{Access, Argument, Buffer, Result};
+
+use crate::recipe::Program;
+
+/// It starts far from the numbers that old memory is likely to hold.
+static FIRST_LEG: AtomicU64 = AtomicU64::new(0x9E37_79B9_7F4A_0000);
+
+pub(crate) struct Baton<'p> {
+    program: &'p Program<'p>,
+    slots: Buffer<u64>,
+    leg: u64,
+}
+
+impl<'p> Baton<'p> {
+    /// A baton for up to 2^16 launches.
+    pub(crate) fn new(program: &'p Program<'p>) -> Result<Self> {
+        Ok(Self {
+            program,
+            // SAFETY: kernels only compare a slot with what the leg before would have written.
+            slots: unsafe { program.queue().uninit(2) }?,
+            leg: FIRST_LEG.fetch_add(1 << 16, Ordering::Relaxed),
+        })
+    }
+
+    /// Launches a kernel whose parameters start with `BATON`.
+    ///
+    /// # Safety
+    /// As for [`Program::launch`], given that the earlier launches with this baton have run.
+    pub(crate) unsafe fn launch(
+        &mut self,
+        kernel: &str,
+        groups: usize,
+        own: &[Argument<'_>],
+    ) -> Result<()> {
+        let leg = self.leg;
+        self.leg += 1;
+        let baton = [
+            Argument::base(&self.slots, Access::Write),
+            Argument::value(&leg),
+        ];
+        // SAFETY: the kernel does nothing unless those have run, and the caller answers for the rest.
+        unsafe { self.program.launch(kernel, groups, &[&baton, own].concat()) }
+    }
+}

@@ -1,0 +1,97 @@
+//! A command can fail after it was enqueued, and those behind it still run, on memory that it
+//! never wrote. None of them may then hang or leave its buffers.
+
+use std::time::Duration;
+
+use claret::{Buffer, Queue, Result};
+use claret_algo::prelude::*;
+use claret_algo::{Path, Settings, configure};
+use fake_driver::{Config, Fault, run};
+
+use crate::support::values;
+
+/// Enough for several work-groups on every path.
+const LONG: usize = 140_001;
+
+/// Fails each command of `work` in turn, on each path. Its result must then be an error.
+fn fail_each(len: usize, work: impl Fn(&Queue, Buffer<u32>) -> Result<Vec<u32>>) {
+    let config = Config::new().dirty_memory();
+    run(config.timeout(Duration::from_secs(240)), |driver| {
+        let (context, host) = (Queue::best().unwrap().context().clone(), values(1, len));
+        // A block from the pool would hold what the run before had left, which is right.
+        context.pool().set_limit(0);
+        let has_warps = Path::of(&Queue::new(&context).unwrap()).unwrap() == Path::OnePass;
+        let one_pass = (Path::OnePass, if has_warps { 256 } else { 4 });
+        for (path, group) in [one_pass, (Path::Portable, 64), (Path::Cpu, 1)] {
+            let settings = Settings::new().path(path).group_size(group);
+            // A new queue has a new board.
+            let attempt = || {
+                let queue = Queue::new(&context)?;
+                configure(&queue, settings)?;
+                let outcome = work(&queue, queue.upload(&host)?);
+                queue.finish().and(outcome)
+            };
+            match attempt() {
+                Err(why) if why.kind() == claret::ErrorKind::Unsupported => {
+                    println!("skipped: {path:?}, as {why}");
+                    continue;
+                }
+                outcome => drop(outcome.unwrap()),
+            }
+            for (turn, (call, outcome)) in
+                (1..).zip(driver.fail_in_turn(Fault::any_command(), attempt))
+            {
+                assert!(outcome.is_err(), "{path:?} lost command {turn}, {call}");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_sort_ends_in_an_error() {
+    for len in [1500, LONG] {
+        fail_each(len, |queue, mut keys| {
+            keys.sort(queue)?;
+            queue.download(&keys)
+        });
+    }
+}
+
+#[test]
+fn a_sort_with_no_room_for_buckets_ends_in_an_error() {
+    fail_each(LONG, |queue, mut keys| {
+        keys.update(queue, |key| key.lt(1 << 30).select(key, key >> 8))?;
+        keys.sort(queue)?;
+        queue.download(&keys)
+    });
+}
+
+#[test]
+fn a_sort_by_comparison_ends_in_an_error() {
+    fail_each(20_001, |queue, mut keys| {
+        keys.sort_by(queue, |a, b| a.gt(b))?;
+        queue.download(&keys)
+    });
+}
+
+#[test]
+fn a_filter_and_a_sum_of_it_end_in_an_error() {
+    fail_each(LONG, |queue, x| {
+        let odd = x.iter().filter(|x| (x & 1).eq(1)).collect(queue)?;
+        Ok(vec![odd.iter().sum(queue)?])
+    });
+}
+
+#[test]
+fn a_sum_ends_in_an_error() {
+    fail_each(LONG, |queue, x| Ok(vec![x.iter().sum(queue)?]));
+}
+
+#[test]
+fn a_reduction_by_key_ends_in_an_error() {
+    fail_each(LONG, |queue, x| {
+        let keys = x.iter().map(|x| x >> 31);
+        let sums = queue.download(&x.iter().reduce_by_key(queue, keys, op::Sum)?)?;
+        Ok(sums.into_iter().map(|(_, sum)| sum).collect())
+    });
+}
