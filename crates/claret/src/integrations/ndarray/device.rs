@@ -1,6 +1,7 @@
 //! Copies between layouts without gaps on the device: the host's side of `reorder.cl`.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicI64, Ordering};
 
 use super::axis::{Axis, in_words};
 use crate::{Access, Argument, Element, Kernel, Program, Queue, QueueLocal, Result, Shape, Slice};
@@ -17,7 +18,7 @@ const WORDS: [&str; 4] = ["uchar", "ushort", "uint", "ulong"];
 pub(super) struct Reorder<'q> {
     queue: &'q Queue,
     kernel: &'q Kernel,
-    /// The kernel's `Plan`.
+    /// The kernel's `Plan`, without its seal.
     plan: Vec<i64>,
     shape: Shape,
     local_bytes: usize,
@@ -96,14 +97,19 @@ impl<'q> Reorder<'q> {
     ///
     /// Both slices must be whole buffers of the elements that the axes span.
     pub(super) unsafe fn run<T: Element>(&self, to: &mut Slice<T>, from: &Slice<T>) -> Result<()> {
-        let plan = self.queue.upload(&self.plan)?;
+        /// It starts far from the numbers that old memory is likely to hold.
+        static SEAL: AtomicI64 = AtomicI64::new(0x6A09_E667_F3BC_C908);
+        let seal = SEAL.fetch_add(1, Ordering::Relaxed);
+        let plan = self.queue.upload(&[&self.plan[..], &[seal]].concat())?;
         let arguments = (
             Argument::base(to, Access::Overwrite),
             from,
             &plan,
+            seal,
             Argument::local(self.local_bytes),
         );
-        // SAFETY: the tiles cover the axes, which give each element of both slices once.
+        // SAFETY: the tiles cover the axes, which give each element of both slices once. The kernel
+        // does nothing with any other plan.
         unsafe { self.kernel.launch(self.queue, self.shape, arguments) }
     }
 }
@@ -153,4 +159,38 @@ fn tile(axes: &[Axis], target_order: &[usize], room: usize) -> Vec<usize> {
         }
     }
     sides
+}
+
+#[cfg(test)]
+mod tests {
+    use fake_driver::{Config, Fault};
+    use ndarray::{Array2, ShapeBuilder};
+
+    use super::*;
+
+    #[test]
+    fn a_plan_that_never_arrived_is_not_followed() {
+        fake_driver::run(Config::new().discrete_gpu(), |driver| {
+            let queue = Queue::best().unwrap();
+            let columns = Array2::from_shape_fn((200, 300).f(), |(y, x)| (300 * y + x) as u32);
+            // A first launch has an event, and the fake driver would fail it in the upload's place.
+            queue.upload_array(&columns).unwrap();
+            for turn in 0.. {
+                // The plan's memory is to come from the pool, with wild numbers in it.
+                queue.context().pool().clear();
+                drop(queue.filled(1i64 << 30, 8 * AXES).unwrap());
+                queue.finish().unwrap();
+                driver.inject(Fault::any_command().after(turn));
+                let outcome = queue.upload_array(&columns);
+                let outcome = outcome.and_then(|grid| queue.download_array(&grid));
+                let outcome = queue.finish().and(outcome);
+                if driver.clear_faults().is_empty() {
+                    return assert_eq!(outcome.unwrap(), columns);
+                }
+                // A blocking write that fails is tried again.
+                let is_wrong = outcome.is_ok_and(|grid| grid != columns);
+                assert!(!is_wrong, "command {turn} was lost");
+            }
+        });
+    }
 }

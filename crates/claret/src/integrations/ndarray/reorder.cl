@@ -16,6 +16,8 @@ typedef struct {
     long axes, tile_count;
     // The only axes on which a tile can overhang.
     long cut[2];
+    // A number that no other plan has.
+    long seal;
 } Plan;
 
 // Unrolling keeps an item's places in registers. PoCL takes ten seconds to compile that.
@@ -36,13 +38,13 @@ typedef struct {
 } Place;
 
 // Finds an item's elements, which are a work-group apart in the source's or the target's order.
-void locate(Place *places, constant Plan *plan, bool in_target) {
+void locate(Place *places, constant Plan *plan, int axes, bool in_target) {
     uint rest[PER_ITEM];
     EACH(k) {
         rest[k] = k * get_local_size(0) + get_local_id(0);
         places[k] = (Place){0, 0, 0, 0};
     }
-    for (int step = 0; step < plan->axes; step++) {
+    for (int step = 0; step < axes; step++) {
         int axis = in_target ? (int)plan->target_order[step] : step;
         uint side = plan->side[axis], staged = plan->staged[axis];
         long stride = in_target ? plan->to[axis] : plan->from[axis];
@@ -63,14 +65,19 @@ void locate(Place *places, constant Plan *plan, bool in_target) {
     }
 }
 
-kernel void reorder(global T *to, global const T *from, constant Plan *plan, local T *staged) {
+kernel void reorder(global T *to, global const T *from, constant Plan *plan, long seal,
+                    local T *staged) {
+    // This still runs if the plan's upload failed after it was enqueued.
+    bool has_arrived = plan->seal == seal;
+    int axes = has_arrived ? plan->axes : 0;
+    uint tile_count = has_arrived ? plan->tile_count : 0;
     Place reads[PER_ITEM], writes[PER_ITEM];
-    locate(reads, plan, false);
-    locate(writes, plan, true);
-    for (uint tile = get_group_id(0); tile < plan->tile_count; tile += get_num_groups(0)) {
+    locate(reads, plan, axes, false);
+    locate(writes, plan, axes, true);
+    for (uint tile = get_group_id(0); tile < tile_count; tile += get_num_groups(0)) {
         long target = plan->to_origin, source = plan->from_origin;
         uint rest = tile, first = UINT_MAX, second = UINT_MAX;
-        for (int axis = 0; axis < plan->axes; axis++) {
+        for (int axis = 0; axis < axes; axis++) {
             uint tiles = plan->tiles[axis];
             long start = rest % tiles * plan->side[axis];
             uint left = min(plan->len[axis] - start, plan->side[axis]);
