@@ -18,10 +18,17 @@ pub(crate) struct Baton<'p> {
 impl<'p> Baton<'p> {
     /// A baton for up to 2^16 launches.
     pub(crate) fn new(program: &'p Program<'p>) -> Result<Self> {
+        let queue = program.queue();
+        let slots = if queue.is_capturing() {
+            // Every replay has the same legs, so each clears what the last one left.
+            queue.zeroed(2)?
+        } else {
+            // SAFETY: kernels only compare a slot with what the leg before would have written.
+            unsafe { queue.uninit(2) }?
+        };
         Ok(Self {
             program,
-            // SAFETY: kernels only compare a slot with what the leg before would have written.
-            slots: unsafe { program.queue().uninit(2) }?,
+            slots,
             leg: FIRST_LEG.fetch_add(1 << 16, Ordering::Relaxed),
         })
     }

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use claret::{Buffer, Queue, Result};
+use claret::{Buffer, CommandBuffer, Queue, Result};
 use claret_algo::prelude::*;
 use claret_algo::{Path, Settings, configure};
 use fake_driver::{Config, Fault, run};
@@ -93,5 +93,31 @@ fn a_reduction_by_key_ends_in_an_error() {
         let keys = x.iter().map(|x| x >> 31);
         let sums = queue.download(&x.iter().reduce_by_key(queue, keys, op::Sum)?)?;
         Ok(sums.into_iter().map(|(_, sum)| sum).collect())
+    });
+}
+
+#[test]
+fn a_recorded_scan_is_right_again_after_a_replay_that_failed() {
+    run(Config::new().dirty_memory(), |driver| {
+        let queue = Queue::best().unwrap();
+        configure(&queue, Settings::new().path(Path::Portable).group_size(64)).unwrap();
+        let ones = queue.filled(1u32, LONG).unwrap();
+        let mut sums = queue.zeroed::<u32>(LONG).unwrap();
+        // SAFETY: a scan is sound for any contents, and the buffers are the test's own.
+        let scan = unsafe {
+            CommandBuffer::record(&queue, |queue| {
+                queue.fill(&mut sums, 0)?;
+                ones.iter().scan_into(queue, &mut sums, op::Sum)
+            })
+        };
+        let scan = scan.unwrap();
+        let replay = || {
+            let outcome = scan.replay(&queue).and_then(|()| queue.download(&sums));
+            queue.finish().and(outcome)
+        };
+        replay().unwrap();
+        driver.inject(Fault::any_command().after(1));
+        assert!(replay().is_err());
+        assert!(replay().unwrap().into_iter().eq(1..=LONG as u32));
     });
 }
