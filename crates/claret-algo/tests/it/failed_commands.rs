@@ -121,3 +121,21 @@ fn a_recorded_scan_is_right_again_after_a_replay_that_failed() {
         assert!(replay().unwrap().into_iter().eq(1..=LONG as u32));
     });
 }
+
+#[test]
+fn work_on_segments_ends_in_an_error() {
+    fail_each(20_001, |queue, mut x| {
+        let offsets = queue.upload(&[0u32, 7, 7, 12_000, 20_001])?;
+        x.sort_by_segment(queue, &offsets)?;
+        queue.download(&x.iter().reduce_by_segment(queue, &offsets, op::Sum)?)
+    });
+}
+
+#[test]
+fn a_union_and_a_histogram_of_it_end_in_an_error() {
+    fail_each(20_001, |queue, x| {
+        let both = x.union(queue, &queue.zeroed(9_000)?)?;
+        let counts = both.iter().histogram_with_edges(queue, &[0, 9, 1 << 31])?;
+        Ok(queue.download(&counts)?.iter().map(|&n| n as u32).collect())
+    });
+}
