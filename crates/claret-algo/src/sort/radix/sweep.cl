@@ -94,7 +94,8 @@ kernel void sweep(BATON, TABLE(data), TABLE(spare), ulong len, global plan_t *pl
     EACH_ROW codes[row] = DECODE((bits_t)-1);
     LOAD(codes, keys)
     EACH_ROW codes[row] = ENCODE(codes[row]);
-    if (start == 0)
+    // Only the first tile needs them, but PoCL 5 miscompiles these barriers under a condition.
+    if (LANES == 1 || start == 0)
         find_digit_starts(tile->bases, plan->totals[pass], tile->scratch);
     uint slots[(ROWS + 1) / 2];
     run_t runs[OWN_DIGITS];

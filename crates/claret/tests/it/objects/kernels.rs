@@ -71,7 +71,9 @@ fn check_sub_groups() {
         kernel.sub_group_count(device, 64).unwrap(),
         64usize.div_ceil(size)
     );
-    assert!(kernel.max_sub_groups(device).unwrap() >= 1);
+    // PoCL 5 answers 0.
+    let most = kernel.max_sub_groups(device).unwrap();
+    assert!(most >= 1 || device.driver_version().starts_with("5."));
     assert_eq!(kernel.required_sub_groups(device).unwrap(), None);
     let group = kernel
         .group_with_sub_groups::<2>(device, 1)
