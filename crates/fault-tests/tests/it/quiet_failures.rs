@@ -3,9 +3,9 @@
 use std::fs;
 use std::sync::mpsc;
 
-use claret::{Buffer, ErrorKind, Program, Queue, Result, Status, Version, sys};
+use claret::{Buffer, ErrorKind, Program, Queue, Result, Status, UserEvent, Version, sys};
 use claret_algo::prelude::*;
-use fake_driver::Config;
+use fake_driver::{Config, Fault};
 
 use crate::support::{ANSWER, add, alone, assert_error, queue};
 
@@ -74,4 +74,31 @@ fn a_launch_that_pocl_cannot_compile_poisons_what_it_was_to_write() {
     };
     let cache = folder.path().join("pocl");
     alone(|command| command.env("POCL_CACHE_DIR", cache), body);
+}
+
+/// A command claims its memory in the order of addresses, so each buffer gets each part.
+#[test]
+fn a_failure_that_its_target_brings_to_light_still_reaches_a_copy_from_its_source() {
+    fake_driver::run(Config::new(), |driver| {
+        let context = queue().context().clone();
+        let mut pair = [(); 2].map(|()| Queue::new(&context).unwrap().zeroed::<u32>(4).unwrap());
+        for _ in 0..2 {
+            pair.swap(0, 1);
+            let [source, target] = &mut pair;
+            let [first, second] = [(); 2].map(|()| Queue::new(&context).unwrap());
+            let gate = UserEvent::new(&context).unwrap();
+            driver.inject(Fault::command("clEnqueueFillBuffer"));
+            let _lost = first.after([gate.event()]).filled(1u32, 4).unwrap();
+            let tainted = first.filled(2u32, 4).unwrap();
+            first.fill(target, 3).unwrap();
+            second.copy(source, &tainted).unwrap();
+            gate.complete().unwrap();
+            // Only the second queue is asked, so the failure stays unseen.
+            second.finish().unwrap();
+            let copied = second.copy(target, source);
+            let read = copied.and_then(|()| second.download(target));
+            assert_error(read, ErrorKind::Poisoned, &[]);
+            first.finish().unwrap_err();
+        }
+    });
 }

@@ -50,6 +50,15 @@ pub(super) struct Claim<'a> {
     replaces: bool,
 }
 
+/// The bytes of a root that these uses of it write without reading.
+#[inline]
+fn overwritten(same_root: &[Use<'_>]) -> Range<usize> {
+    match same_root {
+        [only] if only.access == Access::Overwrite => only.range.clone(),
+        _ => 0..0,
+    }
+}
+
 impl<'a> Command<'a> {
     /// A command that has claimed `uses`.
     #[inline]
@@ -72,17 +81,13 @@ impl<'a> Command<'a> {
         uses.sort_unstable_by_key(|used| std::ptr::from_ref(used.root));
         let timeline = self.queue.timeline();
         timeline.catch_up()?;
-        for same_root in uses.chunk_by(|a, b| std::ptr::eq(a.root, b.root)) {
+        let by_root = || uses.chunk_by(|a, b| std::ptr::eq(a.root, b.root));
+        for same_root in by_root() {
             let root = same_root[0].root;
             self.queue
                 .context()
                 .check_owns(root.context.handle(), "the memory")?;
-            let overwritten = match same_root {
-                [only] if only.access == Access::Overwrite => only.range.clone(),
-                _ => 0..0,
-            };
-            let replaces = overwritten == (0..root.size());
-            let mut state = lock(&root.state);
+            let state = lock(&root.state);
             state.tenure.admit(role)?;
             state.maps.admit(role, same_root)?;
             if let Some(write) = &state.history.write
@@ -91,27 +96,30 @@ impl<'a> Command<'a> {
                 // Asking brings a failure of that write to light.
                 write.has_ended();
             }
-            state.audit(timeline.context().failures.load(Ordering::Acquire));
-            let contents = state.contents;
-            let writes = same_root.iter().any(|used| used.access != Access::Read);
             self.claims.push(Claim {
                 state,
-                writes,
-                replaces,
+                writes: same_root.iter().any(|used| used.access != Access::Read),
+                replaces: overwritten(same_root) == (0..root.size()),
             });
-            match contents {
-                _ if replaces || role == Role::Unmap => {}
+        }
+        // With a count each, an output could be cleared of a failure that its input had not heard of.
+        let failures = timeline.context().failures.load(Ordering::Acquire);
+        for (index, same_root) in by_root().enumerate() {
+            let claim = &mut self.claims[index];
+            claim.state.audit(failures);
+            match claim.state.contents {
+                _ if claim.replaces || role == Role::Unmap => {}
                 Contents::Valid => {}
                 Contents::Poisoned(status) => return Err(poisoned(status)),
-                Contents::Unwritten => self.zero_around(root, overwritten)?,
+                Contents::Unwritten => self.zero_around(index, same_root)?,
             }
         }
         Ok(())
     }
 
-    /// Zeroes the latest claim's root, apart from the range that the command will overwrite.
-    fn zero_around(&mut self, root: &Root, overwritten: Range<usize>) -> Result<()> {
-        let index = self.claims.len() - 1;
+    /// Zeroes a claim's root, apart from the range that the command will overwrite.
+    fn zero_around(&mut self, index: usize, same_root: &[Use<'_>]) -> Result<()> {
+        let (root, overwritten) = (same_root[0].root, overwritten(same_root));
         self.zeroing = Some(index);
         // SAFETY: the root is claimed.
         let zeroed = unsafe { root.zero_around(self, &overwritten) };
