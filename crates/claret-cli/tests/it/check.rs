@@ -23,7 +23,15 @@ fn kernels_are_listed_with_their_signatures_and_limits() {
         reports.as_array().unwrap().len(),
         claret::Device::all().unwrap().len()
     );
-    assert!(reports[0]["kernels"][0]["local_bytes"].as_u64().unwrap() >= 1024);
+    let first = &claret::Device::all().unwrap()[0];
+    let is_pocl_5 =
+        first.platform().name().starts_with("Portable") && first.driver_version().starts_with("5.");
+    match reports[0]["kernels"][0]["local_bytes"].as_u64().unwrap() {
+        0 if is_pocl_5 => {
+            println!("skipped: local memory, which PoCL 5 does not count")
+        }
+        bytes => assert!(bytes >= 1024),
+    }
 }
 
 #[test]
