@@ -1,5 +1,6 @@
 //! Holds the end of the process back while a driver's compiler is in use on another thread, since
-//! it crashes if its globals are destroyed under it. So does an unmap on Intel's CPU runtime.
+//! it crashes if its globals are destroyed under it. Intel's CPU runtime likewise crashes over
+//! an unmap or a busy out-of-order queue.
 //!
 //! Exit handlers run latest first, and compilers add theirs at any time. Only the exiting thread's
 //! thread-locals are dropped before all of them, so one of those adds our handler once more.
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use claret_sys as sys;
 
+use crate::order::Timeline;
 use crate::raw::EventHandle;
 use crate::sync::lock;
 
@@ -41,6 +43,7 @@ pub(crate) enum Until {
 #[derive(Clone)]
 enum Hazard {
     Job(Weak<()>),
+    Queue(Weak<Timeline>),
     Command {
         event: Weak<EventHandle>,
         until: Until,
@@ -53,24 +56,25 @@ impl Hazard {
     fn is_forgotten(&self) -> bool {
         match self {
             Self::Job(job) => job.strong_count() == 0,
+            Self::Queue(queue) => queue.strong_count() == 0,
             Self::Command { event, .. } => event.strong_count() == 0,
         }
     }
 
     fn is_under_way(&self) -> bool {
-        let Self::Command {
-            event,
-            until,
-            may_stall,
-        } = self
-        else {
-            return !self.is_forgotten();
-        };
-        event.upgrade().is_some_and(|event| match event.status() {
-            Ok(sys::CL_QUEUED) => !(*may_stall && event.context().may_be_stalled()),
-            Ok(sys::CL_RUNNING) => matches!(until, Until::Ended),
-            status => matches!(status, Ok(sys::CL_SUBMITTED)),
-        })
+        match self {
+            Self::Job(_) => !self.is_forgotten(),
+            Self::Queue(queue) => queue.upgrade().is_some_and(|queue| queue.is_draining()),
+            Self::Command {
+                event,
+                until,
+                may_stall,
+            } => event.upgrade().is_some_and(|event| match event.status() {
+                Ok(sys::CL_QUEUED) => !(*may_stall && event.context().may_be_stalled()),
+                Ok(sys::CL_RUNNING) => matches!(until, Until::Ended),
+                status => matches!(status, Ok(sys::CL_SUBMITTED)),
+            }),
+        }
     }
 
     fn start(self) {
@@ -117,6 +121,11 @@ pub(crate) fn await_at_exit(event: &Arc<EventHandle>, until: Until) {
         may_stall,
     }
     .start();
+}
+
+/// Has the process wait at its exit for the commands that an out-of-order `queue` then has.
+pub(crate) fn drain_at_exit(queue: &Arc<Timeline>) {
+    Hazard::Queue(Arc::downgrade(queue)).start();
 }
 
 /// Runs `release`, which may free a part of the compiler, unless the process is ending.

@@ -25,7 +25,7 @@ bitflags::bitflags! {
         /// It crashes if an unmap ends while exit clears the list of mapped memory.
         const UNMAPS_RACE_EXIT = 1 << 6;
         /// An out-of-order queue crashes once a user event has failed one of its commands, and if
-        /// it is left for the driver to release at exit.
+        /// it is busy or half released at exit.
         const FRAGILE_OUT_OF_ORDER = 1 << 7;
     }
 }

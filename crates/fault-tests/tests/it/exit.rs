@@ -47,6 +47,19 @@ fn with_commands_and_callbacks_in_flight() {
     });
 }
 
+#[test]
+fn with_a_busy_out_of_order_queue_alive() {
+    assert_exits_cleanly(|queue| {
+        let Ok(queue) = Queue::builder(queue.context()).out_of_order().build() else {
+            return println!("skipped: the device has no out-of-order queues");
+        };
+        let mut numbers = queue.zeroed(1 << 22).unwrap();
+        (0..200).for_each(|_| add(&queue, &mut numbers, 1).unwrap());
+        queue.flush().unwrap();
+        forget((queue, numbers));
+    });
+}
+
 fn launch_unseen(queue: &Queue) -> (Kernel, Buffer<i32>) {
     let program = unseen().build(queue.context()).unwrap();
     let (kernel, mut x) = (program.kernel("answer").unwrap(), queue.zeroed(1).unwrap());

@@ -76,7 +76,7 @@ impl Timeline {
         device: &Device,
         in_order: bool,
     ) -> Arc<Self> {
-        Arc::new(Self {
+        let timeline = Arc::new(Self {
             watches_all: !in_order || queue.context().has(Quirks::HIDES_FAILURES),
             is_fragile: !in_order && queue.context().has(Quirks::FRAGILE_OUT_OF_ORDER),
             queue,
@@ -95,7 +95,11 @@ impl Timeline {
             caught_up: AtomicU64::new(0),
             exposed: AtomicBool::new(false),
             log: Mutex::default(),
-        })
+        });
+        if timeline.is_fragile {
+            crate::exit::drain_at_exit(&timeline);
+        }
+        timeline
     }
 
     #[inline]

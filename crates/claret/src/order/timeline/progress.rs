@@ -211,6 +211,15 @@ impl Timeline {
         lock(&self.log).watched.len()
     }
 
+    /// Whether commands with events are still running, and will end without the host's help.
+    pub(crate) fn is_draining(&self) -> bool {
+        let can_run = !self.context().may_be_stalled() && self.refuse_broken().is_ok();
+        can_run && self.flush_all().is_ok() && {
+            self.reap();
+            self.backlog() > 0
+        }
+    }
+
     pub(crate) fn finish_in_driver(&self) -> Result<()> {
         // SAFETY: the queue is alive.
         check("clFinish", unsafe { self.queue.api().clFinish(self.raw()) })
