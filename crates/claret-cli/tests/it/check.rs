@@ -24,11 +24,11 @@ fn kernels_are_listed_with_their_signatures_and_limits() {
         claret::Device::all().unwrap().len()
     );
     let first = &claret::Device::all().unwrap()[0];
-    let is_pocl_5 =
-        first.platform().name().starts_with("Portable") && first.driver_version().starts_with("5.");
+    let counts_none = first.platform().name().starts_with("Portable")
+        && first.driver_version().starts_with(['5', '6']);
     match reports[0]["kernels"][0]["local_bytes"].as_u64().unwrap() {
-        0 if is_pocl_5 => {
-            println!("skipped: local memory, which PoCL 5 does not count")
+        0 if counts_none => {
+            println!("skipped: local memory, which PoCL 5 and 6 do not count")
         }
         bytes => assert!(bytes >= 1024),
     }
