@@ -73,7 +73,7 @@ fn check_sub_groups() {
     );
     match kernel.max_sub_groups(device).unwrap() {
         0 => println!("skipped: the most sub-groups, which the driver gives as 0"),
-        most => assert!(most <= kernel.max_work_group_size(device).unwrap()),
+        most => assert!(most <= device.max_work_group_size()),
     }
     assert_eq!(kernel.required_sub_groups(device).unwrap(), None);
     let group = kernel
