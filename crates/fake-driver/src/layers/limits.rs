@@ -23,16 +23,22 @@ pub fn layer(call: &mut Call) -> Reply {
     let config = config();
     match call.name {
         "clEnqueueNDRangeKernel" => launch(call),
-        "clGetKernelWorkGroupInfo" => match (call.query(), config.group_size) {
-            (
-                Some(CL_KERNEL_WORK_GROUP_SIZE | CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
-                Some(most),
-            ) => {
-                let real = call.fetch()?.try_into().map_or(most, usize::from_ne_bytes);
-                call.answer(&real.min(most).to_ne_bytes())
+        "clGetKernelWorkGroupInfo" | "clGetKernelSubGroupInfo" => {
+            match (call.query(), config.group_size) {
+                (
+                    Some(
+                        CL_KERNEL_WORK_GROUP_SIZE
+                        | CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
+                        | CL_KERNEL_MAX_NUM_SUB_GROUPS,
+                    ),
+                    Some(most),
+                ) => {
+                    let real = call.fetch()?.try_into().map_or(most, usize::from_ne_bytes);
+                    call.answer(&real.min(most).to_ne_bytes())
+                }
+                _ => call.forward(),
             }
-            _ => call.forward(),
-        },
+        }
         "clGetSupportedImageFormats" if config.no_images => {
             call.put::<cl_uint>("num_image_formats", 0);
             DONE
