@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use claret::{Buffer, Context, Program, Queue};
+use claret::{Buffer, Context, Program, Queue, Shape};
 use claret_algo::prelude::*;
 use indicatif::ProgressBar;
 use serde::Serialize;
@@ -212,8 +212,11 @@ impl Stopwatch {
         let items = queue.device().compute_units() as usize * per_unit;
         let mut values = queue.zeroed::<u8>(items * lanes as usize * size)?;
         let operations = items as f64 * f64::from(lanes * rounds) * 128.0;
+        // PoCL 7 would choose groups of 4096, whose wide vectors overflow its thread's stack.
+        let most = kernel.max_work_group_size(queue.device())?.clamp(1, 128);
+        let shape = Shape::items(items).group(1usize << most.ilog2());
         // SAFETY: each item has one element of its own.
-        let launch = || unsafe { kernel.launch(&queue, items, (&mut values, rounds)) };
+        let launch = || unsafe { kernel.launch(&queue, shape, (&mut values, rounds)) };
         self.rate(
             &format!("{scalar} multiply-add"),
             operations,
