@@ -64,13 +64,7 @@ pub fn pattern(len: usize) -> Vec<u32> {
 
 /// An out-of-order queue beside `queue`, if the device has them.
 pub fn out_of_order(queue: &Queue) -> Option<Queue> {
-    match Queue::builder(queue.context()).out_of_order().build() {
-        Err(error) if error.kind() == ErrorKind::Unsupported => {
-            println!("skipped: {error}");
-            None
-        }
-        built => Some(built.unwrap()),
-    }
+    supported(Queue::builder(queue.context()).out_of_order().build())
 }
 
 /// Whether the test is to be skipped, because the driver is older than it needs.
@@ -101,4 +95,16 @@ pub fn is_playing(name: &str) -> bool {
         println!("skipped: the fake driver plays `{name}`");
     }
     plays
+}
+
+/// The value, unless the device lacks what it needs.
+#[track_caller]
+pub fn supported<T, E: Into<claret::Error>>(result: Result<T, E>) -> Option<T> {
+    match result.map_err(Into::into) {
+        Err(error) if error.kind() == ErrorKind::Unsupported => {
+            println!("skipped: {error}");
+            None
+        }
+        result => Some(result.unwrap()),
+    }
 }

@@ -6,7 +6,9 @@ mod refusals;
 mod storage;
 mod transfers;
 
-use claret::{ErrorKind, Queue};
+use claret::Queue;
+
+use crate::common::supported;
 
 /// A queue whose device has images.
 fn queue() -> Option<Queue> {
@@ -16,18 +18,6 @@ fn queue() -> Option<Queue> {
         println!("skipped: {} has no images", queue.device());
     }
     has_images.then_some(queue)
-}
-
-/// The value, unless the device lacks what it needs.
-#[track_caller]
-fn supported<T, E: Into<claret::Error>>(result: Result<T, E>) -> Option<T> {
-    match result.map_err(Into::into) {
-        Err(error) if error.kind() == ErrorKind::Unsupported => {
-            println!("skipped: {error}");
-            None
-        }
-        result => Some(result.unwrap()),
-    }
 }
 
 /// Pixels that all differ, and none of which is zero.

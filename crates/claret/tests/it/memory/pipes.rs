@@ -3,7 +3,7 @@ use claret::{
 };
 use fake_driver::Config;
 
-use crate::common::{assert_error, queue};
+use crate::common::{assert_error, queue, supported};
 
 claret::kernels! {
     #[option("-cl-std=CL2.0")]
@@ -19,20 +19,10 @@ claret::kernels! {
     }
 }
 
-fn pipe_of_eight(queue: &Queue) -> Option<Pipe<u32>> {
-    match Pipe::new(queue.context(), 8) {
-        Err(error) if error.kind() == ErrorKind::Unsupported => {
-            println!("skipped: {error}");
-            None
-        }
-        made => Some(made.unwrap()),
-    }
-}
-
 #[test]
 fn packets_pass_in_order_from_one_queue_to_another() {
     let queue = queue();
-    let Some(mut pipe) = pipe_of_eight(&queue) else {
+    let Some(mut pipe) = supported(Pipe::new(queue.context(), 8)) else {
         return;
     };
     let other = Queue::new(queue.context()).unwrap();
@@ -45,7 +35,7 @@ fn packets_pass_in_order_from_one_queue_to_another() {
 #[test]
 fn a_poisoned_pipe_works_again_once_it_is_reset() {
     let queue = queue();
-    let Some(mut pipe) = pipe_of_eight(&queue) else {
+    let Some(mut pipe) = supported(Pipe::new(queue.context(), 8)) else {
         return;
     };
     send(&queue, pipe.writer(), 3).unwrap();

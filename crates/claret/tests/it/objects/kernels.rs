@@ -71,9 +71,11 @@ fn check_sub_groups() {
         kernel.sub_group_count(device, 64).unwrap(),
         64usize.div_ceil(size)
     );
+    let is_pocl_5_or_6 = device.platform().name() == "Portable Computing Language"
+        && device.driver_version().starts_with(['5', '6']);
     match kernel.max_sub_groups(device).unwrap() {
-        0 => println!("skipped: the most sub-groups, which the driver gives as 0"),
-        most => assert!(most <= device.max_work_group_size()),
+        0 if is_pocl_5_or_6 => println!("skipped: the most sub-groups, which this PoCL gives as 0"),
+        most => assert!((1..=device.max_work_group_size()).contains(&most), "{most}"),
     }
     assert_eq!(kernel.required_sub_groups(device).unwrap(), None);
     let group = kernel

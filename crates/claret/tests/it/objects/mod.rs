@@ -14,19 +14,9 @@ mod sub_devices;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use claret::{Context, ErrorKind, Kernel, Program, ProgramBuilder};
+use claret::{Context, Kernel, Program, ProgramBuilder};
 
-/// The value, unless the driver lacks the feature.
-#[track_caller]
-fn supported<T>(result: claret::Result<T>) -> Option<T> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::Unsupported => {
-            println!("skipped: {error}");
-            None
-        }
-        result => Some(result.unwrap()),
-    }
-}
+use crate::common::supported;
 
 #[track_caller]
 fn receive<T>(receiver: &Receiver<T>) -> T {
