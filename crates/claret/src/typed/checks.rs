@@ -9,6 +9,10 @@ use super::description::{Declared, Description, Macro, MacroValue, Signature};
 use super::parameter::ParameterKind;
 use crate::{CStruct, CType};
 
+/// Where there is a `queue_t`, and a built-in function that compares types.
+const IF_DEVICE_QUEUES: &str = "#if defined(__clang__) && defined(__OPENCL_C_VERSION__) && \
+    (__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_device_enqueue))\n";
+
 /// Lines of C, each of which a failed build can be traced to.
 pub(super) struct Checks<T> {
     pub text: String,
@@ -141,14 +145,21 @@ impl Checks<Subject> {
         );
     }
 
-    /// Argument info does not see through a typedef of `sampler_t`, but nothing may point to one.
+    /// The driver takes the bytes of a `sampler_t` or a `queue_t` for a handle, and argument info
+    /// does not see through a typedef. Nothing may point to a sampler.
     fn add_stated_value(&mut self, kernel: &Signature, parameter: &Declared) {
         if let (Some(stated), ParameterKind::Value(_)) = (parameter.stated, parameter.kind) {
             let message = format!(
                 "parameter `{}` of kernel `{}` is `{}`, but `{stated}` is not plain data",
                 parameter.name, kernel.name, parameter.rust_type
             );
-            self.assert(format!("sizeof({stated}*) > 0"), message);
+            self.assert(format!("sizeof({stated}*) > 0"), message.clone());
+            self.text += IF_DEVICE_QUEUES;
+            self.assert(
+                format!("!__builtin_types_compatible_p({stated}, queue_t)"),
+                message,
+            );
+            self.text += "#endif\n";
         }
     }
 

@@ -4,7 +4,7 @@ use claret::vector::Float4;
 use claret::{Element, ErrorKind, Local};
 
 use super::{assert_refused, queue};
-use crate::common::is_older_than;
+use crate::common::{is_older_than, supported};
 
 #[derive(Clone, Copy, Element)]
 #[repr(C)]
@@ -244,6 +244,39 @@ fn a_stated_type_must_have_the_size_and_kind_of_the_rust_one() {
     );
     let redefined = build("typedef int real; typedef long word;\n#undef SIZE\n#define SIZE 8");
     assert_refused(redefined, &["redefines `SIZE`"]);
+}
+
+#[test]
+fn plain_bytes_never_pass_for_a_device_queue() {
+    let queue = queue();
+    let on_device = claret::Queue::builder(queue.context()).build_on_device(None);
+    if supported(on_device).is_none() {
+        return;
+    }
+    if queue
+        .device()
+        .platform()
+        .version_text()
+        .unwrap()
+        .ends_with("fake")
+    {
+        return println!("skipped: the compiler knows nothing of a played queue");
+    }
+    let build = |word: &str| {
+        let source = format!(
+            "typedef {word} word; typedef int real;\n\
+             kernel void stated(global real *x, word handle) {{}}"
+        );
+        // SAFETY: nothing is launched.
+        let builder = unsafe {
+            StatedKernel::builder()
+                .text("stated.cl", source)
+                .option("-cl-std=CL2.0")
+        };
+        builder.build(&queue)
+    };
+    build("long").unwrap();
+    assert_refused(build("queue_t"), &["`handle`", "not plain data"]);
 }
 
 #[test]
