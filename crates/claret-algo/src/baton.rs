@@ -1,13 +1,19 @@
 //! Launches that each rely on the ones before. See `cl/baton.cl`.
 
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use claret::{Access, Argument, Buffer, Result};
 
 use crate::recipe::Program;
 
-/// It starts far from the numbers that old memory is likely to hold.
-static FIRST_LEG: AtomicU64 = AtomicU64::new(0x9E37_79B9_7F4A_0000);
+static FIRST_LEG: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(random_start()));
+
+/// Old memory may hold small numbers of either sign, or the legs of another process.
+fn random_start() -> u64 {
+    ((1 << 46) | (RandomState::new().hash_one(()) >> 18)) << 16
+}
 
 pub(crate) struct Baton<'p> {
     program: &'p Program<'p>,
@@ -51,5 +57,14 @@ impl<'p> Baton<'p> {
         ];
         // SAFETY: the kernel does nothing unless those have run, and the caller answers for the rest.
         unsafe { self.program.launch(kernel, groups, &[&baton, own].concat()) }
+    }
+}
+
+#[test]
+fn each_start_is_another_whole_baton_far_from_zero() {
+    let starts = [random_start(), random_start()];
+    assert_ne!(starts[0], starts[1]);
+    for start in starts {
+        assert_eq!((start as u16, start >> 62), (0, 1));
     }
 }
