@@ -109,7 +109,10 @@ unsafe fn open(path: &OsStr) -> Result<Core, String> {
 #[cfg(unix)]
 fn already_loaded() -> Option<Core> {
     // SAFETY: these are the functions that the process would call had it been linked to OpenCL.
-    unsafe { functions_of(libloading::os::unix::Library::this().into()) }
+    let core = unsafe { functions_of(libloading::os::unix::Library::this().into()) }?;
+    // Whoever opened the library may close it.
+    crate::keep_loaded(core.clGetPlatformIDs? as *const c_void);
+    Some(core)
 }
 
 #[cfg(not(unix))]

@@ -78,6 +78,28 @@ fn a_wrong_claret_library_is_an_error_and_not_a_fallback() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_library_that_the_program_opened_stays_once_it_is_in_use() {
+    use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY};
+    if env::var_os("OPENS_OPENCL").is_some() {
+        // SAFETY: the name is that of the system's OpenCL.
+        let open = |flags| unsafe { Library::open(Some("libOpenCL.so.1"), RTLD_LAZY | flags) };
+        let library = open(RTLD_GLOBAL).unwrap();
+        load().unwrap();
+        drop(library);
+        return println!("still loaded: {}", open(libc::RTLD_NOLOAD).is_ok());
+    }
+    let child = Command::new(env::current_exe().unwrap())
+        .args(["that_the_program_opened", "--nocapture"])
+        .env("OPENS_OPENCL", "1")
+        .env_remove("CLARET_LIBRARY")
+        .output()
+        .unwrap();
+    let text = String::from_utf8_lossy(&child.stdout);
+    assert!(text.contains("still loaded: true"), "{text}");
+}
+
+#[test]
 fn a_program_run_under_oclgrind_gets_oclgrind() {
     if env::var_os("UNDER_OCLGRIND").is_some() {
         let (cl, mut platform, mut name) = (load().unwrap(), null_mut(), [0u8; 256]);
