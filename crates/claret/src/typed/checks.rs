@@ -9,10 +9,6 @@ use super::description::{Declared, Description, Macro, MacroValue, Signature};
 use super::parameter::ParameterKind;
 use crate::{CStruct, CType};
 
-/// Where there is a `queue_t`, and a built-in function that compares types.
-const IF_DEVICE_QUEUES: &str = "#if defined(__clang__) && defined(__OPENCL_C_VERSION__) && \
-    (__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_device_enqueue))\n";
-
 /// Lines of C, each of which a failed build can be traced to.
 pub(super) struct Checks<T> {
     pub text: String,
@@ -154,12 +150,21 @@ impl Checks<Subject> {
                 parameter.name, kernel.name, parameter.rust_type
             );
             self.assert(format!("sizeof({stated}*) > 0"), message.clone());
-            self.text += IF_DEVICE_QUEUES;
-            self.assert(
-                format!("!__builtin_types_compatible_p({stated}, queue_t)"),
-                message,
-            );
-            self.text += "#endif\n";
+            // Clang declares `queue_t` only in these two cases. Elsewhere it is anybody's name.
+            for (language, is_queue) in [
+                (
+                    "defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ >= 200 && defined(__BLOCKS__)",
+                    format!("__builtin_types_compatible_p({stated}, queue_t)"),
+                ),
+                (
+                    "defined(__OPENCL_CPP_VERSION__)",
+                    format!("__is_same(void({stated}), void(queue_t))"),
+                ),
+            ] {
+                let _ = writeln!(self.text, "#if defined(__clang__) && {language}");
+                self.assert(format!("!{is_queue}"), message.clone());
+                self.text += "#endif\n";
+            }
         }
     }
 

@@ -79,9 +79,7 @@ impl Actual {
     /// Whether the driver would take an argument of this kind for what it is.
     fn accepts(&self, kind: ParameterKind) -> bool {
         match kind {
-            ParameterKind::Value(_) => {
-                self.qualifier.is_empty() && !matches!(&*self.type_name, "sampler_t" | "queue_t")
-            }
+            ParameterKind::Value(_) => self.qualifier.is_empty() && self.type_name != "sampler_t",
             ParameterKind::Global(_) | ParameterKind::GlobalMut(_) => {
                 matches!(self.qualifier, "__global" | "__constant")
             }

@@ -1,10 +1,10 @@
 //! Each test gives one declaration a source that does not fit it.
 
 use claret::vector::Float4;
-use claret::{Element, ErrorKind, Local};
+use claret::{Element, ErrorKind, Local, Program};
 
 use super::{assert_refused, queue};
-use crate::common::{is_older_than, supported};
+use crate::common::is_older_than;
 
 #[derive(Clone, Copy, Element)]
 #[repr(C)]
@@ -248,35 +248,39 @@ fn a_stated_type_must_have_the_size_and_kind_of_the_rust_one() {
 
 #[test]
 fn plain_bytes_never_pass_for_a_device_queue() {
-    let queue = queue();
-    let on_device = claret::Queue::builder(queue.context()).build_on_device(None);
-    if supported(on_device).is_none() {
+    if is_older_than(1, 2) {
         return;
     }
-    if queue
-        .device()
-        .platform()
-        .version_text()
-        .unwrap()
-        .ends_with("fake")
-    {
-        return println!("skipped: the compiler knows nothing of a played queue");
-    }
-    let build = |word: &str| {
-        let source = format!(
-            "typedef {word} word; typedef int real;\n\
-             kernel void stated(global real *x, word handle) {{}}"
-        );
-        // SAFETY: nothing is launched.
-        let builder = unsafe {
-            StatedKernel::builder()
-                .text("stated.cl", source)
-                .option("-cl-std=CL2.0")
-        };
-        builder.build(&queue)
+    let queue = queue();
+    let source = |head: &str| {
+        format!("{head}\ntypedef int real;\nkernel void stated(global real *x, word handle) {{}}")
     };
-    build("long").unwrap();
-    assert_refused(build("queue_t"), &["`handle`", "not plain data"]);
+    let build = |head: &str, language: &str| {
+        // SAFETY: nothing is launched.
+        unsafe {
+            StatedKernel::builder()
+                .text("stated.cl", source(head))
+                .option(language)
+        }
+        .build(&queue)
+    };
+    let of_queue = "typedef queue_t word;";
+    for language in ["-cl-std=CL2.0", "-cl-std=CLC++"] {
+        let unchecked = Program::builder()
+            .text("stated.cl", source(of_queue))
+            .option(language);
+        if unchecked.build(queue.context()).is_err() {
+            println!("skipped: the compiler has no `queue_t` with {language}");
+            continue;
+        }
+        build("typedef long word;", language).unwrap();
+        assert_refused(build(of_queue, language), &["`handle`", "not plain data"]);
+    }
+    build(
+        "typedef long queue_t;\n#define word queue_t",
+        "-cl-std=CL1.2",
+    )
+    .unwrap();
 }
 
 #[test]
