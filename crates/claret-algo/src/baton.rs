@@ -12,7 +12,9 @@ static FIRST_LEG: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(random_s
 
 /// Old memory may hold small numbers of either sign, or the legs of another process.
 fn random_start() -> u64 {
-    ((1 << 46) | (RandomState::new().hash_one(()) >> 18)) << 16
+    // Forked processes share their hashers' keys.
+    let random = RandomState::new().hash_one(std::process::id());
+    ((1 << 46) | (random >> 18)) << 16
 }
 
 pub(crate) struct Baton<'p> {
