@@ -102,17 +102,16 @@ unsafe fn open(path: &OsStr) -> Result<Core, String> {
             None => error.to_string(),
         })?;
     // SAFETY: as above.
-    unsafe { functions_of(library) }
+    unsafe { functions_of(library, |_| ()) }
         .ok_or_else(|| "not an OpenCL library: it has no clGetPlatformIDs".to_owned())
 }
 
 #[cfg(unix)]
 fn already_loaded() -> Option<Core> {
+    let process = libloading::os::unix::Library::this().into();
     // SAFETY: these are the functions that the process would call had it been linked to OpenCL.
-    let core = unsafe { functions_of(libloading::os::unix::Library::this().into()) }?;
-    // Whoever opened the library may close it.
-    crate::keep_loaded(core.clGetPlatformIDs? as *const c_void);
-    Some(core)
+    // Whoever opened the libraries that they are in may close them, so each is kept.
+    unsafe { functions_of(process, crate::keep_loaded) }
 }
 
 #[cfg(not(unix))]
@@ -120,12 +119,15 @@ fn already_loaded() -> Option<Core> {
     None
 }
 
-unsafe fn functions_of(library: Library) -> Option<Core> {
+unsafe fn functions_of(library: Library, on_found: fn(*const c_void)) -> Option<Core> {
     // SAFETY: the caller vouches for the symbols, which are read as plain addresses and stay loaded.
     let core = unsafe {
         Core::load_with(|name| {
             let symbol = library.get::<*mut c_void>(name.to_bytes_with_nul());
-            symbol.map_or(ptr::null_mut(), |address| *address)
+            let address = symbol
+                .map(|address| *address)
+                .inspect(|&address| on_found(address));
+            address.unwrap_or(ptr::null_mut())
         })
     };
     // Drivers leave threads and exit hooks behind, which would run unmapped code.
