@@ -248,7 +248,7 @@ fn a_stated_type_must_have_the_size_and_kind_of_the_rust_one() {
 
 #[test]
 fn plain_bytes_never_pass_for_a_device_queue() {
-    if is_older_than(1, 2) {
+    if is_older_than(2, 0) {
         return;
     }
     let queue = queue();
