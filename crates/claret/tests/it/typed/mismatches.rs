@@ -1,7 +1,7 @@
 //! Each test gives one declaration a source that does not fit it.
 
 use claret::vector::Float4;
-use claret::{Element, ErrorKind, Local, Program};
+use claret::{Element, ErrorKind, Local, Program, Queue};
 
 use super::{assert_refused, queue};
 use crate::common::is_older_than;
@@ -218,17 +218,28 @@ fn a_struct_is_compared_by_fields_offsets_and_size() {
     assert_refused(build(""), &["does not define the type `Item`"]);
 }
 
+fn stated_source(head: &str) -> String {
+    format!("{head}\nkernel void stated(global real *x, word handle) {{}}")
+}
+
+fn build_stated(queue: &Queue, head: &str, options: &str) -> claret::Result<StatedKernel> {
+    let source = stated_source(head);
+    // SAFETY: nothing is launched.
+    unsafe {
+        StatedKernel::builder()
+            .text("stated.cl", source)
+            .option(options)
+    }
+    .build(queue)
+}
+
 #[test]
 fn a_stated_type_must_have_the_size_and_kind_of_the_rust_one() {
     if is_older_than(1, 2) {
         return;
     }
     let queue = queue();
-    let build = |head: &str| {
-        let source = format!("{head}\nkernel void stated(global real *x, word handle) {{}}");
-        // SAFETY: nothing is launched.
-        unsafe { StatedKernel::builder().text("stated.cl", source) }.build(&queue)
-    };
+    let build = |head| build_stated(&queue, head, "");
     build("typedef int real; typedef long word;").unwrap();
     assert_refused(
         build("typedef long real; typedef long word;"),
@@ -252,35 +263,24 @@ fn plain_bytes_never_pass_for_a_device_queue() {
         return;
     }
     let queue = queue();
-    let source = |head: &str| {
-        format!("{head}\ntypedef int real;\nkernel void stated(global real *x, word handle) {{}}")
-    };
-    let build = |head: &str, language: &str| {
-        // SAFETY: nothing is launched.
-        unsafe {
-            StatedKernel::builder()
-                .text("stated.cl", source(head))
-                .option(language)
-        }
-        .build(&queue)
-    };
-    let of_queue = "typedef queue_t word;";
+    let of_long = "typedef int real; typedef long word;";
+    let of_queue = "typedef int real; typedef queue_t word;";
     for language in ["-cl-std=CL2.0", "-cl-std=CLC++"] {
         let unchecked = Program::builder()
-            .text("stated.cl", source(of_queue))
+            .text("stated.cl", stated_source(of_queue))
             .option(language);
         if unchecked.build(queue.context()).is_err() {
             println!("skipped: the compiler has no `queue_t` with {language}");
             continue;
         }
-        build("typedef long word;", language).unwrap();
-        assert_refused(build(of_queue, language), &["`handle`", "not plain data"]);
+        build_stated(&queue, of_long, language).unwrap();
+        assert_refused(
+            build_stated(&queue, of_queue, language),
+            &["`handle`", "not plain data"],
+        );
     }
-    build(
-        "typedef long queue_t;\n#define word queue_t",
-        "-cl-std=CL1.2",
-    )
-    .unwrap();
+    let of_own_name = "typedef int real; typedef long queue_t;\n#define word queue_t";
+    build_stated(&queue, of_own_name, "-cl-std=CL1.2").unwrap();
 }
 
 #[test]
