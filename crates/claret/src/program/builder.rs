@@ -228,7 +228,7 @@ impl ProgramBuilder {
             let _ = writeln!(
                 text,
                 "typedef int claret_build_{:x};",
-                RandomState::new().hash_one(())
+                RandomState::new().hash_one(std::process::id())
             );
         }
         let options = options_text(&options).map_err(|error| error.because("a build option"))?;
