@@ -26,6 +26,7 @@
 //! - Releasing anything but an event while a command of its context waits on an unset user event.
 //! - A call, flag or option newer than the [version](Config::version) played.
 //! - Waiting on another queue's event before that queue is flushed, when [delayed](Config::delayed).
+//! - Waiting on an event after its queue's last release, as [AMD's driver](Config::amd).
 //! - Using a [shared](Config::sharing) object that is not acquired.
 //!
 //! # A whole program on the fake driver
@@ -55,6 +56,7 @@ mod harness;
 mod kind;
 mod layers;
 mod traits;
+mod vendors;
 mod violations;
 mod word;
 

@@ -8,6 +8,8 @@ type Trait = (&'static str, fn(Config) -> Config);
 
 const TRAITS: &[Trait] = &[
     ("32-bit", Config::addresses_32_bit),
+    ("amd", Config::amd),
+    ("apple", Config::apple),
     ("broken-platform", Config::broken_platform),
     ("callbacks-at-once", |config| {
         config.callbacks(Callbacks::AtOnce)
@@ -34,10 +36,10 @@ const TRAITS: &[Trait] = &[
 impl FromStr for Config {
     type Err = String;
 
-    /// Reads traits separated by commas: a version such as `1.2`, `32-bit`, `broken-platform`,
-    /// `callbacks-at-once`, `callbacks-concurrent`, `callbacks-late`, `delayed`, `dirty`, `gpu`,
-    /// `least-local`, `no-compiler`, `no-doubles`, `no-images`, `no-platforms`, `one-item`,
-    /// `optional`, `plain`, `sharing` and `strange`.
+    /// Reads traits separated by commas: a version such as `1.2`, `32-bit`, `amd`, `apple`,
+    /// `broken-platform`, `callbacks-at-once`, `callbacks-concurrent`, `callbacks-late`, `delayed`,
+    /// `dirty`, `gpu`, `least-local`, `no-compiler`, `no-doubles`, `no-images`, `no-platforms`,
+    /// `one-item`, `optional`, `plain`, `sharing` and `strange`.
     fn from_str(text: &str) -> Result<Self, String> {
         let mut words = text
             .split(',')

@@ -10,7 +10,9 @@ pub fn layer(call: &mut Call) -> Reply {
     let Some(query) = call.query() else {
         return call.forward();
     };
-    let edits = !config().added_extensions.is_empty() || !config().hidden_extensions.is_empty();
+    let edits = !config().added_extensions.is_empty()
+        || !config().hidden_extensions.is_empty()
+        || config().kept_extensions.is_some();
     let bytes = match (
         config().answers.get(&query),
         objects::own_answer(call),
@@ -35,8 +37,16 @@ pub fn is_hidden(name: &str) -> bool {
         .hidden_extensions
         .iter()
         .any(|hidden| hidden == name)
+        || is_left_out(name)
         || (config().no_doubles && name == "__opencl_c_fp64")
         || (config().no_images && name.starts_with("__opencl_c_") && name.contains("image"))
+}
+
+/// Whether `name` is an extension that only the real driver has, and not the one being played.
+fn is_left_out(name: &str) -> bool {
+    let is_added = config().added_extensions.iter().any(|added| added == name);
+    let kept = config().kept_extensions;
+    name.starts_with("cl_") && !is_added && kept.is_some_and(|kept| !kept.contains(&name))
 }
 
 fn added() -> impl Iterator<Item = &'static str> {

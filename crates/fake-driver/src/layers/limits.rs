@@ -62,9 +62,34 @@ pub fn layer(call: &mut Call) -> Reply {
                 _ => call.forward(),
             }
         }
+        "clEnqueueNativeKernel" if config.no_cpu_features => Err(CL_INVALID_OPERATION),
+        "clCreateSubDevices" if config.no_cpu_features => Err(CL_INVALID_VALUE),
+        name if config.no_cpu_features
+            && name.starts_with("clCreateCommandQueue")
+            && is_out_of_order(call) =>
+        {
+            Err(CL_INVALID_QUEUE_PROPERTIES)
+        }
+        "clCreateSubBuffer" if is_misaligned(call) => Err(CL_MISALIGNED_SUB_BUFFER_OFFSET),
         "clLinkProgram" if config.no_compiler => Err(CL_LINKER_NOT_AVAILABLE),
         _ => call.forward(),
     }
+}
+
+fn is_out_of_order(call: &Call) -> bool {
+    let bits = match call.name {
+        "clCreateCommandQueue" => call.word("properties"),
+        _ => (call.properties::<u64>("properties").into_iter())
+            .find(|(key, _)| *key == CL_QUEUE_PROPERTIES.word())
+            .map_or(0, |(_, bits)| bits),
+    };
+    bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0
+}
+
+fn is_misaligned(call: &Call) -> bool {
+    let region = call::read::<cl_buffer_region>(call.word("buffer_create_info"), 1);
+    (region.first().zip(config().base_alignment))
+        .is_some_and(|(region, alignment)| !region.origin.is_multiple_of(alignment))
 }
 
 fn launch(call: &mut Call) -> Reply {

@@ -1,6 +1,7 @@
 //! The layers that a call goes through. Each answers it, or changes it and forwards it.
 
 pub mod answers;
+mod bugs;
 pub mod callbacks;
 pub mod faults;
 mod limits;
@@ -34,6 +35,7 @@ pub const LAYERS: &[Layer] = &[
     platforms::layer,
     versions::layer,
     answers::layer,
+    bugs::layer,
     limits::layer,
     memory::layer,
     callbacks::layer,

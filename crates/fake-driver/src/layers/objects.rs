@@ -51,6 +51,9 @@ pub struct Details {
     pub resident: bool,
     /// The buffer that a sub-buffer is part of.
     pub parent: Option<u64>,
+    /// The queue of an event's command, and whether the caller has let go of that queue.
+    pub queue: Option<u64>,
+    pub outlives_queue: bool,
     pub shared: Option<sharing::Shared>,
     /// A context's error callback and its data.
     pub notify: Option<(u64, u64)>,
@@ -309,6 +312,13 @@ pub fn each<T>(read: impl Fn(&Details) -> T) -> Vec<T> {
         .values()
         .filter(|object| object.references > 0);
     live.map(|object| read(&object.details)).collect()
+}
+
+/// Changes what is remembered about every object.
+pub fn change_each(change: impl Fn(&mut Details)) {
+    for object in OBJECTS.lock().by_handle.values_mut() {
+        change(&mut object.details);
+    }
 }
 
 /// The whole allocations that a command touches, directly or as a kernel's arguments.

@@ -11,3 +11,4 @@ mod odd_drivers;
 mod rig;
 mod sharing;
 mod timing;
+mod vendors;
