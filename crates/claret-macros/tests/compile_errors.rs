@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use skips::skip;
+
 /// The release whose wording `ui/types.stderr` has. The other messages are the macros' own.
 const RUSTC: &str = "rustc 1.95.";
 
@@ -20,6 +22,6 @@ fn mistakes_are_compile_errors_that_say_what_to_write() {
     if version.stdout.starts_with(RUSTC.as_bytes()) {
         cases.compile_fail("tests/ui/types.rs");
     } else {
-        println!("skipped: ui/types.rs has the messages of {RUSTC}x");
+        skip!("ui/types.rs has the messages of {RUSTC}x");
     }
 }

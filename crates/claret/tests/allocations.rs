@@ -4,6 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use claret::{Program, Queue, Version};
+use skips::skip;
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
@@ -39,7 +40,7 @@ fn queue_without_events() -> Option<Queue> {
     if device.platform().name() == "Portable Computing Language"
         && Version::parse(device.driver_version()).is_none_or(|version| version.major >= 4)
     {
-        println!("skipped: this PoCL tells of a failed launch only through its event");
+        skip!("this PoCL tells of a failed launch only through its event");
         return None;
     }
     Some(queue)

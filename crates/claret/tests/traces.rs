@@ -12,6 +12,7 @@ use serde_json::Value;
 mod common;
 
 use common::{assert_error, kernel, out_of_order, pattern, queue};
+use skips::skip;
 
 const ODD_LABEL: &str = "a \"b\"\\\n\u{1}é";
 
@@ -134,7 +135,7 @@ fn commands_are_written_as_they_end_even_past_one_that_waits() {
     while !first.has_ended().unwrap() {
         if Instant::now() > deadline {
             gate.complete().unwrap();
-            return println!("skipped: the driver lets no command pass one that waits");
+            return skip!("the driver lets no command pass one that waits");
         }
         std::thread::sleep(Duration::from_millis(1));
     }

@@ -2,6 +2,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use claret::{Device, Partition};
+use skips::{Need, lacks, skip};
 
 use crate::{command, output_of, uses_the_loader};
 
@@ -18,10 +19,14 @@ fn workers(printed: &str) -> Vec<&str> {
 
 #[test]
 fn a_job_is_split_across_sub_devices() {
-    let parts = match Device::best().unwrap().split(&Partition::Equally(1)) {
-        Ok(parts) => parts.len(),
-        Err(why) => return println!("skipped: {why}"),
-    };
+    if lacks(Need::EqualSplits) {
+        return;
+    }
+    let parts = Device::best()
+        .unwrap()
+        .split(&Partition::Equally(1))
+        .unwrap()
+        .len();
     let printed = output_of(command(SPLIT).arg("--sub-devices"));
     assert_eq!(workers(&printed).len(), parts);
 }
@@ -40,9 +45,7 @@ fn a_job_is_split_across_two_platforms() {
         .map(|entry| entry.unwrap().path())
         .find(|path| is_intel(path));
     let Some(intel) = intel.filter(|_| system.exists()) else {
-        return println!(
-            "skipped: it needs the system's PoCL, and Intel's runtime in OCL_ICD_VENDORS"
-        );
+        return skip!("it needs the system's PoCL, and Intel's runtime in OCL_ICD_VENDORS");
     };
     let both = tempfile::tempdir().unwrap();
     fs::copy(system, both.path().join("pocl.icd")).unwrap();

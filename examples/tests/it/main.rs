@@ -10,6 +10,8 @@ use std::env;
 use std::ffi::OsStr;
 use std::process::Command;
 
+use skips::skip;
+
 /// A command that is ended if it hangs.
 fn command(program: impl AsRef<OsStr>) -> Command {
     command_within(600, program)
@@ -36,7 +38,7 @@ fn output_of(command: &mut Command) -> String {
 fn uses_the_loader() -> bool {
     let is_replaced = env::var_os("CLARET_LIBRARY").is_some_and(|path| !path.is_empty());
     if is_replaced {
-        println!("skipped: CLARET_LIBRARY replaces the system's loader");
+        skip!("CLARET_LIBRARY replaces the system's loader");
     }
     !is_replaced
 }

@@ -4,6 +4,7 @@ use std::time::SystemTime;
 use std::{env, fs};
 
 use claret::Device;
+use skips::skip;
 
 use crate::{command, output_of, uses_the_loader};
 
@@ -34,7 +35,7 @@ fn entries(cache: &Path) -> Vec<(String, SystemTime)> {
 #[test]
 fn ranks_sort_on_their_own_devices_and_share_the_program_cache() {
     if !has_tools() {
-        return println!("skipped: it needs `apt install mpich libmpich-dev libclang-dev`");
+        return skip!("it needs `apt install mpich libmpich-dev libclang-dev`");
     }
     if !uses_the_loader() {
         return;

@@ -9,6 +9,7 @@ use std::time::Duration;
 use std::{env, fs, iter, thread};
 
 use anyhow::ensure;
+use skips::skip;
 
 use crate::{command, command_within, uses_the_loader};
 
@@ -27,7 +28,7 @@ impl Server {
         let vendors = PathBuf::from(env::var_os("OCL_ICD_VENDORS").unwrap_or_default());
         let pocld = vendors.join("../../../bin/pocld");
         if !pocld.is_file() {
-            println!("skipped: the selected driver has no pocld; PoCL 7 of `--all-drivers` has");
+            skip!("the selected driver has no pocld; PoCL 7 of `--all-drivers` has");
             return None;
         }
         let port = free_ports();

@@ -1,5 +1,6 @@
 use claret_algo::prelude::*;
 use num_complex::{Complex32, Complex64};
+use skips::{Need, lacks};
 
 use crate::support::{assert_same, paths, queue, running, values};
 
@@ -69,8 +70,8 @@ fn writing_part_of_a_buffer_leaves_its_neighbours_alone() {
 #[test]
 fn doubles_multiply_and_divide_as_num_complex_does() {
     let queue = queue();
-    if !queue.device().has_f64() {
-        return println!("skipped: the device has no f64");
+    if lacks(Need::Doubles) {
+        return;
     }
     let host = [(1.0, 2.0), (-3.0, 0.5), (0.25, -4.0)].map(|(re, im)| Complex64::new(re, im));
     let z = queue.upload(&host).unwrap();

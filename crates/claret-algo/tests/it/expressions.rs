@@ -1,5 +1,6 @@
 use claret_algo::prelude::*;
 use claret_algo::{Primitive, Scalar};
+use skips::{Need, lacks};
 
 use crate::support::{is_simulator, queue, values};
 
@@ -88,8 +89,8 @@ macro_rules! floats {
         #[test]
         #[allow(clippy::unnecessary_cast, reason = "some casts change nothing for one of the types")]
         fn $name() {
-            if size_of::<$T>() == 8 && !queue().device().has_f64() {
-                return println!("skipped: the device lacks f64");
+            if size_of::<$T>() == 8 && lacks(Need::Doubles) {
+                return;
             }
             let inputs: [$T; 12] = [0.0, -0.0, 1.0, -2.5, 0.1, 3.5, 300.7, -1e19, 3e30, $T::INFINITY, $T::NAN, -$T::NAN];
             let same = |got: $T, expected: $T| got.to_bits() == expected.to_bits() || got.is_nan() && expected.is_nan();

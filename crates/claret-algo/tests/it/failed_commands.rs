@@ -7,6 +7,7 @@ use claret::{Buffer, CommandBuffer, Queue, Result};
 use claret_algo::prelude::*;
 use claret_algo::{Path, Settings, configure};
 use fake_driver::{Config, Fault, run};
+use skips::{Need, lacks};
 
 use crate::support::values;
 
@@ -31,13 +32,10 @@ fn fail_each(len: usize, work: impl Fn(&Queue, Buffer<u32>) -> Result<Vec<u32>>)
                 let outcome = work(&queue, queue.upload(&host)?);
                 queue.finish().and(outcome)
             };
-            match attempt() {
-                Err(why) if why.kind() == claret::ErrorKind::Unsupported => {
-                    println!("skipped: {path:?}, as {why}");
-                    continue;
-                }
-                outcome => drop(outcome.unwrap()),
+            if path == Path::OnePass && lacks(Need::WaitingGroups) {
+                continue;
             }
+            attempt().unwrap();
             for (turn, (call, outcome)) in
                 (1..).zip(driver.fail_in_turn(Fault::any_command(), attempt))
             {

@@ -2,6 +2,7 @@
 
 use claret_algo::Path;
 use claret_algo::prelude::*;
+use skips::skip;
 
 use crate::support::{assert_same, is_simulator, paths, queue, running, values};
 
@@ -12,7 +13,7 @@ fn lengths_past_32_bits_are_right() {
     for case in paths().filter(|case| case.path != Path::Cpu) {
         let queue = &case.queue;
         if !queue.device().is_gpu() || is_simulator() || queue.device().max_alloc_size() < 4 * LEN {
-            return println!("skipped: this needs a GPU with buffers of 17 GB");
+            return skip!("no GPU with buffers that are large enough");
         }
         let around_the_edge =
             |x: &claret::Slice<u8>| queue.download(&x.slice((1 << 32) - 3..).unwrap()).unwrap();
@@ -67,7 +68,7 @@ fn outputs_larger_than_a_cpus_cache_are_right() {
     let device = queue().device();
     let len = device.global_mem_cache_size().unwrap().max(16 << 20) as usize / 7;
     if Path::of(queue()).unwrap() != Path::Cpu || len > 1 << 26 {
-        return println!("skipped: this needs a CPU whose cache is soon filled");
+        return skip!("this needs a CPU whose cache is soon filled");
     }
     let host = values::<u32>(1, len);
     let mut x = queue().upload(&host).unwrap();

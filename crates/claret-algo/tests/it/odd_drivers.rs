@@ -4,6 +4,7 @@ use claret::{ErrorKind, Queue};
 use claret_algo::prelude::*;
 use claret_algo::{Path, Settings, configure};
 use fake_driver::{Config, Fault, run};
+use skips::{Need, supported};
 
 use crate::bad_input::assert_refused;
 use crate::support::{assert_same, running, values};
@@ -104,8 +105,9 @@ fn a_pipeline_with_new_captured_values_neither_builds_nor_allocates_nor_waits() 
 #[test]
 fn a_failed_one_pass_kernel_does_not_spoil_the_next() {
     on(Config::new(), |queue, driver| {
-        if let Err(why) = configure(queue, Settings::new().path(Path::OnePass).group_size(4)) {
-            return println!("skipped: {why}");
+        let one_pass = Settings::new().path(Path::OnePass).group_size(4);
+        if supported(Need::WaitingGroups, configure(queue, one_pass)).is_none() {
+            return;
         }
         let host = values::<u32>(4, 1000);
         let scan = || queue.download(&*queue.upload(&host)?.iter().scan(queue, op::Sum)?);

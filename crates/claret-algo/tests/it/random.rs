@@ -1,5 +1,6 @@
 use claret_algo::prelude::*;
 use claret_algo::{Float, Scalar};
+use skips::{Need, lacks};
 
 use crate::support::{assert_same, queue};
 
@@ -121,8 +122,8 @@ fn normal_numbers_follow_box_muller_and_have_the_same_bits_on_every_device() {
         .map(|word| f64::from(word >> 8) / 2f64.powi(24))
         .collect();
     assert_eq!(check_normal::<f32>(units, 3e-6), 3_456_491_363_487_843_843);
-    if !queue().device().has_f64() {
-        return println!("skipped: the device lacks f64");
+    if lacks(Need::Doubles) {
+        return;
     }
     let units = long_words(2000)
         .iter()

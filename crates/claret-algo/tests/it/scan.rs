@@ -1,4 +1,5 @@
 use claret_algo::prelude::*;
+use skips::skip;
 
 use crate::support::{
     affine, affine_expr, assert_same, compose, composition, download_pairs, is_simulator, paths,
@@ -96,7 +97,7 @@ fn bytes_scan_in_place() {
 #[test]
 fn threads_can_scan_on_one_queue_at_once() {
     if is_simulator() {
-        return println!("skipped: the simulator is not thread-safe");
+        return skip!("the simulator is not thread-safe");
     }
     let scan_often = |queue: &claret::Queue, seed| {
         let host = values::<u32>(seed, 70_000 + seed as usize);

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use claret::{Buffer, Context, Device, Queue};
 use claret_algo::op::{self, Operation};
 use claret_algo::{Path, Scalar, Settings, configure};
+use skips::{Need, lacks};
 
 /// A queue that is held to one path and work-group size.
 pub struct Case {
@@ -34,9 +35,7 @@ pub fn queues() -> &'static [Case] {
                 (Path::OnePass, 32),
                 (Path::Portable, 256),
             ]);
-        } else if is_simulator() {
-            println!("skipped: the one-pass path, as a simulator runs groups one after another");
-        } else {
+        } else if !lacks(Need::WaitingGroups) {
             wanted.push((Path::OnePass, 4));
         }
         wanted.push((Path::Portable, 1));
@@ -46,16 +45,15 @@ pub fn queues() -> &'static [Case] {
                 format!("{path:?} in groups of {group}"),
             );
             let settings = Settings::new().path(path).group_size(group);
-            let configured = configure(&queue, settings)
-                .inspect_err(|why| println!("skipped: {name}, as {why}"));
-            configured.ok().map(|()| Case {
+            configure(&queue, settings).unwrap();
+            Case {
                 queue,
                 name,
                 path,
                 group,
-            })
+            }
         };
-        wanted.into_iter().filter_map(case).collect()
+        wanted.into_iter().map(case).collect()
     });
     &CASES
 }

@@ -1,3 +1,5 @@
+use skips::skip;
+
 use crate::support::{Folder, assert_has, fails, succeeds};
 
 #[test]
@@ -28,7 +30,7 @@ fn kernels_are_listed_with_their_signatures_and_limits() {
         && first.driver_version().starts_with(['5', '6']);
     match reports[0]["kernels"][0]["local_bytes"].as_u64().unwrap() {
         0 if counts_none => {
-            println!("skipped: local memory, which PoCL 5 and 6 do not count")
+            skip!("local memory, which PoCL 5 and 6 do not count")
         }
         bytes => assert!(bytes >= 1024),
     }

@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 use claret::Device;
+use skips::skip;
 
 use crate::support::{Folder, assert_has, fails};
 
@@ -62,10 +63,10 @@ fn answers(text: &str) -> BTreeSet<(String, BTreeSet<String>)> {
 #[test]
 fn raw_agrees_with_clinfo_on_the_core_queries() {
     if std::env::var_os("CLARET_LIBRARY").is_some() {
-        return eprintln!("skipped: clinfo does not use CLARET_LIBRARY");
+        return skip!("clinfo does not use CLARET_LIBRARY");
     }
     let Ok(theirs) = Command::new("clinfo").arg("--raw").output() else {
-        return eprintln!("skipped: clinfo is not installed");
+        return skip!("clinfo is not installed");
     };
     let theirs = answers(&String::from_utf8_lossy(&theirs.stdout));
     let ours = answers(&Folder::new().ok("info --raw"));

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use serde_json::Value;
+use skips::{Need, lacks};
 use tempfile::TempDir;
 
 /// A folder that holds the sample kernels, and a program cache of its own.
@@ -112,18 +113,10 @@ pub fn npy<T: bytemuck::Pod>(descr: &str, shape: &str, data: &[T]) -> Vec<u8> {
 }
 
 pub fn has_images() -> bool {
-    let has = claret::Device::best().unwrap().has_images().unwrap();
-    if !has {
-        eprintln!("skipped: the device has no images");
-    }
-    has
+    !lacks(Need::Images)
 }
 
 /// Whether the device can run the sample kernel `total`.
 pub fn has_groups_of_four() -> bool {
-    let has = claret::Device::best().unwrap().max_work_group_size() >= 4;
-    if !has {
-        eprintln!("skipped: `total`, as the device has no work-groups of four");
-    }
-    has
+    !lacks(Need::GroupsOf(4))
 }

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use claret_source::{Reader, Source};
+use skips::skip;
 
 /// A temporary folder of files, the first of which is the one to read.
 struct Tree {
@@ -43,7 +44,7 @@ impl Tree {
     fn assert_same_as_cc(&self, options: &[&str]) {
         let elsewhere = Tree::new(&[("joined.c", self.read().text())]);
         let Some(expected) = self.preprocess(options) else {
-            return eprintln!("skipped: there is no `cc` to compare with");
+            return skip!("there is no `cc` to compare with");
         };
         let expected = expected.expect("the files should preprocess");
         let text = self.read();

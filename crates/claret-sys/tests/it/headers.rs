@@ -10,6 +10,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use claret_sys::*;
+use skips::skip;
 
 const PRELUDE: &str = "#define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
@@ -177,7 +178,7 @@ fn declared_names() -> Option<HashSet<String>> {
 /// Has C evaluate the checks on names that it knows, of which there must be `at_least`.
 fn compare(topic: &str, mut checks: Checks, at_least: usize) {
     let Some(declared) = declared_names() else {
-        return println!("skipped: there is no C compiler with the OpenCL headers");
+        return skip!("there is no C compiler with the OpenCL headers");
     };
     checks.retain(|(name, _)| declared.contains(*name) && !is_revised(name));
     assert!(

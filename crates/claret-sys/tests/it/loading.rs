@@ -6,6 +6,7 @@ use std::process::Command;
 use std::ptr::null_mut;
 
 use claret_sys::*;
+use skips::skip;
 
 #[test]
 fn the_library_is_opened_once_and_reaches_a_platform_with_its_extensions() {
@@ -123,7 +124,7 @@ fn a_program_run_under_oclgrind_gets_oclgrind() {
         .env_remove("CLARET_LIBRARY")
         .output();
     let Ok(child) = child else {
-        return println!("skipped: oclgrind is not installed");
+        return skip!("oclgrind is not installed");
     };
     let text = String::from_utf8_lossy(&child.stdout);
     assert!(text.contains("Oclgrind"), "{text}");

@@ -1,4 +1,5 @@
 use claret::{Buffer, Element, ErrorKind, Pinned, Queue};
+use skips::skip;
 
 use crate::common::{assert_error, pattern, queue};
 
@@ -226,7 +227,7 @@ fn fills_copies_and_transfers_past_four_gibibytes_are_whole() {
     let queue = queue();
     let len = (1 << 32) + 1024;
     if !queue.device().is_gpu() || queue.device().max_alloc_size() < 2 * len {
-        return println!("skipped: it needs a GPU with buffers of 8 GiB");
+        return skip!("no GPU with buffers that are large enough");
     }
     let len = len as usize;
     let all_are = |data: &[u8], value| {

@@ -2,7 +2,8 @@
 
 use std::fmt::Debug;
 
-use claret::{Device, Error, ErrorKind, Kernel, Program, Queue, Version};
+use claret::{Error, ErrorKind, Kernel, Program, Queue};
+use skips::{Need, skip, supported};
 
 const KERNELS: &str = "
 kernel void add(global uint *x, uint value) { x[get_global_id(0)] += value; }
@@ -64,47 +65,17 @@ pub fn pattern(len: usize) -> Vec<u32> {
 
 /// An out-of-order queue beside `queue`, if the device has them.
 pub fn out_of_order(queue: &Queue) -> Option<Queue> {
-    supported(Queue::builder(queue.context()).out_of_order().build())
-}
-
-/// Whether the test is to be skipped, because the driver is older than it needs.
-pub fn is_older_than(major: u32, minor: u32) -> bool {
-    let (found, needed) = (
-        Device::best().unwrap().version(),
-        Version::new(major, minor),
-    );
-    if found < needed {
-        println!("skipped: this needs OpenCL {needed}, and the driver has {found}");
-    }
-    found < needed
-}
-
-/// Whether the test is to be skipped, because work-groups are smaller than it needs.
-pub fn has_groups_under(items: usize) -> bool {
-    let most = Device::best().unwrap().max_work_group_size();
-    if most < items {
-        println!("skipped: this needs {items} items in a group, and the device allows {most}");
-    }
-    most < items
+    supported(
+        Need::OutOfOrderQueues,
+        Queue::builder(queue.context()).out_of_order().build(),
+    )
 }
 
 /// Whether the test is to be skipped, because the whole suite runs on a fake driver with this trait.
 pub fn is_playing(name: &str) -> bool {
     let plays = std::env::var("FAKE_DRIVER").is_ok_and(|traits| traits.contains(name));
     if plays {
-        println!("skipped: the fake driver plays `{name}`");
+        skip!("the fake driver plays `{name}`");
     }
     plays
-}
-
-/// The value, unless the device lacks what it needs.
-#[track_caller]
-pub fn supported<T, E: Into<claret::Error>>(result: Result<T, E>) -> Option<T> {
-    match result.map_err(Into::into) {
-        Err(error) if error.kind() == ErrorKind::Unsupported => {
-            println!("skipped: {error}");
-            None
-        }
-        result => Some(result.unwrap()),
-    }
 }

@@ -4,8 +4,9 @@ use std::task::{Context, Poll, Wake};
 use std::time::Duration;
 
 use claret::{ErrorKind, Event, Queue, Status, UserEvent};
+use skips::{Need, lacks};
 
-use crate::common::{assert_error, is_older_than, is_playing, out_of_order, queue};
+use crate::common::{assert_error, is_playing, out_of_order, queue};
 
 /// The least that an executor can be.
 pub fn block_on<F: Future>(future: F) -> F::Output {
@@ -29,7 +30,7 @@ pub fn block_on<F: Future>(future: F) -> F::Output {
 
 #[test]
 fn a_sleeping_wait_and_a_future_both_see_a_late_end() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();
@@ -54,7 +55,7 @@ fn a_sleeping_wait_and_a_future_both_see_a_late_end() {
 
 #[test]
 fn a_dropped_user_event_fails_and_is_refused_in_a_wait_list() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();
@@ -101,7 +102,7 @@ fn a_recording_is_timed_from_its_first_command_to_its_last() {
 
 #[test]
 fn a_barrier_holds_back_unrelated_commands_of_an_out_of_order_queue() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let Some(queue) = out_of_order(&queue()) else {
@@ -122,7 +123,7 @@ fn a_barrier_holds_back_unrelated_commands_of_an_out_of_order_queue() {
 
 #[test]
 fn a_dropped_pending_keeps_its_memory_until_the_command_ends() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();
@@ -152,7 +153,7 @@ fn a_dropped_pending_keeps_its_memory_until_the_command_ends() {
 
 #[test]
 fn no_number_of_small_writes_waits_for_a_user_event() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();

@@ -9,8 +9,9 @@ use std::time::Duration;
 
 use claret::{ErrorKind, Queue, Status, UserEvent};
 use fake_driver::{Callbacks, Config, Fault};
+use skips::{Need, lacks};
 
-use crate::common::{assert_error, is_older_than, is_playing, pattern, queue};
+use crate::common::{assert_error, is_playing, pattern, queue};
 use crate::events::block_on;
 
 fn one_thread() -> tokio::runtime::Runtime {
@@ -63,7 +64,7 @@ fn many_tasks_of_a_threaded_executor_share_a_queue() {
 
 #[test]
 fn no_transfer_blocks_the_executor() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     transfers_leave_the_executor_free(&queue());
@@ -120,7 +121,7 @@ fn losing_a_select_leaks_nothing() {
 
 #[test]
 fn a_failed_command_resolves_to_its_error() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();
@@ -153,7 +154,7 @@ fn a_refused_owned_transfer_gives_both_sides_back() {
 
 #[test]
 fn only_the_latest_waker_is_woken() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     struct Flag(AtomicBool);
@@ -183,7 +184,7 @@ fn only_the_latest_waker_is_woken() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_hundred_thousand_futures_take_no_thread_each() {
-    if is_older_than(1, 1) || is_playing("callbacks") {
+    if lacks(Need::Version(1, 1)) || is_playing("callbacks") {
         return;
     }
     let queue = queue();
@@ -227,7 +228,7 @@ fn a_scope_gives_a_read_back_early_and_waits_for_the_rest() {
 
 #[test]
 fn a_scope_that_panics_still_waits() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();

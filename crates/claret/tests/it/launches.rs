@@ -2,8 +2,9 @@
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 use claret::{Access, Argument, Buffer, ErrorKind, Local, Shape};
+use skips::{Need, lacks};
 
-use crate::common::{assert_error, has_groups_under, is_older_than, kernel, queue};
+use crate::common::{assert_error, kernel, queue};
 
 #[test]
 fn each_launch_sees_its_own_arguments() {
@@ -33,10 +34,10 @@ fn a_new_buffer_at_a_freed_handle_is_set_again() {
 
 #[test]
 fn items_have_their_ids_in_one_to_three_dimensions() {
-    if has_groups_under(64) {
+    if lacks(Need::GroupsOf(64)) {
         return;
     }
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();
@@ -60,7 +61,7 @@ fn items_have_their_ids_in_one_to_three_dimensions() {
 
 #[test]
 fn local_memory_is_shared_within_a_group() {
-    if has_groups_under(64) {
+    if lacks(Need::GroupsOf(64)) {
         return;
     }
     let queue = queue();
@@ -85,7 +86,7 @@ fn local_memory_is_shared_within_a_group() {
 
 #[test]
 fn aligned_slices_are_pointers_and_any_slice_has_a_base() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();
@@ -145,7 +146,7 @@ fn an_empty_launch_does_nothing_and_still_has_an_event() {
 
 #[test]
 fn a_bad_launch_names_the_kernel_and_the_figures() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();
@@ -223,7 +224,7 @@ fn threads_that_share_a_kernel_do_not_mix_their_arguments() {
 /// NVIDIA's driver crashes unless overlapping sub-buffers are released the newest first.
 #[test]
 fn any_number_of_overlapping_slices_can_be_arguments() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();

@@ -2,8 +2,9 @@
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 use claret::{ErrorKind, Queue, Status, UserEvent};
+use skips::{Need, lacks};
 
-use crate::common::{assert_error, is_older_than, kernel, out_of_order, queue};
+use crate::common::{assert_error, kernel, out_of_order, queue};
 
 fn beside(queue: &Queue) -> Queue {
     Queue::new(queue.context()).unwrap()
@@ -11,7 +12,7 @@ fn beside(queue: &Queue) -> Queue {
 
 #[test]
 fn a_second_queue_waits_for_a_write_that_is_held_back() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let first = queue();
@@ -32,7 +33,7 @@ fn a_second_queue_waits_for_a_write_that_is_held_back() {
 
 #[test]
 fn a_second_queue_does_not_overwrite_what_is_still_to_be_read() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let first = queue();
@@ -54,7 +55,7 @@ fn a_second_queue_does_not_overwrite_what_is_still_to_be_read() {
 
 #[test]
 fn earlier_work_can_be_read_while_later_work_is_held_back() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let first = queue();
@@ -118,7 +119,7 @@ fn random_commands_on_several_queues_give_the_serial_result() {
 
 #[test]
 fn a_failed_command_poisons_what_it_wrote_until_that_is_rewritten() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let first = queue();

@@ -1,6 +1,7 @@
 use claret::{Queue, UserEvent};
+use skips::{Need, lacks, skip};
 
-use crate::common::{is_older_than, queue};
+use crate::common::queue;
 
 #[test]
 fn reused_memory_reads_as_zeros() {
@@ -40,7 +41,7 @@ fn a_limit_frees_the_oldest_memory_and_zero_turns_the_pool_off() {
 
 #[test]
 fn memory_that_a_held_command_will_write_is_not_handed_out() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let first = queue();
@@ -80,7 +81,7 @@ fn oclgrind_sees_a_write_just_past_a_size_that_would_be_rounded() {
         .env_remove("CLARET_DEVICE")
         .output();
     let Ok(child) = child else {
-        return println!("skipped: Oclgrind is not installed");
+        return skip!("Oclgrind is not installed");
     };
     let report = String::from_utf8_lossy(&child.stderr);
     assert!(report.contains("Invalid write of size 4"), "{child:?}");

@@ -2,6 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use claret::{ErrorKind, Program, ProgramBuilder, ProgramCache, Queue};
+use skips::skip;
 
 use crate::common::{assert_error, kernel, queue};
 
@@ -167,6 +168,9 @@ fn a_kernel_may_have_the_name_of_a_built_in_function() {
         .build(queue().context());
     match built {
         Ok(program) => assert_eq!(program.kernel("step").unwrap().name(), "step"),
-        Err(error) => println!("skipped: this compiler refuses the name: {error}"),
+        Err(error) => {
+            assert_eq!(error.kind(), ErrorKind::Build, "{error}");
+            skip!("the compiler refuses a kernel with the name of a built-in function");
+        }
     }
 }

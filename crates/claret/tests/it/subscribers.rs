@@ -4,10 +4,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use claret::UserEvent;
+use skips::{Need, lacks};
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Metadata, Subscriber};
 
-use crate::common::{is_older_than, queue};
+use crate::common::queue;
 
 struct Panicking;
 
@@ -27,7 +28,7 @@ impl Subscriber for Panicking {
 
 #[test]
 fn a_subscriber_that_panics_does_not_end_a_borrow_early() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();

@@ -4,6 +4,7 @@ use std::ptr::null_mut;
 
 use claret_sys::*;
 use fake_driver::{Config, Counts, Kind, run};
+use skips::skip;
 
 use crate::rig::*;
 
@@ -70,7 +71,7 @@ fn a_handle_that_a_query_gives_can_be_retained_again() {
         ok(unsafe { cl().clReleaseProgram(program) });
         info(Core::clGetKernelInfo, kernel, CL_KERNEL_PROGRAM).unwrap();
         if unsafe { cl().clRetainProgram(program) } != CL_SUCCESS {
-            return println!("skipped: the real driver refuses a handle after its last release");
+            return skip!("the real driver refuses a handle after its last release");
         }
         assert_eq!(driver.references(program), 1);
         ok(unsafe { cl().clReleaseProgram(program) });

@@ -4,6 +4,7 @@ use std::ptr::{null, null_mut};
 
 use claret_sys::*;
 use fake_driver::{Config, run};
+use skips::skip;
 
 use crate::rig::*;
 
@@ -80,7 +81,7 @@ fn a_small_device_enforces_its_limits() {
                 cl().clGetKernelWorkGroupInfo(greedy, rig.device, name, 8, place, null_mut())
             });
             if counted == 0 {
-                return println!("skipped: local memory, which the real driver does not count");
+                return skip!("local memory, which the real driver does not count");
             }
             assert_eq!(rig.launch(greedy, 1, None), CL_OUT_OF_RESOURCES);
         },

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use claret::{Program, ProgramBuilder, ProgramCache, sys};
 use fake_driver::Config;
+use skips::skip;
 
 use crate::support::{ANSWER, Process, alone, answer, cap, queue, role};
 
@@ -137,7 +138,7 @@ fn an_entry_that_another_user_could_have_written_is_never_loaded() {
     assert_eq!([build(), build()], [COMPILED, CACHED]);
     match chown(&entry, Some(65534), None) {
         Ok(()) => assert_eq!(build(), COMPILED),
-        Err(_) => println!("skipped: another user's entry, which only root can make"),
+        Err(_) => skip!("another user's entry, which only root can make"),
     }
 }
 

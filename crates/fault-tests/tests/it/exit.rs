@@ -5,9 +5,10 @@ use std::mem::forget;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use claret::{Buffer, CommandBuffer, Kernel, Program, ProgramCache, Queue, Shape, UserEvent};
+use skips::{Need, lacks, skip};
 
 use crate::support::{ANSWER, Process, add, alone, queue, role};
 
@@ -15,14 +16,21 @@ use crate::support::{ANSWER, Process, add, alone, queue, role};
 #[track_caller]
 fn assert_exits_cleanly(body: fn(Queue)) {
     const STATUS: i32 = 42;
+    const EXITING: &str = "exiting at second ";
+    let now = || UNIX_EPOCH.elapsed().unwrap().as_secs();
     if let Some(pause) = role() {
         body(queue());
         sleep(Duration::from_millis(pause.parse().unwrap()));
+        println!("\n{EXITING}{}", now());
         std::process::exit(STATUS);
     }
     for pause in ["0", "5", "20", "150"] {
         let (status, printed) = Process::start(pause, |command| command).end();
         assert_eq!(status.code(), Some(STATUS), "{status}:\n{printed}");
+        // claret gives up waiting after 30 seconds, which would hide a wait that never ends.
+        let began = printed.lines().find_map(|line| line.strip_prefix(EXITING));
+        let seconds = now() - began.unwrap().parse::<u64>().unwrap();
+        assert!(seconds < 29, "exit took {seconds} seconds:\n{printed}");
     }
 }
 
@@ -49,10 +57,14 @@ fn with_commands_and_callbacks_in_flight() {
 
 #[test]
 fn with_a_busy_out_of_order_queue_alive() {
+    if lacks(Need::OutOfOrderQueues) {
+        return;
+    }
     assert_exits_cleanly(|queue| {
-        let Ok(queue) = Queue::builder(queue.context()).out_of_order().build() else {
-            return println!("skipped: the device has no out-of-order queues");
-        };
+        let queue = Queue::builder(queue.context())
+            .out_of_order()
+            .build()
+            .unwrap();
         let mut numbers = queue.zeroed(1 << 22).unwrap();
         (0..200).for_each(|_| add(&queue, &mut numbers, 1).unwrap());
         queue.flush().unwrap();
@@ -128,14 +140,11 @@ fn a_build_in_flight_ends_before_the_process_does() {
         );
         return;
     }
-    let (folder, start) = (tempfile::tempdir().unwrap(), std::time::Instant::now());
+    let folder = tempfile::tempdir().unwrap();
     Process::start("builder", |command| {
         command.env("CLARET_CACHE", folder.path())
     })
     .assert_passes();
-    if start.elapsed() > Duration::from_secs(30) {
-        return println!("skipped: the machine is so busy that exit may have given up waiting");
-    }
     assert_eq!(ProgramCache::at(folder.path()).usage().unwrap().0, 1);
 }
 
@@ -148,7 +157,7 @@ fn an_unmap_on_intels_runtime_ends_before_the_process_does() {
     }
     let queue = queue();
     if queue.device().platform().name() != "Intel(R) OpenCL" {
-        return println!("skipped: it needs Intel's CPU runtime");
+        return skip!("it needs Intel's CPU runtime");
     }
     let Some(memory) = role() else {
         return (["map", "pinned"].into_iter())
@@ -221,7 +230,7 @@ fn a_plugin_may_be_unloaded_while_clarets_threads_run() {
     let name = libloading::library_filename("test_plugin");
     let path = std::env::current_exe().unwrap().with_file_name(name);
     if !path.exists() {
-        return println!("skipped: {} was not copied along", path.display());
+        return skip!("the test plugin was not copied along");
     }
     // SAFETY: the library is ours, and the function has this type.
     let load_and_call = || unsafe {

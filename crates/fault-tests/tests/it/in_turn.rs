@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use claret::{Context, Device, ErrorKind, Program, ProgramCache, Queue, Result, sys};
+use claret::{Context, Device, Program, ProgramCache, Queue, Result, sys};
 use fake_driver::{Config, Driver, Fault};
 
 use crate::scenes::{ALGORITHMS, LAUNCHES, MEMORY, Scene, TRANSFERS, old};
@@ -95,15 +95,10 @@ fn sweep(config: Config, scenes: &[Scene]) {
     let config = config.timeout(Duration::from_secs(900));
     fake_driver::run(config.dirty_memory(), |driver| {
         let (context, mut wrongs) = (queue().context().clone(), Vec::new());
-        for scene in scenes {
+        for scene in scenes.iter().filter(|scene| !scene.is_skipped()) {
             let queue = Queue::new(&context).unwrap();
-            match (scene.work)(&queue, &mut queue.upload(&old(scene.len)).unwrap()) {
-                Err(error) if error.kind() == ErrorKind::Unsupported => {
-                    println!("skipped: {}, as {error}", scene.name);
-                    continue;
-                }
-                outcome => outcome.and_then(|()| queue.finish()).unwrap(),
-            }
+            let outcome = (scene.work)(&queue, &mut queue.upload(&old(scene.len)).unwrap());
+            outcome.and_then(|()| queue.finish()).expect(scene.name);
             let after = (scene.expected)(scene.len);
             for failing in Failing::ALL {
                 let runs = (0..)

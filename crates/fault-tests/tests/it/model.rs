@@ -5,9 +5,10 @@ use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use claret::{Buffer, Context, ErrorKind, Pending, Queue, Result, UserEvent};
+use claret::{Buffer, Context, Pending, Queue, Result, UserEvent};
 use fake_driver::{Callbacks, Config};
 use fastrand::Rng;
+use skips::{Need, supported};
 
 use crate::support::{add, mix_in, queue};
 
@@ -30,11 +31,11 @@ struct World {
 
 /// Every other queue is out of order, where the device has those.
 fn new_queue(context: &Context, index: usize) -> Queue {
-    match (index % 2 == 1).then(|| Queue::builder(context).out_of_order().build()) {
-        Some(Err(error)) if error.kind() == ErrorKind::Unsupported => Queue::new(context),
-        built => built.unwrap_or_else(|| Queue::new(context)),
-    }
-    .unwrap()
+    let unordered = || Queue::builder(context).out_of_order().build();
+    (index % 2 == 1)
+        .then(|| supported(Need::OutOfOrderQueues, unordered()))
+        .flatten()
+        .unwrap_or_else(|| Queue::new(context).unwrap())
 }
 
 struct Actor<'a> {

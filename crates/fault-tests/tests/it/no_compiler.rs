@@ -40,16 +40,11 @@ fn assert_refused<T: std::fmt::Debug>(queue: &Queue, result: Result<T>) {
 }
 
 fn play(queue: &Queue, scene: &Scene) {
-    let mut target = queue.upload(&old(scene.len)).unwrap();
-    match (scene.work)(queue, &mut target) {
-        Err(error)
-            if error.kind() == ErrorKind::Unsupported
-                && !error.to_string().contains("compiler") =>
-        {
-            return println!("skipped: {}, as {error}", scene.name);
-        }
-        outcome => outcome.expect(scene.name),
+    if scene.is_skipped() {
+        return;
     }
+    let mut target = queue.upload(&old(scene.len)).unwrap();
+    (scene.work)(queue, &mut target).expect(scene.name);
     let is_right = queue.download(&target).unwrap() == (scene.expected)(scene.len);
     assert!(is_right, "{}", scene.name);
 }

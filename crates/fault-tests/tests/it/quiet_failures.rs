@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use claret::{Buffer, ErrorKind, Program, Queue, Result, Status, UserEvent, Version, sys};
 use claret_algo::prelude::*;
 use fake_driver::{Config, Fault};
+use skips::skip;
 
 use crate::support::{ANSWER, add, alone, assert_error, queue};
 
@@ -53,7 +54,7 @@ fn a_launch_that_pocl_cannot_compile_poisons_what_it_was_to_write() {
         if device.platform().name() != "Portable Computing Language"
             || Version::parse(device.driver_version()).is_none_or(|version| version.major < 7)
         {
-            return println!("skipped: only PoCL 7 is known to fail a launch in this way");
+            return skip!("only PoCL 7 is known to fail a launch in this way");
         }
         let builder = Program::builder().text("a.cl", ANSWER).define("VALUE", 5);
         let program = builder.cache(None).build(queue.context()).unwrap();

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use claret::{ErrorKind, Queue, UserEvent, sys};
 use fake_driver::{Config, Fault};
+use skips::{Need, supported};
 
 use crate::support::{add, alone, assert_error, queue};
 
@@ -125,11 +126,9 @@ fn an_out_of_order_queue_may_be_dropped_with_work_in_flight() {
         let first = queue();
         first.context().pool().set_limit(0);
         for round in 0..200 {
-            let queue = match Queue::builder(first.context()).out_of_order().build() {
-                Err(error) if error.kind() == ErrorKind::Unsupported => {
-                    return println!("skipped: {error}");
-                }
-                built => built.unwrap(),
+            let queue = Queue::builder(first.context()).out_of_order().build();
+            let Some(queue) = supported(Need::OutOfOrderQueues, queue) else {
+                return;
             };
             let mut numbers = queue.zeroed(1 << 16).unwrap();
             add(&queue, &mut numbers, 1).unwrap();

@@ -9,6 +9,7 @@ use claret::{
 };
 use claret_algo::prelude::*;
 use pollster::block_on;
+use skips::{Need, lacks};
 
 use crate::support::{add, mix_in};
 
@@ -30,6 +31,7 @@ pub fn new(len: usize) -> Vec<u32> {
 pub struct Scene {
     pub name: &'static str,
     pub len: usize,
+    pub need: Option<Need>,
     /// The function that, once it has enqueued a command, may have touched the target.
     pub writer: &'static str,
     /// Whether the work may stop with the old numbers in another order.
@@ -42,10 +44,24 @@ const fn scene(name: &'static str, work: fn(&Queue, &mut Buffer<u32>) -> Result<
     Scene {
         name,
         len: 64,
+        need: None,
         writer: "",
         reorders: false,
         expected: new,
         work,
+    }
+}
+
+impl Scene {
+    const fn needing(self, need: Need) -> Self {
+        Self {
+            need: Some(need),
+            ..self
+        }
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        self.need.is_some_and(lacks)
     }
 }
 
@@ -130,7 +146,8 @@ pub const MEMORY: &[Scene] = &[
         mix_in(queue, &mut shared, x)?;
         add(queue, &mut shared, 1)?;
         queue.copy(x, &shared)
-    }),
+    })
+    .needing(Need::Memory(Storage::SvmCoarse)),
     scene("images", |queue, x| {
         let bits: Vec<_> = new(64).as_chunks::<4>().0.to_vec();
         let first = Image2d::<Rgba<u32>>::upload(queue, [4, 4], &bits)?;
@@ -138,7 +155,8 @@ pub const MEMORY: &[Scene] = &[
         queue.copy_image(&mut second, &first)?;
         assert_eq!(queue.map_image(&second)?.rows().next(), Some(&bits[..4]));
         queue.copy_image_to_buffer(&mut x.cast_mut()?, &second)
-    }),
+    })
+    .needing(Need::Images),
 ];
 
 pub const LAUNCHES: &[Scene] = &[
@@ -160,7 +178,8 @@ pub const LAUNCHES: &[Scene] = &[
         add(&third, &mut copy, 1)?;
         third.barrier()?;
         queue.copy(x, &second.duplicate(&copy)?)
-    }),
+    })
+    .needing(Need::OutOfOrderQueues),
     scene("a user event and a callback", |queue, x| {
         let (go, mut copy) = (UserEvent::new(queue.context())?, queue.duplicate(x)?);
         let held = queue.after([go.event()]);
@@ -181,7 +200,8 @@ pub const LAUNCHES: &[Scene] = &[
         queue.run_native(x, |x: &mut [u32]| {
             x.iter_mut().for_each(|x| *x = x.wrapping_add(1));
         })
-    }),
+    })
+    .needing(Need::NativeKernels),
 ];
 
 fn sorted(len: usize) -> Vec<u32> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use claret::{Buffer, ErrorKind, Queue, Status, Storage, UserEvent, sys};
 use fake_driver::Config;
+use skips::{Need, lacks, supported};
 
 use crate::support::{Process, alone, assert_error, queue, role};
 
@@ -141,10 +142,16 @@ fn an_out_of_order_queue_goes_on_after_a_failed_user_event_or_says_why_not() {
             "{status}:\n{printed}"
         );
     }
-    let unordered = || Queue::builder(queue.context()).out_of_order().build();
-    let (Ok(kept), Ok(dropped)) = (unordered(), unordered()) else {
-        return println!("skipped: the device has no out-of-order queues");
+    if lacks(Need::OutOfOrderQueues) {
+        return;
+    }
+    let unordered = || {
+        Queue::builder(queue.context())
+            .out_of_order()
+            .build()
+            .unwrap()
     };
+    let (kept, dropped) = (unordered(), unordered());
     let [failing, _] = gates(&queue);
     let held = |queue: &Queue| queue.after([failing.event()]).filled(1u32, 4).unwrap();
     let (mut numbers, _other) = (held(&kept), held(&dropped));
@@ -168,7 +175,7 @@ fn pairs(queue: &Queue) -> Vec<[Queue; 2]> {
     let other = Queue::new(queue.context()).unwrap();
     let unordered = Queue::builder(queue.context()).out_of_order().build();
     let mut pairs = vec![[queue.clone(), queue.clone()], [queue.clone(), other]];
-    let unordered = unordered.ok().filter(|queue| !is_intel(queue));
+    let unordered = supported(Need::OutOfOrderQueues, unordered).filter(|queue| !is_intel(queue));
     pairs.extend(unordered.map(|queue| [queue.clone(), queue]));
     pairs
 }
@@ -258,16 +265,13 @@ fn shared_memory_is_not_freed_under_the_command_that_a_failed_one_was_behind() {
         let late = Queue::new(early.context()).unwrap();
         let (go, may_go) = mpsc::channel::<()>();
         let builder = Buffer::<u32>::builder(&early).storage(Storage::SvmCoarse);
-        let started = builder.zeroed(4).and_then(|mut numbers| {
-            let slow = early.run_native(&mut numbers, move |_| _ = may_go.recv());
-            slow.map(|()| numbers)
-        });
-        let mut numbers = match started {
-            Err(error) if error.kind() == ErrorKind::Unsupported => {
-                return println!("skipped: {error}");
-            }
-            started => started.unwrap(),
-        };
+        if lacks(Need::Memory(Storage::SvmCoarse)) || lacks(Need::NativeKernels) {
+            return;
+        }
+        let mut numbers = builder.zeroed(4).unwrap();
+        early
+            .run_native(&mut numbers, move |_| _ = may_go.recv())
+            .unwrap();
         let [failing, _] = gates(&early);
         late.after([failing.event()]).fill(&mut numbers, 2).unwrap();
         drop((failing, numbers));

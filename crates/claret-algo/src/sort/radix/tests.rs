@@ -1,6 +1,7 @@
 //! What no short input can reach from outside.
 
 use claret::{Access, Queue};
+use skips::{Need, supported};
 
 use super::Sort;
 use crate::sort::{Order, Table};
@@ -9,8 +10,13 @@ use crate::{Path, Settings, configure};
 /// Sorts bare keys and then pairs on `path`, with the sort as `adjust` leaves it.
 fn check(path: Path, adjust: fn(&mut Sort<'_>)) {
     let queue = Queue::best().unwrap();
-    if let Err(why) = configure(&queue, Settings::new().path(path)) {
-        return println!("skipped: {why}");
+    if supported(
+        Need::WaitingGroups,
+        configure(&queue, Settings::new().path(path)),
+    )
+    .is_none()
+    {
+        return;
     }
     let len = if queue.device().name().contains("Oclgrind") {
         4001

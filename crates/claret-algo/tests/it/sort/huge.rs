@@ -3,6 +3,7 @@
 use claret::{ErrorKind, Queue, Slice};
 use claret_algo::Path;
 use claret_algo::prelude::*;
+use skips::skip;
 
 use crate::support::{is_simulator, paths, queue};
 
@@ -38,7 +39,7 @@ fn gpu_queues(bytes: u64) -> impl Iterator<Item = &'static Queue> {
     let device = queue().device();
     let can = device.is_gpu() && !is_simulator() && device.max_alloc_size() >= bytes;
     if !can {
-        println!("skipped: this needs a GPU with buffers of {bytes} bytes");
+        skip!("no GPU with buffers that are large enough");
     }
     paths()
         .filter(move |case| can && case.path != Path::Cpu)

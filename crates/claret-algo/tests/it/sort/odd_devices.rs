@@ -4,6 +4,7 @@ use claret::{ErrorKind, Queue};
 use claret_algo::prelude::*;
 use claret_algo::{Path, Settings, configure};
 use fake_driver::Config;
+use skips::skip;
 
 use super::{Key, assert_reorders_pairs, keys, picked, positions_by};
 use crate::support::assert_same;
@@ -56,7 +57,7 @@ fn sort_with_spare_tenths(config: Config, tenths: usize, fits: bool) {
             // The shared queues outlive the test, which would count as a leak.
             let queue = Queue::best().unwrap();
             if queue.device().name().contains("Oclgrind") {
-                return println!("skipped: this many keys take a simulator too long");
+                return skip!("this many keys take a simulator too long");
             }
             let (host, places) = (keys::<u32>(2, LEN), (0..LEN as u32).collect::<Vec<_>>());
             let positions = if fits {

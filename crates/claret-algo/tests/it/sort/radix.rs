@@ -1,6 +1,7 @@
 use claret::{Element, ErrorKind};
 use claret_algo::Path;
 use claret_algo::prelude::*;
+use skips::skip;
 
 use super::{
     Key, Particle, affordable, assert_reorders, assert_reorders_pairs, keys, noise, positions_by,
@@ -138,7 +139,7 @@ fn keys_with_a_pattern_are_sorted() {
 #[test]
 fn one_key_out_of_order_is_noticed_wherever_it_is() {
     if is_simulator() {
-        return println!("skipped: these sorts would show a simulator nothing new");
+        return skip!("these sorts would show a simulator nothing new");
     }
     let len = several_tiles();
     for case in paths() {

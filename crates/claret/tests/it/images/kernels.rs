@@ -6,8 +6,9 @@ use claret::{
     Addressing, Coordinates, Filter, Image1d, Image1dArray, Image1dBuffer, Image2d, Image2dArray,
     Image3d, KernelAccess, Program, Queue, Reference, Sampler, Version,
 };
+use skips::{Need, lacks, supported};
 
-use super::{queue, supported};
+use super::queue;
 use crate::common::assert_error;
 
 type Picture = Image2d<Rgba<f32>>;
@@ -109,12 +110,10 @@ fn each_sampler_reads_as_the_specification_says_and_tells_its_settings() {
             [8.0, 1.0],
         ),
     ] {
-        let Some(sampler) = supported(Sampler::new(
-            queue.context(),
-            coordinates,
-            addressing,
-            filter,
-        )) else {
+        let Some(sampler) = supported(
+            Need::Version(1, 1),
+            Sampler::new(queue.context(), coordinates, addressing, filter),
+        ) else {
             continue;
         };
         let told = (
@@ -247,7 +246,10 @@ fn every_kind_reaches_a_kernel_with_its_axes_in_order() {
     }
     let Some(queue) = queue() else { return };
     let data: Vec<_> = (0..24).map(|index| [index; 4]).collect();
-    let Some(a) = supported(Image1d::upload(&queue, [2], &data[..2])) else {
+    let Some(a) = supported(
+        Need::Version(1, 2),
+        Image1d::upload(&queue, [2], &data[..2]),
+    ) else {
         return;
     };
     let b = Image1dBuffer::upload(&queue, [3], &data[..3]).unwrap();
@@ -262,8 +264,8 @@ fn every_kind_reaches_a_kernel_with_its_axes_in_order() {
 #[test]
 fn a_kernel_reads_and_writes_one_image() {
     let Some(queue) = queue() else { return };
-    if queue.device().max_read_write_image_args().unwrap_or(0) == 0 {
-        return println!("skipped: {} has no read-write images", queue.device());
+    if lacks(Need::ReadWriteImages) {
+        return;
     }
     let source = "kernel void twice(read_write image2d_t x) { write_imagef(x, (int2)(0), 2 * read_imagef(x, (int2)(0))); }";
     let language = if queue.device().version() >= Version::V3_0 {

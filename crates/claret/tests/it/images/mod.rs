@@ -7,17 +7,11 @@ mod storage;
 mod transfers;
 
 use claret::Queue;
-
-use crate::common::supported;
+use skips::{Need, lacks};
 
 /// A queue whose device has images.
 fn queue() -> Option<Queue> {
-    let queue = crate::common::queue();
-    let has_images = queue.device().has_images().unwrap();
-    if !has_images {
-        println!("skipped: {} has no images", queue.device());
-    }
-    has_images.then_some(queue)
+    (!lacks(Need::Images)).then(crate::common::queue)
 }
 
 /// Pixels that all differ, and none of which is zero.

@@ -9,8 +9,9 @@ use claret::{
     HostAccess, Image1dBuffer, Image2d, Image2dArray, Image3d, KernelAccess, MemoryFlags,
     MemoryKind, Queue, RectLayout, Reference, sys,
 };
+use skips::{Need, supported};
 
-use super::{pixels, queue, supported};
+use super::{pixels, queue};
 use crate::common::assert_error;
 
 #[test]
@@ -19,7 +20,7 @@ fn an_image_answers_its_queries() {
     let builder = Image2dArray::<Rgba<f32>>::builder([5, 4, 3])
         .kernel_access(KernelAccess::ReadOnly)
         .storage(claret::Storage::HostReachable);
-    let Some(layers) = supported(builder.build(queue.context())) else {
+    let Some(layers) = supported(Need::Version(1, 2), builder.build(queue.context())) else {
         return;
     };
     assert_eq!(
@@ -51,7 +52,10 @@ fn an_image_answers_its_queries() {
 fn an_image_that_the_host_cannot_reach_still_starts_from_host_pixels() {
     let Some(queue) = queue() else { return };
     let builder = Image2d::<Rgba<u8>>::builder([3, 2]).host_access(HostAccess::None);
-    let Some(mut hidden) = supported(builder.upload(&queue, &pixels(6), RectLayout::PACKED)) else {
+    let Some(mut hidden) = supported(
+        Need::Version(1, 2),
+        builder.upload(&queue, &pixels(6), RectLayout::PACKED),
+    ) else {
         return;
     };
     assert_error(
@@ -76,7 +80,7 @@ fn an_image_and_its_buffer_are_ordered_across_queues() {
         Queue::new(queue.context()).unwrap(),
         Image1dBuffer::<Rgba<u8>>::builder([6]),
     );
-    if supported(builder.build(queue.context())).is_none() {
+    if supported(Need::Version(1, 2), builder.build(queue.context())).is_none() {
         return;
     }
     let rejected = builder.over(queue.upload(&pixels(5)).unwrap()).unwrap_err();
@@ -111,7 +115,10 @@ fn an_image_and_its_buffer_are_ordered_across_queues() {
 fn a_picture_over_a_buffer_keeps_its_pitch() {
     let Some(queue) = queue() else { return };
     let (builder, data) = (Image2d::<Rgba<u8>>::builder([3, 2]), pixels(512));
-    let Some(picture) = supported(builder.over(queue.upload(&data).unwrap(), 256)) else {
+    let Some(picture) = supported(
+        Need::Images2dOverBuffers,
+        builder.over(queue.upload(&data).unwrap(), 256),
+    ) else {
         return;
     };
     assert_eq!(picture.row_pitch_bytes().unwrap(), 1024);
@@ -185,8 +192,11 @@ fn a_lent_image_is_zeroed_and_ordered_and_can_be_adopted() {
 fn an_image_whose_contents_are_discarded_reads_as_zeros() {
     let Some(queue) = queue() else { return };
     let mut picture = Image2d::<Rgba<u8>>::upload(&queue, [2, 2], &pixels(4)).unwrap();
-    if supported(queue.migrate_image_discarding(&mut picture, claret::Destination::Device))
-        .is_some()
+    if supported(
+        Need::Version(1, 2),
+        queue.migrate_image_discarding(&mut picture, claret::Destination::Device),
+    )
+    .is_some()
     {
         assert_eq!(queue.download_image(&picture).unwrap(), [[0; 4]; 4]);
     }
@@ -198,6 +208,7 @@ fn an_image_can_lie_in_the_hosts_own_memory() {
     let mut host = claret::PageAligned::zeroed(2).unwrap();
     host.copy_from_slice(&[[1u32; 4], [2; 4]]);
     let Some(buffer) = supported(
+        Need::Version(1, 1),
         claret::Buffer::builder(&queue)
             .backed_by(host)
             .map_err(claret::Error::from),
@@ -205,7 +216,7 @@ fn an_image_can_lie_in_the_hosts_own_memory() {
         return;
     };
     let row = claret::Image1dBuffer::<Rgba<u32>>::builder([2]).over(buffer);
-    let Some(row) = supported(row.map_err(claret::Error::from)) else {
+    let Some(row) = supported(Need::Version(1, 2), row.map_err(claret::Error::from)) else {
         return;
     };
     assert_eq!(queue.download_image(&row).unwrap(), [[1; 4], [2; 4]]);
@@ -215,7 +226,7 @@ fn an_image_can_lie_in_the_hosts_own_memory() {
 fn the_driver_lets_kernels_read_the_buffer_of_a_write_only_image() {
     let Some(queue) = queue() else { return };
     let builder = Image1dBuffer::<Rgba<u32>>::builder([2]).kernel_access(KernelAccess::WriteOnly);
-    let Some(mut row) = supported(builder.build(queue.context())) else {
+    let Some(mut row) = supported(Need::Version(1, 2), builder.build(queue.context())) else {
         return;
     };
     let is_write_only =

@@ -4,8 +4,9 @@ use claret::image::{
     Axes, ChannelType, Color, D1, D1Array, D1Buffer, D2, D2Array, D3, Kind, Rgba, Snorm16, Unorm8,
 };
 use claret::{Image, Image2d, Image3d, KernelAccess, Queue, RectLayout, Version};
+use skips::{Need, supported};
 
-use super::{pixels, queue, supported};
+use super::{pixels, queue};
 
 fn three(axes: impl Axes, unused: usize) -> [usize; 3] {
     std::array::from_fn(|axis| axes.as_ref().get(axis).copied().unwrap_or(unused))
@@ -30,7 +31,10 @@ fn random_box<A: Axes>(random: &mut fastrand::Rng, whole: A) -> (A, A) {
 
 /// Does each operation on random boxes of a new image and of an array, and compares the two.
 pub fn follows_an_array<K: Kind>(queue: &Queue, whole: K::Coords) {
-    let Some(mut image) = supported(Image::<K, Rgba<u8>>::new(queue.context(), whole)) else {
+    let Some(mut image) = supported(
+        Need::Version(1, 2),
+        Image::<K, Rgba<u8>>::new(queue.context(), whole),
+    ) else {
         return;
     };
     assert_eq!((image.size(), image.pixel_size()), (whole, 4));
@@ -188,7 +192,10 @@ fn every_listed_format_starts_as_zeros_and_keeps_its_bytes() {
 fn a_fill_converts_its_colour_to_the_format() {
     let Some(queue) = queue() else { return };
     let mut bytes = Image2d::<claret::image::Bgra<Unorm8>>::new(queue.context(), [1, 1]).unwrap();
-    let Some(()) = supported(queue.fill_image(&mut bytes, [1.0, 0.2, 0.0, 2.0])) else {
+    let Some(()) = supported(
+        Need::Version(1, 2),
+        queue.fill_image(&mut bytes, [1.0, 0.2, 0.0, 2.0]),
+    ) else {
         return;
     };
     assert_eq!(queue.download_image(&bytes).unwrap(), [[0, 51, 255, 255]]);
@@ -201,7 +208,10 @@ fn a_fill_converts_its_colour_to_the_format() {
         .unwrap();
     let integers = integers.into_typed::<Rgba<i32>>().unwrap();
     assert_eq!(queue.download_image(&integers).unwrap(), [[-1, 2, -3, 4]]);
-    if let Some(mut signed) = supported(Image2d::<Rgba<Snorm16>>::new(queue.context(), [1, 1])) {
+    if let Some(mut signed) = supported(
+        Need::Snorm16Images,
+        Image2d::<Rgba<Snorm16>>::new(queue.context(), [1, 1]),
+    ) {
         queue
             .fill_image(&mut signed, [1.0, -1.0, 0.0, 1.0])
             .unwrap();
@@ -262,7 +272,7 @@ fn an_empty_box_is_no_work() {
     for size in [[0, 2], [2, 0], [0, 0]] {
         let mut nothing = picture.view_mut([0, 0], size).unwrap();
         queue.write_image(&mut nothing, &[]).unwrap();
-        supported(queue.fill_image(&mut nothing, [1; 4]));
+        supported(Need::Version(1, 2), queue.fill_image(&mut nothing, [1; 4]));
         queue
             .copy_buffer_to_image(&mut nothing, &queue.zeroed(0).unwrap())
             .unwrap();

@@ -5,6 +5,7 @@ use claret::{
 };
 use fake_driver::Config;
 use ndarray::{Array, Array2, ArrayD, ArrayViewMutD, ShapeBuilder, Slice, arr0, array, s};
+use skips::{Need, lacks};
 
 use crate::common::{assert_error, pattern, queue};
 
@@ -161,8 +162,8 @@ fn a_broadcast_view_is_repeated_and_an_array_without_axes_is_one_element() {
 fn a_column_major_array_is_reordered_by_a_gpu() {
     fake_driver::run(Config::new().discrete_gpu(), |driver| {
         let (queue, values) = (queue(), pattern(300 * 200));
-        if !queue.device().has_compiler().unwrap() {
-            return println!("skipped: the device has no compiler");
+        if lacks(Need::Compiler) {
+            return;
         }
         let columns = Array2::from_shape_vec((300, 200).f(), values).unwrap();
         let on_device = queue.upload_array(&columns).unwrap();

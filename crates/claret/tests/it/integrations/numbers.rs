@@ -3,8 +3,9 @@ use claret::vector::Half4;
 use glam::{Mat4, Quat, Vec3, Vec3A, Vec4};
 use half::f16;
 use num_complex::Complex32;
+use skips::{Need, lacks};
 
-use crate::common::{assert_error, is_older_than, queue};
+use crate::common::{assert_error, queue};
 
 claret::kernels! {
     unsafe extern source(r"
@@ -44,7 +45,7 @@ claret::kernels! {
 
 #[test]
 fn a_complex_number_is_a_float2_in_buffers_and_by_value() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     let queue = queue();
@@ -78,8 +79,8 @@ fn halves_are_loaded_and_stored_on_any_device() {
 #[test]
 fn halves_are_passed_and_added_where_the_device_has_them() {
     let queue = queue();
-    if !queue.device().has_extension("cl_khr_fp16") {
-        return println!("skipped: the device lacks cl_khr_fp16");
+    if lacks(Need::Extension("cl_khr_fp16")) {
+        return;
     }
     let halves = |lanes: [f32; 4]| Half4::from(lanes.map(f16::from_f32));
     let mut x = queue.upload(&[halves([1.0, 2.0, 3.0, 4.0])]).unwrap();

@@ -1,16 +1,12 @@
 use claret::image::{R, Rgba, Unorm8, Unorm16};
 use claret::{ErrorKind, Image2d, Queue};
 use image::{GrayImage, ImageBuffer, RgbImage, RgbaImage};
+use skips::{Need, lacks};
 
 use crate::common::assert_error;
 
 fn queue() -> Option<Queue> {
-    let queue = crate::common::queue();
-    if !queue.device().has_images().unwrap() {
-        println!("skipped: the device has no images");
-        return None;
-    }
-    Some(queue)
+    (!lacks(Need::Images)).then(crate::common::queue)
 }
 
 #[test]

@@ -2,6 +2,7 @@ use claret::{
     Buffer, ErrorKind, HostAccess, KernelAccess, MemoryFlags, PageAligned, RectLayout, Storage, sys,
 };
 use fake_driver::{Config, Fault};
+use skips::{Need, lacks};
 
 use super::{storages, stored};
 use crate::common::{assert_error, kernel, pattern, queue};
@@ -89,8 +90,8 @@ fn safe_code_cannot_break_a_kernel_access_flag() {
 #[test]
 fn a_host_access_flag_refuses_the_transfers_and_maps_that_it_names() {
     let queue = queue();
-    if queue.device().version() < claret::Version::V1_2 {
-        return println!("skipped: host access flags need OpenCL 1.2");
+    if lacks(Need::Version(1, 2)) {
+        return;
     }
     let cases = [
         (HostAccess::ReadWrite, true, true),
@@ -157,8 +158,8 @@ fn the_driver_is_given_the_flags_and_the_exact_size() {
 #[test]
 fn host_memory_is_used_in_place() {
     let queue = queue();
-    if queue.device().version() < claret::Version::V1_1 {
-        return println!("skipped: host memory cannot be freed on OpenCL 1.0");
+    if lacks(Need::Version(1, 1)) {
+        return;
     }
     let mut host = PageAligned::zeroed(3).unwrap();
     host.copy_from_slice(&[1u32, 2, 3]);

@@ -3,9 +3,10 @@ use std::task::{Context, Waker};
 
 use claret::{Buffer, ErrorKind, Queue, Storage, UserEvent};
 use fake_driver::Config;
+use skips::{Need, lacks};
 
 use super::{block_on, mappable, stored};
-use crate::common::{assert_error, is_older_than, kernel, out_of_order, pattern, queue};
+use crate::common::{assert_error, kernel, out_of_order, pattern, queue};
 
 #[test]
 fn a_map_shows_exactly_its_range_after_the_kernel_before_it() {
@@ -129,7 +130,7 @@ fn a_forgotten_guard_makes_later_use_an_error_and_keeps_the_memory_from_the_pool
 
 #[test]
 fn an_awaited_map_is_pending_until_the_commands_before_it_have_run() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let queue = queue();
@@ -151,7 +152,7 @@ fn an_awaited_map_is_pending_until_the_commands_before_it_have_run() {
 
 #[test]
 fn dropping_a_pending_map_neither_blocks_nor_locks_the_buffer() {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return;
     }
     let first = queue();

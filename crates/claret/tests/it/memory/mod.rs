@@ -14,6 +14,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Wake};
 
 use claret::{Buffer, Element, Queue, Storage};
+use skips::{Need, lacks};
 
 const ADDRESSED: [Storage; 6] = [
     Storage::SvmCoarse,
@@ -26,12 +27,12 @@ const ADDRESSED: [Storage; 6] = [
 
 /// Those of `storages` that the driver has.
 fn supported(queue: &Queue, storages: impl IntoIterator<Item = Storage>) -> Vec<Storage> {
-    let (had, lacked): (Vec<_>, Vec<_>) =
-        (storages.into_iter()).partition(|storage| storage.is_supported(queue.context()));
-    if !lacked.is_empty() {
-        println!("skipped: {} lacks {lacked:?}", queue.device());
-    }
-    had
+    let is_there = |&storage: &Storage| {
+        let is_there = !lacks(Need::Memory(storage));
+        assert_eq!(storage.is_supported(queue.context()), is_there, "{storage}");
+        is_there
+    };
+    storages.into_iter().filter(is_there).collect()
 }
 
 fn storages(queue: &Queue) -> Vec<Storage> {

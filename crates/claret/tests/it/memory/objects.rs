@@ -2,17 +2,13 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use claret::{Destination, ErrorKind, MemoryKind, Queue, Version};
+use skips::{Need, lacks};
 
 use super::{storages, stored};
 use crate::common::{assert_error, queue};
 
 fn queue_of(version: Version) -> Option<Queue> {
-    let queue = queue();
-    if queue.device().version() < version {
-        println!("skipped: this needs OpenCL {version}");
-        return None;
-    }
-    Some(queue)
+    (!lacks(Need::Version(version.major, version.minor))).then(queue)
 }
 
 #[test]

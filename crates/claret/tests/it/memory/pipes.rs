@@ -2,8 +2,9 @@ use claret::{
     ErrorKind, MemoryKind, Pipe, PipeReader, PipeWriter, Queue, Reference, UserEvent, sys,
 };
 use fake_driver::Config;
+use skips::{Need, supported};
 
-use crate::common::{assert_error, queue, supported};
+use crate::common::{assert_error, queue};
 
 claret::kernels! {
     #[option("-cl-std=CL2.0")]
@@ -22,7 +23,7 @@ claret::kernels! {
 #[test]
 fn packets_pass_in_order_from_one_queue_to_another() {
     let queue = queue();
-    let Some(mut pipe) = supported(Pipe::new(queue.context(), 8)) else {
+    let Some(mut pipe) = supported(Need::Pipes, Pipe::new(queue.context(), 8)) else {
         return;
     };
     let other = Queue::new(queue.context()).unwrap();
@@ -35,7 +36,7 @@ fn packets_pass_in_order_from_one_queue_to_another() {
 #[test]
 fn a_poisoned_pipe_works_again_once_it_is_reset() {
     let queue = queue();
-    let Some(mut pipe) = supported(Pipe::new(queue.context(), 8)) else {
+    let Some(mut pipe) = supported(Need::Pipes, Pipe::new(queue.context(), 8)) else {
         return;
     };
     send(&queue, pipe.writer(), 3).unwrap();

@@ -4,6 +4,7 @@ use claret::{
     Argument, Buffer, CommandBuffer, ErrorKind, Kernel, Program, Queue, Storage, UserEvent, sys,
 };
 use fake_driver::Config;
+use skips::{Need, lacks};
 
 use super::{ADDRESSED, storages, stored, supported};
 use crate::common::{assert_error, kernel, out_of_order, pattern, queue};
@@ -346,8 +347,8 @@ fn svm_can_be_lent_as_a_buffer_and_usm_says_that_it_cannot() {
 #[test]
 fn a_launch_that_failed_on_atomics_poisons_their_buffer() {
     let queue = queue();
-    if !Storage::SvmAtomics.is_supported(queue.context()) {
-        return println!("skipped: the device has no {}", Storage::SvmAtomics);
+    if lacks(Need::Memory(Storage::SvmAtomics)) {
+        return;
     }
     let mut counter = stored(&queue, Storage::SvmAtomics, &[1u32]);
     let (add, go) = (

@@ -1,7 +1,7 @@
 use claret::{Buffer, CommandBuffer, ErrorKind, Queue, Result, UserEvent, Version, sys};
 use fake_driver::Config;
+use skips::{Need, lacks, supported};
 
-use super::supported;
 use crate::common::{assert_error, kernel, out_of_order, queue};
 
 claret::kernels! {
@@ -124,7 +124,7 @@ fn a_replay_takes_events_gives_one_and_zeroes_what_it_leaves_unwritten() {
             queue.fill(&mut *x.slice_mut(1..2)?, [1, 2, 3])
         })
         .unwrap();
-        let Some(go) = supported(UserEvent::new(queue.context())) else {
+        let Some(go) = supported(Need::Version(1, 1), UserEvent::new(queue.context())) else {
             return;
         };
         let replayed = queue
@@ -205,8 +205,8 @@ fn the_drivers_command_buffer_keeps_its_arguments_until_its_replays_have_ended()
     let queue = queue();
     let mut x = queue.upload(&[1u32; 64]).unwrap();
     let step = record(&queue, |queue| triple(queue, &mut x)).unwrap();
-    if step.as_raw().is_none() {
-        return println!("skipped: the driver has no command buffers of its own");
+    if lacks(Need::CommandBuffers) {
+        return;
     }
     let go = UserEvent::new(queue.context()).unwrap();
     step.replay(&queue.after([go.event()])).unwrap();
@@ -227,9 +227,10 @@ fn an_adopted_command_buffer_is_ordered_by_the_memory_listed() {
         queue.zeroed::<u32>(2).unwrap(),
     );
     let recorded = record(&queue, |queue| queue.copy(&mut y, &x)).unwrap();
-    let Some(raw) = recorded.as_raw() else {
-        return println!("skipped: the driver has no command buffers");
-    };
+    if lacks(Need::CommandBuffers) {
+        return;
+    }
+    let raw = recorded.as_raw().unwrap();
     // SAFETY: it was finalised for this queue, and copies `x` to `y`.
     let (adopted, with_a_number) = unsafe {
         (

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use claret::{Context, Device, DeviceType, ErrorKind, Queue, sys};
 use fake_driver::{Config, Fault};
+use skips::{Need, skip, supported};
 
-use super::{receive, supported};
+use super::receive;
 use crate::common::assert_error;
 
 #[test]
@@ -50,7 +51,7 @@ fn user_sync_is_a_property_from_opencl_1_2() {
         Err(error) => {
             let refusals = [sys::CL_INVALID_PROPERTY, sys::CL_INVALID_VALUE];
             assert!(refusals.contains(&error.status().unwrap().0), "{error}");
-            println!("skipped: the real driver does not take the property");
+            skip!("the real driver does not take the property");
         }
     });
 }
@@ -106,7 +107,12 @@ fn the_listener_of_a_refused_context_is_freed() {
 fn a_destructor_runs_only_once_the_last_object_has_gone() {
     let queue = crate::common::queue();
     let (sender, receiver) = channel();
-    if supported(queue.context().on_destroy(move || sender.send(()).unwrap())).is_none() {
+    if supported(
+        Need::Version(3, 0),
+        queue.context().on_destroy(move || sender.send(()).unwrap()),
+    )
+    .is_none()
+    {
         return;
     }
     let buffer = queue.zeroed::<u8>(1).unwrap();

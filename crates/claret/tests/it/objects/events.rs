@@ -4,14 +4,15 @@ use std::time::Duration;
 use claret::info::{CommandState, CommandType};
 use claret::{ErrorKind, Event, Queue, Status, UserEvent};
 use fake_driver::{Callbacks, Config};
+use skips::{Need, supported};
 
-use super::{receive, supported};
+use super::receive;
 use crate::common::{assert_error, queue};
 
 #[test]
 fn an_event_tells_its_command_state_queue_and_context() {
     let queue = queue();
-    let Some(go) = supported(UserEvent::new(queue.context())) else {
+    let Some(go) = supported(Need::Version(1, 1), UserEvent::new(queue.context())) else {
         return;
     };
     let user = go.event().clone();
@@ -77,7 +78,7 @@ fn the_stages_of_several_commands_are_timed_in_order() {
 /// Each closure runs once and not too early, may call claret, and is then freed.
 fn check_callbacks(succeeds: bool) {
     let queue = queue();
-    let Some(go) = supported(UserEvent::new(queue.context())) else {
+    let Some(go) = supported(Need::Version(1, 1), UserEvent::new(queue.context())) else {
         return;
     };
     let mut numbers = queue.zeroed::<u32>(4).unwrap();
@@ -142,7 +143,11 @@ fn a_state_that_has_passed_calls_back_at_once() {
         CommandState::COMPLETE,
     ] {
         let (sender, receiver) = channel();
-        if supported(event.on_state(state, move |outcome| sender.send(outcome).unwrap())).is_some()
+        if supported(
+            Need::Version(1, 1),
+            event.on_state(state, move |outcome| sender.send(outcome).unwrap()),
+        )
+        .is_some()
         {
             receive(&receiver).unwrap();
         }

@@ -1,15 +1,16 @@
 use claret::info::{AccessQualifier, AddressSpace, TypeQualifiers};
 use claret::{ErrorKind, Shape};
 use fake_driver::Config;
+use skips::{Need, lacks, skip, supported};
 
-use super::{set_kernel, source, supported, value_set_by};
+use super::{set_kernel, source, value_set_by};
 use crate::common::{assert_error, kernel, queue};
 
 #[test]
 fn a_kernel_tells_its_parameters_as_declared() {
     let queue = queue();
-    if queue.device().version() < claret::Version::V1_2 {
-        return println!("skipped: parameters need OpenCL 1.2");
+    if lacks(Need::Version(1, 2)) {
+        return;
     }
     let text = "kernel __attribute__((reqd_work_group_size(1, 1, 1)))
         void k(global const float *restrict x, local int *shared, uint n) {}";
@@ -64,7 +65,7 @@ fn a_kernel_tells_its_parameters_as_declared() {
 fn check_sub_groups() {
     let queue = queue();
     let (kernel, device) = (kernel(&queue, "add"), queue.device());
-    let Some(size) = supported(kernel.sub_group_size(device, 64)) else {
+    let Some(size) = supported(Need::SubGroups, kernel.sub_group_size(device, 64)) else {
         return;
     };
     assert_eq!(
@@ -74,7 +75,7 @@ fn check_sub_groups() {
     let is_pocl_5_or_6 = device.platform().name() == "Portable Computing Language"
         && device.driver_version().starts_with(['5', '6']);
     match kernel.max_sub_groups(device).unwrap() {
-        0 if is_pocl_5_or_6 => println!("skipped: the most sub-groups, which this PoCL gives as 0"),
+        0 if is_pocl_5_or_6 => skip!("the most sub-groups, which this PoCL gives as 0"),
         most => assert!((1..=device.max_work_group_size()).contains(&most), "{most}"),
     }
     assert_eq!(kernel.required_sub_groups(device).unwrap(), None);
@@ -99,8 +100,9 @@ fn check_suggestion() {
     let queue = queue();
     let (kernel, mut x) = (kernel(&queue, "add"), queue.zeroed::<u32>(96).unwrap());
     // SAFETY: the arguments match.
-    let Some(group) = supported(unsafe { kernel.suggested_group(&queue, 96, (&mut x, 1u32)) })
-    else {
+    let Some(group) = supported(Need::SuggestedGroups, unsafe {
+        kernel.suggested_group(&queue, 96, (&mut x, 1u32))
+    }) else {
         return;
     };
     // SAFETY: each item adds to one element.

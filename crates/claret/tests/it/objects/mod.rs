@@ -16,8 +16,6 @@ use std::time::Duration;
 
 use claret::{Context, Kernel, Program, ProgramBuilder};
 
-use crate::common::supported;
-
 #[track_caller]
 fn receive<T>(receiver: &Receiver<T>) -> T {
     receiver.recv_timeout(Duration::from_secs(120)).unwrap()

@@ -3,13 +3,14 @@ use std::time::Duration;
 
 use claret::{ErrorKind, Queue, UserEvent, sys};
 use fake_driver::Config;
+use skips::{Need, supported};
 
-use super::{receive, supported};
+use super::receive;
 use crate::common::{assert_error, queue};
 
 fn native_queue() -> Option<Queue> {
     let queue = queue();
-    supported(queue.run_native((), |()| {})).map(|()| queue)
+    supported(Need::NativeKernels, queue.run_native((), |()| {})).map(|()| queue)
 }
 
 #[test]
@@ -59,7 +60,7 @@ fn a_panic_fails_the_command_and_poisons_what_it_writes() {
 fn a_closure_runs_only_after_its_events_and_is_freed_if_they_fail() {
     let Some(queue) = native_queue() else { return };
     for succeeds in [true, false] {
-        let Some(go) = supported(UserEvent::new(queue.context())) else {
+        let Some(go) = supported(Need::Version(1, 1), UserEvent::new(queue.context())) else {
             return;
         };
         let (sender, receiver) = channel();

@@ -3,8 +3,9 @@ use std::sync::mpsc::channel;
 use claret::info::{BinaryType, BuildStatus};
 use claret::{ErrorKind, Program, ProgramBuilder, ProgramCache, sys};
 use fake_driver::Config;
+use skips::{Need, skip, supported};
 
-use super::{SET, receive, source, supported, value_set_by};
+use super::{SET, receive, source, value_set_by};
 use crate::common::{assert_error, queue};
 use crate::events::block_on;
 
@@ -35,7 +36,7 @@ fn a_program_tells_of_itself_whether_compiled_or_cached() {
             [program.binaries().unwrap()[0].1.len()]
         );
         assert_eq!(program.reference_count().unwrap(), 1);
-        if let Some(kind) = supported(program.binary_type(device)) {
+        if let Some(kind) = supported(Need::Version(1, 2), program.binary_type(device)) {
             assert_eq!(kind, BinaryType::EXECUTABLE);
         }
     }
@@ -65,7 +66,7 @@ fn a_binary_builds_in_another_context_and_a_bad_one_is_named() {
     assert!(error.to_string().contains(device.name()), "{error}");
     match bad.check_binaries(queue.context()).remove(0) {
         Err(error) => assert_eq!(error.status().unwrap().0, sys::CL_INVALID_BINARY),
-        Ok(()) => println!("skipped: this driver looks at a binary only when it builds it"),
+        Ok(()) => skip!("this driver looks at a binary only when it builds it"),
     }
 }
 
@@ -106,11 +107,11 @@ fn spirv(module: impl Into<Vec<u8>>) -> ProgramBuilder {
 #[test]
 fn spirv_runs_with_its_constants_in_either_byte_order() {
     let queue = queue();
-    let Some(plain) = supported(spirv(module()).build(queue.context())) else {
+    let Some(plain) = supported(Need::SpirV, spirv(module()).build(queue.context())) else {
         return;
     };
     if plain.kernel_names().unwrap() == ["played"] {
-        return println!("skipped: a played module does not run");
+        return skip!("a played module does not run");
     }
     assert_eq!(value_set_by(&plain), 7);
     assert_eq!(plain.spirv().unwrap(), Some(module()));
@@ -190,7 +191,7 @@ fn a_built_in_kernel_is_found_by_name() {
         ErrorKind::InvalidInput,
         &["name"],
     );
-    let Some(known) = supported(queue.device().built_in_kernels()) else {
+    let Some(known) = supported(Need::Version(1, 2), queue.device().built_in_kernels()) else {
         return;
     };
     assert_error(
@@ -199,11 +200,13 @@ fn a_built_in_kernel_is_found_by_name() {
         &["`a;b`"],
     );
     if !known.iter().any(|name| name == "pocl.add.i8") {
-        return println!("skipped: the device lacks PoCL's built-in kernels");
+        return skip!("the device lacks PoCL's built-in kernels");
     }
     let add = match Program::built_in(context, devices, &["pocl.add.i8"]) {
         // Debian's PoCL lists the kernels and leaves out their source.
-        Err(error) if error.kind() == ErrorKind::Build => return println!("skipped: {error}"),
+        Err(error) if error.kind() == ErrorKind::Build => {
+            return skip!("PoCL has no source for its built-in kernels");
+        }
         program => program.unwrap().kernel("pocl.add.i8").unwrap(),
     };
     let (a, b) = (
@@ -232,7 +235,7 @@ fn parts_link_through_a_library_and_from_their_binaries() {
     let (context, device) = (queue.context(), queue.device());
     let value = source("#include \"value.h\"\nuint value(void) { return VALUE; }")
         .header("value.h", "#define VALUE 11");
-    let Some(value) = supported(value.compile(context)) else {
+    let Some(value) = supported(Need::Version(1, 2), value.compile(context)) else {
         return;
     };
     assert_eq!(
@@ -274,6 +277,7 @@ fn a_header_that_a_macro_names_is_given_to_the_compiler() {
     let text =
         "#define NAME \"value.h\"\n#include NAME\nkernel void set(global uint *x) { *x = VALUE; }";
     let Some(part) = supported(
+        Need::Version(1, 2),
         source(text)
             .header("value.h", "#define VALUE 12")
             .compile(queue().context()),
@@ -341,7 +345,10 @@ fn builds_in_the_background_give_their_outcome() {
     let (built, thread) = receive(&receiver);
     assert_error(built, ErrorKind::InvalidInput, &["needs a source"]);
     assert_ne!(thread, std::thread::current().id());
-    let Some(part) = supported(block_on(source(SET).compile_async(queue.context()))) else {
+    let Some(part) = supported(
+        Need::Version(1, 2),
+        block_on(source(SET).compile_async(queue.context())),
+    ) else {
         return;
     };
     let (sender, receiver) = channel();

@@ -3,8 +3,8 @@ use std::collections::HashMap;
 use claret::info::{Entry, FpConfig, MemCacheType, Value};
 use claret::{Device, ErrorKind, Version, sys};
 use fake_driver::Config;
+use skips::{Need, skip, supported};
 
-use super::supported;
 use crate::common::assert_error;
 
 fn all_info(device: &Device) -> Vec<Entry> {
@@ -51,7 +51,7 @@ fn numbers_and_truths_agree_with_clinfo() {
         std::env::var_os("CLARET_LIBRARY"),
         Device::all().unwrap().len(),
     ) else {
-        return println!("skipped: this needs clinfo, and the system's library with one device");
+        return skip!("this needs clinfo, and the system's library with one device");
     };
     let text = String::from_utf8_lossy(&output.stdout);
     let printed: HashMap<_, _> = (text.lines())
@@ -202,7 +202,7 @@ fn known_values_print_by_their_c_names() {
 
 fn check_timers() {
     let device = Device::best().unwrap();
-    let Some(before) = supported(device.host_time()) else {
+    let Some(before) = supported(Need::HostTimer, device.host_time()) else {
         return;
     };
     let (on_device, on_host) = device.device_and_host_time().unwrap();

@@ -1,8 +1,9 @@
 use claret::info::QueueProperties;
 use claret::{ErrorKind, Level, Queue, UserEvent, sys};
 use fake_driver::Config;
+use skips::{Need, skip, supported};
 
-use super::{source, supported};
+use super::source;
 use crate::common::{assert_error, out_of_order, queue};
 
 #[test]
@@ -12,7 +13,7 @@ fn a_queue_tells_its_settings() {
     assert!(plain.reference_count().unwrap() >= 1);
     let timed = Queue::builder(plain.context()).profiling().build().unwrap();
     assert_eq!(timed.properties().unwrap(), QueueProperties::PROFILING);
-    if let Some(list) = supported(timed.property_list()) {
+    if let Some(list) = supported(Need::Version(3, 0), timed.property_list()) {
         assert_eq!(
             list,
             [(
@@ -97,7 +98,10 @@ fn opencl_1_0_switches_settings_but_never_breaks_an_in_order_queue() {
 fn a_kernel_enqueues_on_a_given_queue_and_on_the_default_one() {
     let queue = queue();
     let builder = Queue::builder(queue.context());
-    let Some(default) = supported(builder.clone().build_device_default(None)) else {
+    let Some(default) = supported(
+        Need::DeviceQueues,
+        builder.clone().build_device_default(None),
+    ) else {
         return;
     };
     if queue
@@ -107,7 +111,7 @@ fn a_kernel_enqueues_on_a_given_queue_and_on_the_default_one() {
         .unwrap()
         .ends_with("fake")
     {
-        return println!("skipped: kernels cannot use a played queue");
+        return skip!("kernels cannot use a played queue");
     }
     drop(default);
     let given = builder.build_on_device(Some(16 << 10)).unwrap();

@@ -1,8 +1,8 @@
 use claret::info::AffinityDomain;
 use claret::{Context, Device, ErrorKind, Partition, Queue, Reference, sys};
 use fake_driver::Config;
+use skips::{Need, lacks, supported};
 
-use super::supported;
 use crate::common::{assert_error, is_playing};
 
 #[test]
@@ -11,7 +11,7 @@ fn an_equal_split_gives_devices_that_work_and_know_their_origin() {
         return;
     }
     let device = Device::best().unwrap();
-    let Some(parts) = supported(device.split(&Partition::Equally(1))) else {
+    let Some(parts) = supported(Need::EqualSplits, device.split(&Partition::Equally(1))) else {
         return;
     };
     assert_eq!(parts.len(), device.compute_units() as usize);
@@ -39,7 +39,10 @@ fn a_split_by_counts_gives_one_device_for_each_and_leaks_none() {
             .into_iter()
             .filter(|&count| count > 0);
         let counts: Vec<_> = counts.collect();
-        let Some(parts) = supported(device.split(&Partition::ByCounts(counts.clone()))) else {
+        let Some(parts) = supported(
+            Need::SplitsByCounts,
+            device.split(&Partition::ByCounts(counts.clone())),
+        ) else {
             return;
         };
         assert_eq!(
@@ -68,8 +71,8 @@ fn a_split_by_affinity_needs_one_domain_that_the_device_has() {
             ErrorKind::InvalidInput,
             &["exactly one"],
         );
-        if device.max_sub_devices().unwrap() < 2 {
-            return println!("skipped: the real device cannot be split");
+        if lacks(Need::EqualSplits) {
+            return;
         }
         assert_eq!(
             split(AffinityDomain::NUMA).unwrap().len(),
@@ -81,7 +84,7 @@ fn a_split_by_affinity_needs_one_domain_that_the_device_has() {
 #[test]
 fn an_impossible_split_is_refused_with_the_figures() {
     let device = Device::best().unwrap();
-    if supported(device.split(&Partition::Equally(1))).is_none() {
+    if supported(Need::EqualSplits, device.split(&Partition::Equally(1))).is_none() {
         return;
     }
     let units = device.compute_units();
@@ -121,7 +124,10 @@ fn a_wild_count_of_compute_units_does_not_exhaust_memory() {
     let wild = Config::new().answer(sys::CL_DEVICE_MAX_COMPUTE_UNITS, u32::MAX.to_ne_bytes());
     fake_driver::run(wild, |_| {
         let device = Device::best().unwrap();
-        if let Some(parts) = supported(device.split(&Partition::ByCounts(vec![1]))) {
+        if let Some(parts) = supported(
+            Need::SplitsByCounts,
+            device.split(&Partition::ByCounts(vec![1])),
+        ) {
             assert_eq!(parts.len(), 1);
         }
     });
@@ -131,7 +137,10 @@ fn a_wild_count_of_compute_units_does_not_exhaust_memory() {
 fn a_sub_device_whose_parent_query_fails_is_not_taken_for_a_root() {
     let config = Config::new().refuse(sys::CL_DEVICE_PARENT_DEVICE, sys::CL_OUT_OF_HOST_MEMORY);
     fake_driver::run(config, |_| {
-        let Some(parts) = supported(Device::best().unwrap().split(&Partition::Equally(1))) else {
+        let Some(parts) = supported(
+            Need::EqualSplits,
+            Device::best().unwrap().split(&Partition::Equally(1)),
+        ) else {
             return;
         };
         // SAFETY: the sub-device is alive.

@@ -5,6 +5,7 @@ use std::os::fd::{FromRawFd, OwnedFd};
 
 use claret::info::ExternalMemoryType;
 use claret::sharing::external;
+use skips::skip;
 
 use super::BOTH;
 use crate::common::{pattern, queue};
@@ -34,7 +35,7 @@ fn memory_from_cuda_is_shared_both_ways_on_the_real_driver() {
             .device()
             .has_extension("cl_khr_external_memory_opaque_fd")
     {
-        return println!("skipped: {} cannot import memory from CUDA", queue.device());
+        return skip!("no memory from CUDA");
     }
     let mut data = pattern(SIZE / 4);
     let (mut context, mut handle, mut address, mut descriptor) = (0usize, 0u64, 0u64, -1i32);

@@ -9,6 +9,7 @@ use claret::info::{ExternalMemoryType as Memory, ExternalSemaphoreType as Handle
 use claret::sharing::{Semaphore, external};
 use claret::{Image2d, Queue};
 use fake_driver::{Config, Fault, ForeignSemaphore};
+use skips::{Need, supported};
 
 use super::{BOTH, Color, exchange_buffer, exchange_image, foreign_buffer, foreign_image};
 use crate::common::{assert_error, out_of_order, queue};
@@ -132,9 +133,10 @@ fn a_sync_file_can_be_replaced() {
 /// Signals a semaphore in one context, and waits for its import in another.
 fn pass_a_semaphore_between_contexts() {
     let (first, second) = (queue(), queue());
-    let original = match Semaphore::exportable(first.context(), Handle::OPAQUE_FD) {
-        Err(error) if error.kind() == Unsupported => return println!("skipped: {error}"),
-        made => made.unwrap(),
+    let original = Semaphore::exportable(first.context(), Handle::OPAQUE_FD);
+    let need = Need::Extension("cl_khr_external_semaphore_opaque_fd");
+    let Some(original) = supported(need, original) else {
+        return;
     };
     // SAFETY: the descriptor is that semaphore's, and each wait follows its one signal.
     unsafe {

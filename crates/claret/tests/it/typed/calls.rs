@@ -1,8 +1,8 @@
 use claret::vector::{Float3, Int2};
 use claret::{Local, Shape};
+use skips::{Need, lacks, skip};
 
 use super::{assert_refused, queue};
-use crate::common::{has_groups_under, is_older_than};
 
 claret::kernels! {
     unsafe extern source(r"
@@ -90,7 +90,7 @@ claret::kernels! {
 
 #[test]
 fn a_safe_kernel_is_called_like_a_function() -> claret::Result<()> {
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return Ok(());
     }
     let queue = queue();
@@ -136,7 +136,7 @@ fn optional_buffers_arrive_as_null() -> claret::Result<()> {
 
 #[test]
 fn a_kernel_with_no_declared_shape_takes_one() -> claret::Result<()> {
-    if has_groups_under(64) {
+    if lacks(Need::GroupsOf(64)) {
         return Ok(());
     }
     let queue = queue();
@@ -227,7 +227,7 @@ fn each_instance_of_a_generic_kernel_has_its_own_code() -> claret::Result<()> {
 #[test]
 fn cargo_watches_an_embedded_file_and_its_headers() -> claret::Result<()> {
     let Ok(watched) = std::fs::read_to_string(std::env::current_exe()?.with_extension("d")) else {
-        println!("skipped: the test is not beside the list of what it was compiled from");
+        skip!("the test is not beside the list of what it was compiled from");
         return Ok(());
     };
     assert!(

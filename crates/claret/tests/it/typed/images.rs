@@ -1,8 +1,8 @@
 use claret::image::Rgba;
 use claret::{Image2d, Queue, Sampler};
+use skips::{Need, lacks};
 
 use super::{assert_refused, queue};
-use crate::common::is_older_than;
 
 claret::kernels! {
     unsafe extern source(r"
@@ -21,11 +21,7 @@ claret::kernels! {
 }
 
 fn queue_with_images() -> Option<Queue> {
-    let queue = Some(queue()).filter(|queue| queue.device().has_images().unwrap());
-    if queue.is_none() {
-        println!("skipped: the device has no images");
-    }
-    queue
+    (!lacks(Need::Images)).then(queue)
 }
 
 #[test]
@@ -54,7 +50,7 @@ fn an_images_size_is_a_shape_and_can_be_compared() -> claret::Result<()> {
 
 #[test]
 fn a_wrong_kind_of_image_or_access_names_the_parameter() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     let Some(queue) = queue_with_images() else {

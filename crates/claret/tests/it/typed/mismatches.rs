@@ -2,9 +2,9 @@
 
 use claret::vector::Float4;
 use claret::{Element, ErrorKind, Local, Program, Queue};
+use skips::{Need, lacks, skip};
 
 use super::{assert_refused, queue};
-use crate::common::is_older_than;
 
 #[derive(Clone, Copy, Element)]
 #[repr(C)]
@@ -65,7 +65,7 @@ fn a_missing_kernel_is_named_beside_those_there_are() {
 
 #[test]
 fn a_wrong_count_names_the_odd_parameter() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     assert_change_refused(", local float *scratch", "", &["5 parameters", "`scratch`"]);
@@ -78,7 +78,7 @@ fn a_wrong_count_names_the_odd_parameter() {
 
 #[test]
 fn swapped_parameters_of_one_type_are_refused() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     assert_change_refused(
@@ -90,7 +90,7 @@ fn swapped_parameters_of_one_type_are_refused() {
 
 #[test]
 fn swapped_names_are_refused_although_the_same_source_is_cached() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     claret::kernels! {
@@ -104,7 +104,7 @@ fn swapped_names_are_refused_although_the_same_source_is_cached() {
 
 #[test]
 fn a_wrong_type_names_the_parameter_and_both_types() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     assert_change_refused("uint cols", "int cols", &["`cols`", "`u32`", "`int`"]);
@@ -113,7 +113,7 @@ fn a_wrong_type_names_the_parameter_and_both_types() {
 
 #[test]
 fn a_wrong_address_space_names_the_parameter() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     assert_change_refused("constant int", "global const int", &["`w`", "__global"]);
@@ -127,7 +127,7 @@ fn a_wrong_address_space_names_the_parameter() {
 
 #[test]
 fn wrong_constness_names_the_parameter_and_the_way_out() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     assert_change_refused(
@@ -145,7 +145,7 @@ fn wrong_constness_names_the_parameter_and_the_way_out() {
 
 #[test]
 fn a_typedef_or_a_macro_cannot_hide_a_wrong_type() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     let parameters = PARAMETERS
@@ -235,7 +235,7 @@ fn build_stated(queue: &Queue, head: &str, options: &str) -> claret::Result<Stat
 
 #[test]
 fn a_stated_type_must_have_the_size_and_kind_of_the_rust_one() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     let queue = queue();
@@ -259,7 +259,7 @@ fn a_stated_type_must_have_the_size_and_kind_of_the_rust_one() {
 
 #[test]
 fn plain_bytes_never_pass_for_a_device_queue() {
-    if is_older_than(2, 0) {
+    if lacks(Need::Version(2, 0)) {
         return;
     }
     let queue = queue();
@@ -270,7 +270,7 @@ fn plain_bytes_never_pass_for_a_device_queue() {
             .text("stated.cl", stated_source(of_queue))
             .option(language);
         if unchecked.build(queue.context()).is_err() {
-            println!("skipped: the compiler has no `queue_t` with {language}");
+            skip!("the compiler has no `queue_t`");
             continue;
         }
         build_stated(&queue, of_long, language).unwrap();
@@ -285,7 +285,7 @@ fn plain_bytes_never_pass_for_a_device_queue() {
 
 #[test]
 fn the_checks_raise_no_warning_in_any_language_version() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     let queue = queue();
@@ -319,7 +319,7 @@ pub fn assert_swap_refused_beside_an_empty_kernel() {
 
 #[test]
 fn a_kernel_without_parameters_does_not_stop_the_check_on_names() {
-    if is_older_than(1, 2) {
+    if lacks(Need::Version(1, 2)) {
         return;
     }
     assert_swap_refused_beside_an_empty_kernel();

@@ -1,7 +1,7 @@
 use claret::{Buffer, Queue, Shape};
+use skips::{Need, lacks};
 
 use super::{assert_refused, queue};
-use crate::common::{has_groups_under, is_older_than};
 
 claret::kernels! {
     unsafe extern source(r"
@@ -48,10 +48,10 @@ fn observe(
 
 #[test]
 fn a_declared_shape_is_what_the_kernel_sees() -> claret::Result<()> {
-    if has_groups_under(64) {
+    if lacks(Need::GroupsOf(64)) {
         return Ok(());
     }
-    if is_older_than(1, 1) {
+    if lacks(Need::Version(1, 1)) {
         return Ok(());
     }
     let q = &queue();
@@ -70,7 +70,7 @@ fn a_declared_shape_is_what_the_kernel_sees() -> claret::Result<()> {
 
 #[test]
 fn an_open_group_is_chosen_to_fit_and_can_be_set() -> claret::Result<()> {
-    if has_groups_under(64) {
+    if lacks(Need::GroupsOf(64)) {
         return Ok(());
     }
     let q = &queue();
@@ -93,7 +93,7 @@ fn an_open_group_is_chosen_to_fit_and_can_be_set() -> claret::Result<()> {
 
 #[test]
 fn a_chosen_group_never_changes_an_exact_shape() -> claret::Result<()> {
-    if has_groups_under(64) {
+    if lacks(Need::GroupsOf(64)) {
         return Ok(());
     }
     let q = &queue();
@@ -134,7 +134,7 @@ fn a_shape_that_overflows_is_an_error() {
 
 #[test]
 fn another_shape_keeps_the_conditions() -> claret::Result<()> {
-    if has_groups_under(64) {
+    if lacks(Need::GroupsOf(64)) {
         return Ok(());
     }
     let q = &queue();
