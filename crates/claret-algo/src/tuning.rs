@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use claret::info::FpConfig;
-use claret::{Device, Error, ErrorKind, Queue, QueueLocal, Result, Version};
+use claret::{CompilerBug, Device, Error, ErrorKind, Queue, QueueLocal, Result, Version};
 
 use crate::error::invalid;
 use crate::tiles::{self, Tiles};
@@ -37,6 +37,7 @@ impl Path {
 pub struct Settings {
     path: Option<Path>,
     group_size: Option<usize>,
+    no_workarounds: bool,
 }
 
 impl Settings {
@@ -55,6 +56,13 @@ impl Settings {
     /// allows. [`Path::Cpu`] always has one.
     pub fn group_size(mut self, items: usize) -> Self {
         self.group_size = Some(items);
+        self
+    }
+
+    /// Builds the kernels with no workaround for the [bugs](claret::CompilerBug) of the device's
+    /// compiler, to see whether a driver still needs one.
+    pub fn without_workarounds(mut self) -> Self {
+        self.no_workarounds = true;
         self
     }
 }
@@ -92,6 +100,8 @@ pub(crate) struct Tuning {
     pub(crate) divides_exactly: bool,
     /// Oclgrind cannot run much of what its own optimiser writes.
     pub(crate) is_simulator: bool,
+    /// Whether to work round [`CompilerBug::DropsStructStores`].
+    pub(crate) volatile_fields: bool,
     pub(crate) tiles: &'static Tiles,
 }
 
@@ -166,6 +176,8 @@ impl Tuning {
                 .single_fp_config()?
                 .contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),
             is_simulator: device.platform().name() == "Oclgrind",
+            volatile_fields: !settings.no_workarounds
+                && device.has_compiler_bug(CompilerBug::DropsStructStores),
             tiles,
         })
     }

@@ -55,7 +55,7 @@ pub use claret_sys as sys;
 pub use claret_sys::Status;
 pub use command_buffer::CommandBuffer;
 pub use context::{Context, ContextBuilder};
-pub use device::{Device, DeviceType, Partition, PciAddress, Selector, Uuid};
+pub use device::{CompilerBug, Device, DeviceType, Partition, PciAddress, Selector, Uuid};
 pub use element::Element;
 pub use error::{Error, ErrorKind, Result};
 pub use event::{Event, Pending, Rejected, UserEvent};

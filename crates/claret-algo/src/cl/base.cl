@@ -17,6 +17,13 @@
 #else
 #define UNROLL _Pragma("unroll")
 #endif
+// Mesa before 26.1 can drop a store to a struct or union that is then copied, passed or returned,
+// unless the field is volatile. So every field of such a type is marked with this.
+#if VOLATILE_FIELDS
+#define FIELD volatile
+#else
+#define FIELD
+#endif
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
 #define ITEM ((uint)get_local_id(0))

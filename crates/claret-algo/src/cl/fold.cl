@@ -11,8 +11,8 @@ typedef combine_t fold_t;
 #define WORDS ((sizeof(fold_t) + 3) / 4)
 #define EACH_WORD UNROLL for (uint word = 0; word < WORDS; word++)
 typedef union {
-    uint words[WORDS];
-    fold_t value;
+    FIELD uint words[WORDS];
+    FIELD fold_t value;
 } fold_words;
 
 INLINE fold_t fold_up(fold_t value, uint by) {

@@ -44,6 +44,7 @@ impl<'a> Program<'a> {
             ));
         }
         recipe.define("LANES", recipe.tuning.lanes as u64);
+        recipe.define("VOLATILE_FIELDS", recipe.tuning.volatile_fields.into());
         let module = std::ptr::from_ref(recipe.module).addr();
         let key = (
             module,

@@ -61,7 +61,7 @@ impl Writer<'_> {
         }
         let record = format!("tuple_{}", names.join("_"));
         if self.records.insert(record.clone()) {
-            let member = |(field, name)| format!("{name} f{field}; ");
+            let member = |(field, name)| format!("FIELD {name} f{field}; ");
             let members: String = names.iter().enumerate().map(member).collect();
             self.line(format!("typedef struct {{ {members}}} {record};"));
         }
@@ -98,7 +98,7 @@ impl Writer<'_> {
             match *line {
                 Line::Input(buffer) => {
                     let name = self.kind(buffer).name();
-                    members += &format!("{name} f{n}; ");
+                    members += &format!("FIELD {name} f{n}; ");
                     inputs += &format!(" X(.f{n}, {name}, v{buffer})");
                 }
                 Line::Output(buffer, is_paired) => {

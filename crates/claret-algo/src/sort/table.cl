@@ -1,8 +1,8 @@
 // Keys with a value beside each. A value is WORDS of word_t, and bare keys have none.
 
 typedef struct {
-    global bits_t *keys;
-    global word_t *values;
+    global bits_t *FIELD keys;
+    global word_t *FIELD values;
 } table_t;
 
 // The kernel parameters for a table, and the table that they stand for.

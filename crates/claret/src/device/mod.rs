@@ -16,6 +16,7 @@ use std::sync::Arc;
 use claret_sys::{self as sys, cl_device_id, cl_device_info};
 pub use identity::{PciAddress, Uuid};
 pub use partition::Partition;
+pub use quirks::CompilerBug;
 pub(crate) use quirks::Quirks;
 pub use select::Selector;
 

@@ -7,7 +7,7 @@ use crate::{Device, Version};
 bitflags::bitflags! {
     /// A device's bugs, or all of those in a context.
     #[derive(Clone, Copy)]
-    pub(crate) struct Quirks: u8 {
+    pub(crate) struct Quirks: u32 {
         /// A core spins for as long as a callback is due.
         const SPINS_FOR_CALLBACKS = 1;
         /// A kernel's parameter that has been given SVM never takes a buffer again. The refusal can
@@ -27,6 +27,8 @@ bitflags::bitflags! {
         /// An out-of-order queue crashes once a user event has failed one of its commands, and if
         /// it is busy or half released at exit.
         const FRAGILE_OUT_OF_ORDER = 1 << 7;
+        /// See [`CompilerBug::DropsStructStores`].
+        const DROPS_STRUCT_STORES = 1 << 8;
     }
 }
 
@@ -34,7 +36,8 @@ impl Quirks {
     pub(crate) fn of(device: &Device) -> Self {
         let platform = device.platform().name();
         let is_pocl = platform == "Portable Computing Language";
-        let major = Version::parse(device.driver_version()).map(|version| version.major);
+        let version = Version::parse(device.driver_version());
+        let major = version.map(|version| version.major);
         // An unknown version may have the bugs of any.
         fn may_be(major: Option<u32>, majors: impl RangeBounds<u32>) -> bool {
             major.is_none_or(|major| majors.contains(&major))
@@ -52,6 +55,11 @@ impl Quirks {
                 is_pocl && may_be(major, ..7),
                 Self::NEEDS_FAILED_EVENTS | Self::CANNOT_FILL_OVER_BUFFER,
             ),
+            // Seen in 25.0, and gone in 26.1.
+            (
+                platform == "rusticl" && version.is_none_or(|it| it < Version::new(26, 1)),
+                Self::DROPS_STRUCT_STORES,
+            ),
             (
                 platform == "Intel(R) OpenCL",
                 Self::UNMAPS_RACE_EXIT | Self::FRAGILE_OUT_OF_ORDER,
@@ -60,5 +68,26 @@ impl Quirks {
         (table.into_iter())
             .filter_map(|(applies, quirks)| applies.then_some(quirks))
             .collect()
+    }
+}
+
+/// A way in which a driver's compiler is known to get correct source wrong.
+///
+/// claret's own kernels avoid these. Yours can ask [`Device::has_compiler_bug`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CompilerBug {
+    /// Mesa's Rusticl before 26.1 does not count the copy of a struct or union as a read. So it
+    /// can drop a store to one that is assigned, passed or returned by value and then written
+    /// again, as in a loop. Declaring the fields `volatile` avoids that.
+    DropsStructStores,
+}
+
+impl Device {
+    /// Whether this device's compiler is known to have `bug`.
+    pub fn has_compiler_bug(&self, bug: CompilerBug) -> bool {
+        Quirks::of(self).contains(match bug {
+            CompilerBug::DropsStructStores => Quirks::DROPS_STRUCT_STORES,
+        })
     }
 }

@@ -44,7 +44,7 @@ INLINE scalar_t as_scalar(bits_t bits) {
 #define FIND_SEGMENT(first, row) find_segment(offsets + offsets_at, segments, first, row, len)
 
 typedef struct {
-    ulong number, start, end;
+    FIELD ulong number, start, end;
 } segment_t;
 
 // The segment that holds `row`. It is known to be number `first` or later, and is often that one.
@@ -68,12 +68,12 @@ INLINE segment_t find_segment(global const offset_t *offsets, ulong segments, ul
 
 // The rows that make a tile of output: where they start in each table, and how they are to merge.
 typedef struct {
-    ulong first, second;
+    FIELD ulong first, second;
     // Of the tile's rows, those from the first run come before `middle`, and those from `low` to
     // `high` take part in the merge.
-    uint low, middle, high;
+    FIELD uint low, middle, high;
     // For how many levels running none has taken part. After one, both copies hold the same rows.
-    uint idle_levels;
+    FIELD uint idle_levels;
 } piece_t;
 
 // At each level, every `span` rows are a first run of `width` rows and a second run. The second

@@ -2,7 +2,7 @@
 
 // The rows of each run that a merge has still to take.
 typedef struct {
-    uint a, a_end, b, b_end;
+    FIELD uint a, a_end, b, b_end;
 } cursor_t;
 
 #define HAS_BOTH(cursor) ((cursor).a < (cursor).a_end && (cursor).b < (cursor).b_end)

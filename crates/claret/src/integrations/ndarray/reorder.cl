@@ -42,7 +42,8 @@ void locate(Place *places, constant Plan *plan, int axes, bool in_target) {
     uint rest[PER_ITEM];
     EACH(k) {
         rest[k] = k * get_local_size(0) + get_local_id(0);
-        places[k] = (Place){0, 0, 0, 0};
+        // Mesa 25.0 can lose the stores to a struct that is copied.
+        places[k].offset = places[k].staged = places[k].first = places[k].second = 0;
     }
     for (int step = 0; step < axes; step++) {
         int axis = in_target ? (int)plan->target_order[step] : step;
