@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use claret_sys as sys;
 
 use crate::order::Timeline;
-use crate::raw::EventHandle;
+use crate::raw::{ContextHandle, EventHandle};
 use crate::sync::lock;
 
 /// Some devices take hours over a build, and a crash at exit is then the lesser harm.
@@ -43,13 +43,10 @@ pub(crate) enum Until {
 #[derive(Clone)]
 enum Hazard {
     Job(Weak<()>),
+    /// A job that follows commands of this context, and never runs if those are stalled.
+    JobAfterCommands(Weak<Arc<ContextHandle>>),
     Queue(Weak<Timeline>),
-    Command {
-        event: Weak<EventHandle>,
-        until: Until,
-        /// It may be waiting for something that the host will now never do.
-        may_stall: bool,
-    },
+    Command(Weak<EventHandle>, Until),
 }
 
 impl Hazard {
@@ -57,7 +54,8 @@ impl Hazard {
         match self {
             Self::Job(job) => job.strong_count() == 0,
             Self::Queue(queue) => queue.strong_count() == 0,
-            Self::Command { event, .. } => event.strong_count() == 0,
+            Self::JobAfterCommands(job) => job.strong_count() == 0,
+            Self::Command(event, _) => event.strong_count() == 0,
         }
     }
 
@@ -65,15 +63,16 @@ impl Hazard {
         match self {
             Self::Job(_) => !self.is_forgotten(),
             Self::Queue(queue) => queue.upgrade().is_some_and(|queue| queue.is_draining()),
-            Self::Command {
-                event,
-                until,
-                may_stall,
-            } => event.upgrade().is_some_and(|event| match event.status() {
-                Ok(sys::CL_QUEUED) => !(*may_stall && event.context().may_be_stalled()),
-                Ok(sys::CL_RUNNING) => matches!(until, Until::Ended),
-                status => matches!(status, Ok(sys::CL_SUBMITTED)),
-            }),
+            Self::JobAfterCommands(job) => job
+                .upgrade()
+                .is_some_and(|context| !context.may_be_stalled()),
+            Self::Command(event, until) => {
+                event.upgrade().is_some_and(|event| match event.status() {
+                    Ok(sys::CL_QUEUED) => !event.may_be_stalled(),
+                    Ok(sys::CL_RUNNING) => matches!(until, Until::Ended),
+                    status => matches!(status, Ok(sys::CL_SUBMITTED)),
+                })
+            }
         }
     }
 
@@ -96,16 +95,18 @@ impl Hazard {
     }
 }
 
-/// Has the process wait at its exit until what this returns has been dropped.
-pub(crate) fn hold() -> Arc<()> {
-    let job = Arc::new(());
-    Hazard::Job(Arc::downgrade(&job)).start();
+/// Has the process wait at its exit until what this returns has been dropped, unless commands of
+/// `context` may then be waiting for the host.
+pub(crate) fn hold_unless_stalled(context: &Arc<ContextHandle>) -> impl Send + use<> {
+    let job = Arc::new(context.clone());
+    Hazard::JobAfterCommands(Arc::downgrade(&job)).start();
     job
 }
 
 /// `build` as a job that the process waits for at its exit, until it has run or is dropped.
 pub(crate) fn awaited_at_exit<T>(build: impl FnOnce() -> T) -> impl FnOnce() -> T {
-    let job = hold();
+    let job = Arc::new(());
+    Hazard::Job(Arc::downgrade(&job)).start();
     move || {
         let _job = job;
         build()
@@ -114,13 +115,7 @@ pub(crate) fn awaited_at_exit<T>(build: impl FnOnce() -> T) -> impl FnOnce() -> 
 
 /// Has the process wait at its exit for the flushed command of `event`, while that event is kept.
 pub(crate) fn await_at_exit(event: &Arc<EventHandle>, until: Until) {
-    let (may_stall, event) = (event.context().may_be_stalled(), Arc::downgrade(event));
-    Hazard::Command {
-        event,
-        until,
-        may_stall,
-    }
-    .start();
+    Hazard::Command(Arc::downgrade(event), until).start();
 }
 
 /// Has the process wait at its exit for the commands that an out-of-order `queue` then has.

@@ -12,7 +12,7 @@ use super::allocation_size;
 use crate::device::Quirks;
 use crate::exit::{Until, await_at_exit};
 use crate::order::{Stamp, Timeline, Tracking};
-use crate::raw::Memory;
+use crate::raw::{Memory, Reason, WaitList};
 use crate::workers::JOBS;
 use crate::{Context, Element, Error, ErrorKind, Event, Result};
 
@@ -39,7 +39,7 @@ impl PinnedBlock {
         let mut start = null_mut();
         // SAFETY: the closure passes its argument on, and maps all of a live buffer.
         let (number, mapped) = unsafe {
-            service.issue("clEnqueueMapBuffer", &[], Tracking::Event, |at| {
+            service.issue("clEnqueueMapBuffer", None, Tracking::Event, |at| {
                 let (mut status, access) = (sys::CL_SUCCESS, sys::CL_MAP_READ | sys::CL_MAP_WRITE);
                 start = at.api.clEnqueueMapBuffer(
                     at.queue,
@@ -84,12 +84,14 @@ impl PinnedBlock {
     }
 
     fn unmap(&self, memory: &Memory) -> Result<()> {
-        let events = self
+        let mut waits = WaitList::default();
+        for event in self
             .users
             .iter()
-            .filter_map(|stamp| stamp.event().transpose())
-            .collect::<Result<Vec<_>>>()?;
-        let waits: Vec<_> = events.iter().map(|event| event.raw()).collect();
+            .filter_map(|user| user.event().transpose())
+        {
+            waits.push(event?, Reason::Order);
+        }
         let tracking = match self.service.context().has(Quirks::UNMAPS_RACE_EXIT) {
             true => Tracking::Event,
             false => Tracking::None,
@@ -97,7 +99,7 @@ impl PinnedBlock {
         // SAFETY: the closure passes its argument on, and ends the mapping that `new` made.
         let (_, unmapped) = unsafe {
             self.service
-                .issue("clEnqueueUnmapMemObject", &waits, tracking, |at| {
+                .issue("clEnqueueUnmapMemObject", Some(&waits), tracking, |at| {
                     at.api.clEnqueueUnmapMemObject(
                         at.queue,
                         memory.raw(),

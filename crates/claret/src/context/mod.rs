@@ -19,7 +19,7 @@ use crate::transfer::Staging;
 use crate::{Device, Error, ErrorKind, Pool, Reference, Result};
 
 static CONTEXTS: Registry<ContextState> = Registry::new();
-/// An event keeps only the handle. A state made for it later must share its gate on releases.
+/// An event keeps only the handle. A state made for it later must share its user events.
 static HANDLES: Registry<ContextHandle> = Registry::new();
 
 /// The scope within which devices share memory, programs and events.

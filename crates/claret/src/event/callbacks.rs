@@ -76,7 +76,9 @@ impl Event {
                 .for_each(|(job, outcome)| job(outcome));
         };
         let (workers, at_end) = (JOBS.start()?, run.clone());
+        let user_wait = self.parts[0].handle.user_wait().cloned();
         let signal = move |status| {
+            let status = user_wait.and_then(|wait| wait.failure()).unwrap_or(status);
             workers.run(move || match status {
                 ..0 => run(Err(Error::command_failed(status))),
                 _ => run(Ok(())),

@@ -18,8 +18,8 @@ use smallvec::{SmallVec, smallvec};
 pub use user::UserEvent;
 
 use crate::error::check;
-use crate::order::{Stamp, WaitList};
-use crate::raw::{EventHandle, Handle, Origin, Waiting, query};
+use crate::order::Stamp;
+use crate::raw::{EventHandle, Handle, Origin, Owned, Reason, UserWait, WaitList, Waiting, query};
 use crate::trace::{Activity, Span};
 use crate::workers::JOBS;
 use crate::{Context, Device, Error, Queue, Reference, Result};
@@ -75,6 +75,20 @@ impl Part {
         )
     }
 
+    /// Reports a failure, also one that is certain before the command has `ended`.
+    fn check(&self, ended: Option<cl_int>) -> Result<()> {
+        match (ended, self.handle.user_failure()) {
+            (Some(status), _) => self.settle(status),
+            (None, None) => Ok(()),
+            (None, Some(status)) => {
+                if let Some(stamp) = &self.stamp {
+                    stamp.timeline.note_reported();
+                }
+                Err(Error::command_failed(status))
+            }
+        }
+    }
+
     /// Tells the queue how the command ended, and turns that into a result.
     fn settle(&self, status: cl_int) -> Result<()> {
         if let Some(stamp) = &self.stamp {
@@ -109,9 +123,11 @@ impl Event {
     /// # Safety
     ///
     /// `raw` must be a valid event of the OpenCL library that claret opened, and its queue must be
-    /// valid too, now and at each call of [`queue`](Self::queue). OpenCL forbids releasing objects
-    /// while a command waits on an unset user event, and claret cannot hold releases back for a
-    /// user event that is not a [`UserEvent`].
+    /// valid too. The wrapper keeps that queue alive.
+    ///
+    /// If it is a user event, or waits for one, claret cannot protect you as it does with a
+    /// [`UserEvent`]. Drop nothing that a command behind it uses until it is set, and do not fail
+    /// it, which crashes some drivers.
     #[doc(alias = "clRetainEvent")]
     pub unsafe fn from_raw(raw: cl_event, reference: Reference) -> Result<Self> {
         // SAFETY: the caller vouches for the event, its queue and so its context.
@@ -126,17 +142,22 @@ impl Event {
                     }
                 };
                 let context = Context::from_raw(context, Reference::Retain)?;
+                let context = context.handle().clone();
+                let queue = (!queue.is_null()).then(|| Owned::retain(&context, queue));
+                let origin = Origin::Foreign {
+                    _queue: queue.transpose()?,
+                    context,
+                };
                 raw.retain(api)?;
-                Ok(Self::of_part(
-                    EventHandle::take(context.handle(), raw, Origin::Foreign),
-                    None,
-                ))
+                Ok(Self::of_part(EventHandle::take(raw, origin, None), None))
             })
         }
     }
 
     /// The raw handle of the last command, valid while `self` lives. Flush its queue before a
     /// command of another queue waits for it.
+    ///
+    /// The driver is not told when a [`UserEvent`] fails, so the handle does not show that failure.
     pub fn as_raw(&self) -> cl_event {
         self.last().handle.raw()
     }
@@ -197,6 +218,11 @@ impl Event {
         self.last().handle.fail_if(failed);
     }
 
+    /// The user events that the commands wait for.
+    pub(crate) fn user_waits(&self) -> impl Iterator<Item = Arc<UserWait>> {
+        (self.parts.iter()).filter_map(|part| part.handle.user_wait().cloned())
+    }
+
     fn last(&self) -> &Part {
         &self.parts[self.parts.len() - 1]
     }
@@ -219,15 +245,23 @@ impl Event {
     }
 
     /// Adds the parts that have yet to end to the wait list of a command of `queue`.
-    pub(crate) fn join_wait_list(&self, queue: &Queue, waits: &mut WaitList) -> Result<()> {
+    pub(crate) fn join_wait_list(
+        &self,
+        queue: &Queue,
+        waits: &mut WaitList,
+        reason: Reason,
+    ) -> Result<()> {
         for part in &self.parts {
             queue
                 .context()
                 .check_owns(part.handle.context(), "the event")?;
-            // Drivers differ, and some hang, when a wait list holds an event that has failed.
-            if let Some(status) = part.handle.ended()? {
-                part.settle(status)
+            let ended = part.handle.ended()?;
+            if reason == Reason::Requested {
+                part.check(ended)
                     .map_err(|error| error.because("an event to wait for has failed"))?;
+            }
+            // Drivers differ, and some hang, when a wait list holds an event that has failed.
+            if ended.is_some() {
                 continue;
             }
             if !part
@@ -238,7 +272,7 @@ impl Event {
                 part.flush()?;
             }
             part.handle.note_awaited();
-            waits.push(part.handle.clone());
+            waits.push(part.handle.clone(), reason);
         }
         Ok(())
     }

@@ -76,7 +76,7 @@ impl Event {
             Some(stamp) => stamp.timeline.raw(),
             None => self.raw_queue()?,
         };
-        // SAFETY: the stamp holds the queue, or whoever adopted the event vouched for it.
+        // SAFETY: the event keeps its queue alive.
         let adopt = || unsafe { Queue::from_raw(raw, Reference::Retain) };
         (!raw.is_null()).then(adopt).transpose()
     }

@@ -1,23 +1,25 @@
 //! Events that the host sets.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use claret_sys::{self as sys, cl_int};
 
-use crate::error::{check, created};
-use crate::raw::{EventHandle, Origin};
+use crate::error::{check, created, refuse_fork};
+use crate::raw::{EventHandle, Origin, UserWait};
 use crate::{Context, Error, Event, Result, Status, Version};
 
 /// An event that the host sets, to hold commands back until then. See [`Queue::after`].
 ///
-/// Dropping it unset fails the commands that wait for it. While any do, OpenCL forbids releasing
-/// objects, so whatever is dropped in this context is freed only once the event is set.
+/// Dropping it unset [fails](Self::fail) the commands that wait for it. Whatever those may be using
+/// is freed only once the event is set.
 ///
 /// [`Queue::after`]: crate::Queue::after
 #[derive(Debug)]
 #[must_use = "dropping a user event fails it"]
 pub struct UserEvent {
     event: Event,
+    wait: Arc<UserWait>,
     is_set: bool,
     context: Context,
 }
@@ -32,15 +34,17 @@ impl UserEvent {
     pub fn new(context: &Context) -> Result<Self> {
         let handle = context.handle();
         handle.require(Version::V1_1, "a user event")?;
-        // SAFETY: the context is alive and has this call, and we take the new reference.
-        let event = unsafe {
-            let raw = created("clCreateUserEvent", |status| {
-                handle.api.clCreateUserEvent(handle.raw(), status)
-            })?;
-            EventHandle::take(handle, raw, Origin::User(Default::default()))
-        };
+        // SAFETY: the context is alive and has this call.
+        let raw = created("clCreateUserEvent", |status| unsafe {
+            handle.api.clCreateUserEvent(handle.raw(), status)
+        })?;
+        let wait = handle.user_events.add_event();
+        // SAFETY: the new reference is ours.
+        let event =
+            unsafe { EventHandle::take(raw, Origin::User(handle.clone()), Some(wait.clone())) };
         Ok(Self {
             event: Event::of_part(event, None),
+            wait,
             is_set: false,
             context: context.clone(),
         })
@@ -63,6 +67,10 @@ impl UserEvent {
 
     /// Fails the waiting commands with `status`, which must be negative.
     ///
+    /// Their events report the failure, what they write is poisoned, and closures among them are
+    /// not called. But the device still runs the others, in their usual order, because drivers
+    /// crash when they are asked to cancel a command.
+    ///
     /// # Errors
     ///
     /// If `status` is not negative or the driver refuses. The event is failed all the same.
@@ -76,20 +84,19 @@ impl UserEvent {
     }
 
     fn set(&mut self, status: cl_int) -> Result<()> {
+        refuse_fork()?;
         let context = self.context.handle();
-        (context.has_failed_user_event).fetch_or(status < 0, Ordering::SeqCst);
-        // SAFETY: the event is a live user event.
-        check("clSetUserEventStatus", unsafe {
-            context
-                .api
-                .clSetUserEventStatus(self.event.as_raw(), status)
-        })?;
-        self.is_set = true;
         if status < 0 {
+            context.user_events.fail(&self.wait, status);
             // Each queue looks for the commands that this failed, before it takes another.
             context.failures.fetch_add(1, Ordering::AcqRel);
         }
-        self.event.last().handle.note_set();
+        // SAFETY: the event is a live user event.
+        check("clSetUserEventStatus", unsafe {
+            (context.api).clSetUserEventStatus(self.event.as_raw(), sys::CL_COMPLETE)
+        })?;
+        self.is_set = true;
+        context.user_events.note_set(&self.wait);
         Ok(())
     }
 }

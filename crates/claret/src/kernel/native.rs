@@ -10,9 +10,10 @@ use claret_sys::{self as sys, Status};
 
 use crate::info::ExecCapabilities;
 use crate::order::{Command, Use};
+use crate::raw::UserWait;
 use crate::sync::lock;
 use crate::{
-    Access, Buffer, Element, Error, ErrorKind, Queue, Result, Slice, SliceMut, SliceRef, raw,
+    Access, Buffer, Element, Error, ErrorKind, Event, Queue, Result, Slice, SliceMut, SliceRef, raw,
 };
 
 mod sealed {
@@ -95,6 +96,8 @@ struct Job {
     body: Mutex<Option<Body>>,
     /// Each slice's place in the driver's list of buffers, its bytes there, and its alignment.
     slices: Vec<(usize, Range<usize>, usize)>,
+    /// The body is not run if one of these has failed.
+    user_waits: Mutex<Vec<Arc<UserWait>>>,
     /// Set if the body panicked, or could not be started.
     failed: Arc<AtomicBool>,
 }
@@ -104,6 +107,9 @@ impl Job {
     ///
     /// `starts` must point to the host addresses of the command's buffers, for the whole call.
     unsafe fn run(&self, starts: *const *mut u8) -> Option<()> {
+        if (lock(&self.user_waits).iter()).any(|wait| wait.failure().is_some()) {
+            return None;
+        }
         let place = |(buffer, bytes, alignment): &(usize, Range<usize>, usize)| {
             if bytes.is_empty() {
                 return Some((null_mut(), 0));
@@ -142,7 +148,8 @@ unsafe extern "system" fn run(block: *mut c_void) {
 impl Queue {
     /// Runs `body` as a command of this queue, without waiting. It sees `args` as slices.
     ///
-    /// If it panics, the command fails. It must not wait for itself or for later commands.
+    /// If it panics, the command fails. It must not wait for itself or for later commands. It is
+    /// not called if a [`UserEvent`](crate::UserEvent) fails while holding it back.
     ///
     /// ```
     /// # let queue = claret::Queue::best()?;
@@ -231,6 +238,8 @@ impl Queue {
         let job = Arc::new(Job {
             body: Mutex::new(Some(body)),
             slices,
+            // Another thread may fail one of these before the command has an event.
+            user_waits: Mutex::new(self.waits().iter().flat_map(Event::user_waits).collect()),
             failed: failed.clone(),
         });
         let mut block = vec![Arc::as_ptr(&job).cast::<c_void>()];
@@ -268,6 +277,7 @@ impl Queue {
                 )
             })
         }?;
+        lock(&job.user_waits).extend(event.user_waits());
         event.fail_if(failed.clone());
         event.keep_alive(job);
         if failed.load(Ordering::SeqCst) {

@@ -55,7 +55,8 @@ impl Lineage {
     /// After a read has ended, makes sure that nothing it came from failed.
     pub(crate) fn verify(&self) -> Result<()> {
         for stamp in &self.stamps {
-            if !stamp.has_ended() {
+            // An earlier command of its queue may have failed unseen, unless all have ended.
+            if !(stamp.has_ended() && stamp.is_known_ended()) {
                 stamp.timeline.look_for_failures();
             }
             if let Some(status) = self.failure_of(stamp) {

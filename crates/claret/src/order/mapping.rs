@@ -273,10 +273,8 @@ impl<'a> Mapping<'a> {
     }
 
     fn enqueue_unmap(&self, unmap: Unmap) -> Result<()> {
-        let behind_map = (self.running.as_ref())
-            .filter(|event| !event.has_ended().unwrap_or(false))
-            .map(|event| self.queue.after([event]));
-        let mut command = Command::new(behind_map.as_ref().unwrap_or(&self.queue));
+        let mut command = Command::new(&self.queue);
+        command.put_behind(self.running.as_ref());
         let access = if self.map.writes {
             Access::Write
         } else {

@@ -35,7 +35,7 @@ pub(crate) unsafe fn enqueue_routine<'a>(
     }
     timeline.catch_up().ok()?;
     // SAFETY: passed on from the caller.
-    let mut issue = || unsafe { timeline.issue(call, &[], tracking, &mut enqueue) };
+    let mut issue = || unsafe { timeline.issue(call, None, tracking, &mut enqueue) };
     let mut issue = || {
         let (number, event) = queue.context().pool().retry_when_full(&mut issue)?;
         if let Some(event) = event {

@@ -29,10 +29,7 @@ impl Stamp {
 
     /// Whether the command can be shown to have ended, without enqueueing anything.
     pub(crate) fn has_ended(&self) -> bool {
-        self.is_known_ended() || {
-            self.timeline.reap();
-            self.is_known_ended()
-        }
+        self.is_known_ended() || self.timeline.has_ended(self.number)
     }
 
     /// An event of a flushed queue that ends no earlier than the command, unless that has ended.

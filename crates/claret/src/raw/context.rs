@@ -1,15 +1,13 @@
-//! The owner of a `cl_context`, and the gate that every release of its objects passes.
+//! The owner of a `cl_context`.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use claret_sys::{Core, cl_context};
 
-use super::Handle;
-use super::parked::ParkedEvents;
+use super::user_events::UserEvents;
+use super::{Handle, MadeAt};
 use crate::device::Quirks;
 use crate::exit::unless_exiting;
-use crate::sync::lock;
 use crate::{Device, Version};
 
 pub(crate) struct ContextHandle {
@@ -19,29 +17,12 @@ pub(crate) struct ContextHandle {
     pub(crate) devices: Vec<Device>,
     /// How many failed commands have been seen, so that memory can tell when to look for them.
     pub(crate) failures: AtomicU64,
-    /// Set before the driver is told of such a failure.
-    pub(crate) has_failed_user_event: AtomicBool,
     quirks: Quirks,
     pub(super) has_cheap_callbacks: bool,
-    gate: Mutex<Gate>,
-    pub(super) parked: ParkedEvents,
-    waits_on_outsiders: AtomicBool,
+    pub(crate) user_events: UserEvents,
+    pub(super) waits_on_outsiders: AtomicBool,
     /// Dropped after the context has been released.
     pub(crate) companion: Option<Box<dyn Send + Sync>>,
-}
-
-/// Releasing anything but an event is undefined while a command waits on an unset user event.
-#[derive(Default)]
-struct Gate {
-    awaited_user_events: usize,
-    deferred: Vec<Box<dyn FnOnce() + Send>>,
-}
-
-/// Where a user event stands with the gate. It changes only under the gate's lock.
-#[derive(Default)]
-pub(crate) struct GateTicket {
-    awaited: AtomicBool,
-    set: AtomicBool,
 }
 
 // SAFETY: every call on a context is thread-safe.
@@ -63,9 +44,7 @@ impl ContextHandle {
                 && (devices.iter()).all(|device| device.version() >= Version::V1_1),
             devices,
             failures: AtomicU64::new(0),
-            has_failed_user_event: AtomicBool::new(false),
-            gate: Mutex::default(),
-            parked: ParkedEvents::default(),
+            user_events: UserEvents::default(),
             waits_on_outsiders: AtomicBool::new(false),
             companion: None,
         }
@@ -96,39 +75,9 @@ impl ContextHandle {
             && (self.devices.iter()).any(|device| matches!(device.is_available(), Ok(false)))
     }
 
-    /// Runs `release` now, or once no command waits on an unset user event.
+    /// Runs `release` now, or once the commands that user events now hold back are let go.
     pub(crate) fn release(&self, release: impl FnOnce() + Send + 'static) {
-        if claret_sys::is_forked() {
-            return;
-        }
-        let mut gate = lock(&self.gate);
-        match gate.awaited_user_events {
-            0 => unless_exiting(release),
-            _ => gate.deferred.push(Box::new(release)),
-        }
-    }
-
-    /// Call before a command waits on the user event that holds `ticket`.
-    pub(super) fn close_gate(&self, ticket: &GateTicket) {
-        if self.has(Quirks::NEEDS_FAILED_EVENTS) {
-            self.parked.begin();
-        }
-        let mut gate = lock(&self.gate);
-        if !ticket.set.load(Ordering::Relaxed) && !ticket.awaited.swap(true, Ordering::Relaxed) {
-            gate.awaited_user_events += 1;
-        }
-    }
-
-    /// Call after the user event that holds `ticket` has been set.
-    pub(super) fn open_gate(&self, ticket: &GateTicket) {
-        let mut gate = lock(&self.gate);
-        ticket.set.store(true, Ordering::Relaxed);
-        if ticket.awaited.swap(false, Ordering::Relaxed) {
-            gate.awaited_user_events -= 1;
-            if gate.awaited_user_events == 0 {
-                gate.deferred.drain(..).for_each(unless_exiting);
-            }
-        }
+        self.user_events.release(MadeAt::default(), release);
     }
 
     /// Call before a command waits on a foreign event or a semaphore.
@@ -138,15 +87,13 @@ impl ContextHandle {
 
     /// Whether queued work might be waiting for something that the host has yet to do.
     pub(crate) fn may_be_stalled(&self) -> bool {
-        self.waits_on_outsiders.load(Ordering::Relaxed) || lock(&self.gate).awaited_user_events > 0
+        self.waits_on_outsiders.load(Ordering::Relaxed) || self.user_events.holds_commands()
     }
 }
 
 impl Drop for ContextHandle {
     fn drop(&mut self) {
         unless_exiting(|| {
-            // SAFETY: this is the table that events are released with.
-            unsafe { self.parked.clear(self.api) };
             // SAFETY: we own this reference. An unset user event would still hold `self`.
             unsafe { self.raw.release(self.api) };
         });

@@ -2,14 +2,13 @@
 
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use claret_sys::{self as sys, cl_event, cl_int};
+use claret_sys::{self as sys, cl_command_queue, cl_event, cl_int};
 
-use super::context::GateTicket;
-use super::{ContextHandle, query, watcher};
+use super::{ContextHandle, Handle, Owned, UserWait, query, watcher};
 use crate::error::check;
 use crate::workers::Workers;
 use crate::{ErrorKind, Result, Version};
@@ -35,33 +34,26 @@ pub(crate) enum Waiting {
     PollThenSleep,
 }
 
-/// Names events that end in the order of their numbers.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Lane {
-    /// Never reused, unlike an address, since events outlive their queue.
-    Queue(u64),
-    /// One event, by its address.
-    Alone(usize),
-}
-
-impl Lane {
-    pub(crate) fn new() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self::Queue(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
+/// An event keeps its queue alive. AMD's driver does not, but uses the queue whenever the event is
+/// waited for, even long after its end.
 pub(crate) enum Origin {
-    /// With its queue's lane and its number there, if that queue is in order.
-    Command(Option<(Lane, u64)>),
-    User(GateTicket),
-    Foreign,
+    Command {
+        queue: Arc<Owned<cl_command_queue>>,
+        /// The command's number, if the queue is in order.
+        number: Option<u64>,
+    },
+    User(Arc<ContextHandle>),
+    Foreign {
+        _queue: Option<Owned<cl_command_queue>>,
+        context: Arc<ContextHandle>,
+    },
 }
 
 pub(crate) struct EventHandle {
     raw: cl_event,
-    context: Arc<ContextHandle>,
     origin: Origin,
+    /// The user events that it waits for, or the one that it is.
+    user_wait: Option<Arc<UserWait>>,
     /// The final status, once known. Asking NVIDIA's driver takes over a microsecond.
     end: OnceLock<cl_int>,
     /// Set by a command that runs on the host, which cannot tell the driver that it failed.
@@ -78,16 +70,16 @@ type Signal = Box<dyn FnOnce(cl_int) + Send>;
 impl EventHandle {
     /// # Safety
     ///
-    /// The caller must own a reference to `raw`, an event of `context`, and gives it up.
+    /// The caller must own a reference to `raw`, an event of `origin`, and gives it up.
     pub(crate) unsafe fn take(
-        context: &Arc<ContextHandle>,
         raw: cl_event,
         origin: Origin,
+        user_wait: Option<Arc<UserWait>>,
     ) -> Arc<Self> {
         Arc::new(Self {
             raw,
-            context: context.clone(),
             origin,
+            user_wait,
             end: OnceLock::new(),
             failed: OnceLock::new(),
         })
@@ -98,35 +90,63 @@ impl EventHandle {
     }
 
     pub(crate) fn context(&self) -> &Arc<ContextHandle> {
-        &self.context
+        match &self.origin {
+            Origin::Command { queue, .. } => queue.context(),
+            Origin::User(context) | Origin::Foreign { context, .. } => context,
+        }
     }
 
     pub(crate) fn is_in_order(&self) -> bool {
-        matches!(self.origin, Origin::Command(Some(_)))
+        matches!(
+            self.origin,
+            Origin::Command {
+                number: Some(_),
+                ..
+            }
+        )
     }
 
-    /// A lane, and a number in it.
-    pub(super) fn place(&self) -> (Lane, u64) {
-        match self.origin {
-            Origin::Command(Some(place)) => place,
-            _ => (Lane::Alone(std::ptr::from_ref(self).addr()), 0),
+    /// The address of its in-order queue and its number there, or else its own address.
+    pub(super) fn place(&self) -> (usize, u64) {
+        match &self.origin {
+            Origin::Command {
+                queue,
+                number: Some(number),
+            } => (Arc::as_ptr(queue).addr(), *number),
+            _ => (std::ptr::from_ref(self).addr(), 0),
+        }
+    }
+
+    /// Whether dropping this may release its queue.
+    pub(super) fn is_last_to_hold_queue(&self) -> bool {
+        match &self.origin {
+            Origin::Command { queue, .. } => Arc::strong_count(queue) == 1,
+            Origin::User(_) => false,
+            Origin::Foreign { .. } => true,
         }
     }
 
     /// Call before the event goes into a wait list.
     pub(crate) fn note_awaited(&self) {
-        match &self.origin {
-            Origin::Command(_) => {}
-            Origin::User(ticket) => self.context.close_gate(ticket),
-            Origin::Foreign => self.context.note_outside_wait(),
+        if let Origin::Foreign { context, .. } = &self.origin {
+            context.note_outside_wait();
         }
     }
 
-    /// Call after a user event has been set.
-    pub(crate) fn note_set(&self) {
-        if let Origin::User(ticket) = &self.origin {
-            self.context.open_gate(ticket);
-        }
+    pub(crate) fn user_wait(&self) -> Option<&Arc<UserWait>> {
+        self.user_wait.as_ref()
+    }
+
+    /// The status of a failed user event that it waits for. The command may not have ended yet.
+    pub(crate) fn user_failure(&self) -> Option<cl_int> {
+        self.user_wait()?.failure()
+    }
+
+    /// Whether the command might be waiting for something that the host has yet to do.
+    pub(crate) fn may_be_stalled(&self) -> bool {
+        let context = self.context();
+        context.waits_on_outsiders.load(Ordering::Relaxed)
+            || (self.user_wait()).is_some_and(|wait| context.user_events.is_waiting(wait))
     }
 
     pub(crate) fn fail_if(&self, failed: Arc<AtomicBool>) {
@@ -135,9 +155,12 @@ impl EventHandle {
 
     /// The final status of a command whose driver gives `status`.
     pub(crate) fn verdict(&self, status: cl_int) -> cl_int {
+        if let Some(failure) = self.user_failure() {
+            return failure;
+        }
         match self.failed.get() {
             Some(failed) if failed.load(Ordering::SeqCst) => sys::CL_INVALID_OPERATION,
-            _ if self.context.has_lost_a_device() => sys::CL_DEVICE_NOT_AVAILABLE,
+            _ if self.context().has_lost_a_device() => sys::CL_DEVICE_NOT_AVAILABLE,
             _ => status,
         }
     }
@@ -148,15 +171,15 @@ impl EventHandle {
             return true;
         };
         let handles: Vec<_> = events.iter().map(|event| event.raw).collect();
-        events.iter().all(|event| event.context.raw() == first.context.raw())
+        events.iter().all(|event| event.context().raw() == first.context().raw())
             // SAFETY: the events are alive, and of that context.
-            && unsafe { wait_for(&first.context, &handles) } == sys::CL_SUCCESS
+            && unsafe { wait_for(first.context(), &handles) } == sys::CL_SUCCESS
     }
 
     /// `CL_QUEUED` down to `CL_COMPLETE`, or a negative code after a failure.
     pub(crate) fn status(&self) -> Result<cl_int> {
         // SAFETY: the event is alive.
-        unsafe { status_of(self.context.api, self.raw) }
+        unsafe { status_of(self.context().api, self.raw) }
     }
 
     /// The final status if the command has ended, with its writes visible to the host.
@@ -208,7 +231,7 @@ impl EventHandle {
 
     fn ask_driver_to_wait(&self) -> Result<cl_int> {
         // SAFETY: the list holds one live event.
-        let status = unsafe { wait_for(&self.context, &[self.raw]) };
+        let status = unsafe { wait_for(self.context(), &[self.raw]) };
         let Err(error) = check("clWaitForEvents", status) else {
             return Ok(self.verdict(sys::CL_COMPLETE));
         };
@@ -221,7 +244,7 @@ impl EventHandle {
                 Ok(sys::CL_COMPLETE) if error.kind() == ErrorKind::CommandFailed => {
                     return Ok(status);
                 }
-                Ok(sys::CL_COMPLETE) if self.context.has_lost_a_device() => {
+                Ok(sys::CL_COMPLETE) if self.context().has_lost_a_device() => {
                     return Ok(sys::CL_DEVICE_NOT_AVAILABLE);
                 }
                 Ok(sys::CL_COMPLETE) => return Err(error),
@@ -250,10 +273,10 @@ impl EventHandle {
         callback: unsafe extern "system" fn(cl_event, cl_int, *mut c_void),
         data: *mut c_void,
     ) -> Result<()> {
-        self.context.require(Version::V1_1, "an event callback")?;
+        self.context().require(Version::V1_1, "an event callback")?;
         // SAFETY: the event is alive, the call exists, and the caller vouches for the rest.
         check("clSetEventCallback", unsafe {
-            self.context
+            self.context()
                 .api
                 .clSetEventCallback(self.raw, state, Some(callback), data)
         })
@@ -322,6 +345,6 @@ pub(super) unsafe fn status_of(api: &sys::Core, event: cl_event) -> Result<cl_in
 impl Drop for EventHandle {
     fn drop(&mut self) {
         // SAFETY: we own this reference, and events may be released at any time.
-        unsafe { self.context.parked.release(self.context.api, self.raw) };
+        unsafe { self.raw.release(self.context().api) };
     }
 }

@@ -5,15 +5,18 @@ mod context;
 mod event;
 mod memory;
 mod owned;
-mod parked;
 pub(crate) mod query;
+mod user_events;
+mod wait_list;
 mod watcher;
 
 pub(crate) use context::ContextHandle;
-pub(crate) use event::{EventHandle, Lane, Origin, Waiting, nap_after};
+pub(crate) use event::{EventHandle, Origin, Waiting, nap_after};
 pub(crate) use memory::{Memory, SubBuffer};
 pub use owned::Reference;
 pub(crate) use owned::{Handle, Owned};
+pub(crate) use user_events::{MadeAt, UserWait};
+pub(crate) use wait_list::{CommandKind, Reason, WaitList};
 
 /// The count and pointer that C expects for a list: null when it is empty.
 #[inline]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use claret_sys::{self as sys, Core, cl_int};
 
-use super::ContextHandle;
+use super::{ContextHandle, MadeAt};
 use crate::error::{check, created};
 use crate::{Error, Result};
 
@@ -109,6 +109,7 @@ handles! {
 /// A reference to an object of a context. It keeps that context alive.
 pub(crate) struct Owned<H: Handle> {
     raw: Shareable<H>,
+    made_at: MadeAt,
     context: Arc<ContextHandle>,
 }
 
@@ -128,6 +129,7 @@ impl<H: Handle> Owned<H> {
     pub(crate) unsafe fn take(context: &Arc<ContextHandle>, raw: H) -> Self {
         Self {
             raw: Shareable(raw),
+            made_at: context.user_events.now(),
             context: context.clone(),
         }
     }
@@ -178,7 +180,7 @@ where
 impl<H: Handle> Drop for Owned<H> {
     fn drop(&mut self) {
         let (raw, api) = (self.raw, self.api());
-        self.context.release(move || {
+        self.context.user_events.release(self.made_at, move || {
             let whole = raw;
             // SAFETY: this is the reference that we own. A failure leaves nothing to do.
             unsafe { whole.0.release(api) };

@@ -11,13 +11,13 @@ use std::time::{Duration, Instant};
 
 use claret_sys::{self as sys, cl_event, cl_int};
 
+use super::EventHandle;
 use super::event::nap_after;
-use super::{EventHandle, Lane};
 use crate::Result;
 use crate::error::refuse_fork;
 use crate::registry::{StaticMap, static_map};
 use crate::sync::lock;
-use crate::workers::{Workers, run_contained};
+use crate::workers::{JOBS, Workers, run_contained};
 
 /// How often events that have a callback are polled anyway.
 const CALLBACK_CHECK: Duration = Duration::from_millis(100);
@@ -25,6 +25,10 @@ const CALLBACK_CHECK: Duration = Duration::from_millis(100);
 const POLLING_SHARE: u32 = 20;
 /// After this many failed queries in a row, an event's end is taken to be unknowable.
 const MOST_ERRORS: u8 = 5;
+/// Windows rounds a timed wait on a `Condvar` up to its scheduler's tick, but does not round a sleep.
+const SHORTEST_TIMED_WAIT: Duration = Duration::from_millis(if cfg!(windows) { 16 } else { 0 });
+/// Nothing wakes a sleep, so this is how late it can make a callback's news.
+const LONGEST_SLEEP: Duration = Duration::from_micros(500);
 
 static THREAD: Workers = Workers::new("claret-watcher", 1);
 static STATE: Mutex<State> = Mutex::new(State {
@@ -40,10 +44,11 @@ static CHANGED: Condvar = Condvar::new();
 /// Takes the final status, or `None` if the driver cannot tell it.
 type Notice = Box<dyn FnOnce(Option<cl_int>) + Send>;
 
-/// The events of one lane end in the order of their numbers, so only its first needs polling.
+/// The events of an in-order queue end in the order of their numbers, so only its first needs
+/// polling. Any other event counts as a queue of its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
-    lane: Lane,
+    queue: usize,
     number: u64,
     id: usize,
 }
@@ -52,7 +57,7 @@ struct Entry {
     event: Arc<EventHandle>,
     notice: Notice,
     has_callback: bool,
-    /// When it was first seen at the head of its lane.
+    /// When it was first seen at the head of its queue.
     first_polled: Option<Instant>,
     errors: u8,
 }
@@ -77,9 +82,9 @@ pub(super) fn watch(event: &Arc<EventHandle>, notice: Notice) -> Result<()> {
     }
     let id = state.next_id;
     state.next_id = id.wrapping_add(1);
-    let (lane, number) = event.place();
+    let (queue, number) = event.place();
     let (key, has_callback) = (
-        Key { lane, number, id },
+        Key { queue, number, id },
         event.context().has_cheap_callbacks,
     );
     state.keys.insert(id, key);
@@ -99,12 +104,12 @@ pub(super) fn watch(event: &Arc<EventHandle>, notice: Notice) -> Result<()> {
         } else {
             Duration::ZERO
         };
-    let leads_lane = state
+    let is_first = state
         .entries
         .range(..key)
         .next_back()
-        .is_none_or(|(before, _)| before.lane != lane);
-    if leads_lane && state.next_poll.is_none_or(|next| due < next) {
+        .is_none_or(|(before, _)| before.queue != queue);
+    if is_first && state.next_poll.is_none_or(|next| due < next) {
         state.next_poll = Some(due);
         CHANGED.notify_one();
     }
@@ -134,6 +139,12 @@ fn work() {
         let is_due = state.next_poll.take_if(|next| *next <= now).is_some();
         if called_back.is_empty() && !is_due {
             let nap = state.next_poll.map_or(Duration::MAX, |next| next - now);
+            if nap < SHORTEST_TIMED_WAIT {
+                drop(state);
+                std::thread::sleep(nap.min(LONGEST_SLEEP));
+                state = lock(&STATE);
+                continue;
+            }
             state = CHANGED
                 .wait_timeout(state, nap)
                 .unwrap_or_else(PoisonError::into_inner)
@@ -146,10 +157,13 @@ fn work() {
             // Some drivers call back with success for a command that failed.
             let event = lock(&STATE).event(id);
             if let Some(event) = event {
-                finish(id, Some(event.ended().ok().flatten().unwrap_or(status)));
+                let ended = event.ended().ok().flatten();
+                let status = ended.unwrap_or_else(|| event.verdict(status));
+                drop(event);
+                finish(id, Some(status));
             }
         }
-        let next_poll = is_due.then(poll_lanes).flatten();
+        let next_poll = is_due.then(poll_queues).flatten();
         state = lock(&STATE);
         state.next_poll = state.next_poll.into_iter().chain(next_poll).min();
     }
@@ -161,8 +175,8 @@ impl State {
     }
 }
 
-/// Finishes the leading events of each lane that have ended, and says when to look again.
-fn poll_lanes() -> Option<Instant> {
+/// Finishes the leading events of each queue that have ended, and says when to look again.
+fn poll_queues() -> Option<Instant> {
     let (mut nap, mut spent, mut after) = (None::<Duration>, Duration::ZERO, Bound::Unbounded);
     loop {
         let now = Instant::now();
@@ -175,6 +189,7 @@ fn poll_lanes() -> Option<Instant> {
             return nap.map(|nap| now + nap.max(spent * POLLING_SHARE).min(Duration::from_secs(1)));
         };
         let ended = event.ended();
+        drop(event);
         let mut state = lock(&STATE);
         let entry = state.entries.get_mut(&key)?;
         entry.errors = if ended.is_ok() { 0 } else { entry.errors + 1 };
@@ -206,7 +221,13 @@ fn finish(id: usize, status: Option<cl_int>) {
         .remove(&id)
         .and_then(|key| state.entries.remove(&key));
     drop(state);
-    if let Some(Entry { notice, .. }) = entry {
+    if let Some(Entry { event, notice, .. }) = entry {
+        // Releasing a queue can wait for all its commands, and no other event's news should.
+        if let Some(event) = Arc::into_inner(event).filter(EventHandle::is_last_to_hold_queue)
+            && let Ok(workers) = JOBS.start()
+        {
+            workers.run(move || drop(event));
+        }
         run_contained(|| notice(status));
     }
 }

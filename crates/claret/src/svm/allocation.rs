@@ -8,7 +8,7 @@ use claret_sys::{self as sys, cl_device_info, cl_svm_mem_flags};
 
 use super::Pointer;
 use crate::error::created;
-use crate::raw::{ContextHandle, Memory};
+use crate::raw::{ContextHandle, MadeAt, Memory};
 use crate::{Device, Error, ErrorKind, Result, Storage, Version};
 
 const USM: &str = "cl_intel_unified_shared_memory";
@@ -24,6 +24,7 @@ pub(crate) struct Allocation {
     /// Whether the host and a device may read it at the same time.
     pub(crate) concurrent: bool,
     freed: AtomicBool,
+    made_at: MadeAt,
     context: Arc<ContextHandle>,
 }
 
@@ -57,6 +58,7 @@ impl Allocation {
             id: Memory::new_id(),
             concurrent,
             freed: AtomicBool::new(false),
+            made_at: context.user_events.now(),
             context: context.clone(),
         }))
     }
@@ -181,9 +183,9 @@ impl Drop for Allocation {
         if *self.freed.get_mut() {
             return;
         }
-        // Through the gate, the free stays behind the release of a buffer made over the memory.
+        // This way the free stays behind the release of a buffer made over the memory.
         let (context, start) = (self.context.clone(), self.start);
-        self.context.release(move || {
+        self.context.user_events.release(self.made_at, move || {
             let start = start;
             // SAFETY: no command uses the memory, and the context holds its platform's functions.
             unsafe {

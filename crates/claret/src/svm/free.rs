@@ -52,7 +52,7 @@ impl Queue {
         let Some(allocation) = root.allocation().filter(is_ours_alone).cloned() else {
             return Ok(());
         };
-        // The buffer over the memory must be released first, which a closed gate would put off.
+        // The buffer over the memory must be released first, which an unset user event may put off.
         if self.context().handle().may_be_stalled() {
             return Ok(());
         }

@@ -75,8 +75,6 @@ struct Object {
     made_by: &'static str,
     /// Tells it from earlier objects at the same address.
     serial: usize,
-    /// The context that it belongs to or is, if we know of one.
-    context: Option<u64>,
     references: usize,
     lent: bool,
     details: Details,
@@ -226,20 +224,11 @@ impl Objects {
         let details = original
             .map_or(&call.details, |kernel| &kernel.details)
             .clone();
-        let context = match (kind, subject(call)) {
-            (Kind::Context, _) => Some(handle),
-            (_, Some((kind, maker))) => self.get(kind, maker).and_then(|maker| maker.context),
-            (_, None) => call
-                .list("queues")
-                .first()
-                .and_then(|&queue| self.get(Kind::Queue, queue)?.context),
-        };
         self.serials += 1;
         let object = Object {
             kind,
             made_by: call.name,
             serial: self.serials,
-            context,
             references: 1,
             lent: false,
             details,
@@ -339,10 +328,6 @@ pub fn memory_used_by(call: &Call) -> Vec<u64> {
         .chain(arguments)
         .map(root)
         .collect()
-}
-
-pub fn context_of(kind: Kind, handle: u64) -> Option<u64> {
-    OBJECTS.lock().get(kind, handle)?.context
 }
 
 pub fn references(handle: u64) -> usize {

@@ -79,22 +79,23 @@ fn a_handle_that_a_query_gives_can_be_retained_again() {
 }
 
 #[test]
-fn nothing_is_released_while_a_command_waits_on_an_unset_user_event() {
+fn nothing_that_a_command_behind_an_unset_user_event_uses_is_released() {
     run(Config::new(), |driver| {
         let rig = Rig::new();
-        let release_something =
-            || ok(unsafe { cl().clReleaseMemObject(rig.unowned_buffer(4).unwrap()) });
+        let [early, held, unused, late] = [(); 4].map(|()| rig.unowned_buffer(4).unwrap());
+        let release = |buffer| ok(unsafe { cl().clReleaseMemObject(buffer) });
         let gate = rig.own(
             unsafe { cl().clCreateUserEvent(rig.context, null_mut()) },
             Core::clReleaseEvent,
         );
-        release_something();
-        rig.write(rig.queue, rig.buffer(0), b"data", &[gate])
-            .unwrap();
-        release_something();
-        drop(Rig::new());
+        release(early);
+        rig.write(rig.queue, late, b"data", &[gate]).unwrap();
+        rig.write(rig.queue, held, b"data", &[]).unwrap();
+        release(unused);
+        assert!(driver.take_violations().is_empty());
+        release(held);
         ok(unsafe { cl().clSetUserEventStatus(gate, CL_COMPLETE) });
-        release_something();
+        release(late);
         assert_violation(driver, "unset user event");
     });
 }

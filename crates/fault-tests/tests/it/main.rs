@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod cache;
+mod early_failures;
 mod exit;
 #[cfg(unix)]
 mod fork;
@@ -13,6 +14,7 @@ mod model;
 mod no_compiler;
 mod parsers;
 mod quiet_failures;
+mod releases;
 mod resources;
 mod scenes;
 mod support;

@@ -1,8 +1,10 @@
 //! Commands whose user events fail, on the real driver.
 
+use std::env;
+use std::hint::black_box;
 use std::pin::Pin;
 use std::sync::mpsc;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Waker};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -10,14 +12,14 @@ use claret::{Buffer, ErrorKind, Queue, Status, Storage, UserEvent, sys};
 use fake_driver::Config;
 use skips::{Need, lacks, supported};
 
-use crate::support::{Process, alone, assert_error, queue, role};
+use crate::support::{alone, assert_error, queue};
 
 fn gates(queue: &Queue) -> [UserEvent; 2] {
     [(); 2].map(|()| UserEvent::new(queue.context()).unwrap())
 }
 
 /// A process of its own keeps a driver's abort from the other tests.
-fn isolated(test: fn(Queue)) {
+pub fn isolated(test: fn(Queue)) {
     alone(|command| command, || test(queue()));
 }
 
@@ -89,12 +91,7 @@ fn a_command_may_fail_while_it_waits_for_an_earlier_command() {
             late.complete().unwrap();
             let _ = (queue.finish(), other.finish());
             assert_error(queue.download(&target), ErrorKind::Poisoned, &[]);
-            assert!(
-                other
-                    .download(&source)
-                    .ok()
-                    .is_none_or(|found| found == [2; 4])
-            );
+            assert_eq!(other.download(&source).unwrap(), [2; 4]);
         }
     });
 }
@@ -126,135 +123,182 @@ fn a_failed_wait_list_is_a_failure_however_it_is_awaited() {
     });
 }
 
-fn is_intel(queue: &Queue) -> bool {
-    queue.device().platform().name() == "Intel(R) OpenCL"
+/// The queue, and one that is out of order if the device has those.
+fn both_orders(queue: Queue) -> Vec<Queue> {
+    let unordered = Queue::builder(queue.context()).out_of_order().build();
+    let unordered = supported(Need::OutOfOrderQueues, unordered);
+    [queue].into_iter().chain(unordered).collect()
+}
+
+/// `FAULT_TESTS_ROUNDS` makes it a soak test.
+#[test]
+fn requests_may_be_abandoned_just_as_the_command_ahead_ends() {
+    isolated(|queue| {
+        let rounds = env::var("FAULT_TESTS_ROUNDS").map_or(5000, |text| text.parse().unwrap());
+        for _ in 0..rounds {
+            let go = UserEvent::new(queue.context()).unwrap();
+            let mut numbers = queue.filled(1u32, 1 << 14).unwrap();
+            queue.after([go.event()]).fill(&mut numbers, 2).unwrap();
+            drop(go);
+            assert_error(queue.finish(), ErrorKind::CommandFailed, &[]);
+        }
+    });
 }
 
 #[test]
-fn an_out_of_order_queue_goes_on_after_a_failed_user_event_or_says_why_not() {
-    let queue = queue();
-    if role().is_none() {
-        let (status, printed) = Process::start("child", |command| command).end();
-        // Intel's runtime trips over such a queue in its own exit handler.
-        let has_ended_well = status.success() || is_intel(&queue);
-        return assert!(
-            has_ended_well && printed.contains("1 passed"),
-            "{status}:\n{printed}"
-        );
-    }
+fn out_of_order_queues_go_on_after_a_failed_user_event_and_the_process_ends_well() {
     if lacks(Need::OutOfOrderQueues) {
         return;
     }
-    let unordered = || {
-        Queue::builder(queue.context())
-            .out_of_order()
-            .build()
-            .unwrap()
-    };
-    let (kept, dropped) = (unordered(), unordered());
-    let [failing, _] = gates(&queue);
-    let held = |queue: &Queue| queue.after([failing.event()]).filled(1u32, 4).unwrap();
-    let (mut numbers, _other) = (held(&kept), held(&dropped));
-    drop((dropped, failing));
-    sleep(Duration::from_millis(20));
-    assert_error(kept.finish(), ErrorKind::CommandFailed, &[]);
-    match kept.fill(&mut numbers, 2) {
-        refused if is_intel(&queue) => {
-            assert_error(refused, ErrorKind::CommandFailed, &["make a new queue"])
-        }
-        filled => filled.unwrap(),
-    }
-    drop(kept);
-    queue.fill(&mut numbers, 3).unwrap();
-    assert_eq!(queue.download(&numbers).unwrap(), [3; 4]);
-}
-
-/// Each is a queue for a slow command, and one for a later command: the same, another, and one
-/// that is out of order.
-fn pairs(queue: &Queue) -> Vec<[Queue; 2]> {
-    let other = Queue::new(queue.context()).unwrap();
-    let unordered = Queue::builder(queue.context()).out_of_order().build();
-    let mut pairs = vec![[queue.clone(), queue.clone()], [queue.clone(), other]];
-    let unordered = supported(Need::OutOfOrderQueues, unordered).filter(|queue| !is_intel(queue));
-    pairs.extend(unordered.map(|queue| [queue.clone(), queue]));
-    pairs
-}
-
-/// Leaves a fill with ones waiting for the event, behind which a second fill has already failed.
-fn fail_behind_a_slow_fill([early, late]: &[Queue; 2], numbers: &mut Buffer<u32>) -> UserEvent {
-    let [slow, failing] = gates(early);
-    early.after([slow.event()]).fill(numbers, 1).unwrap();
-    late.after([failing.event()]).fill(numbers, 2).unwrap();
-    late.flush().unwrap();
-    drop(failing);
-    sleep(Duration::from_millis(20));
-    slow
-}
-
-/// Gives the commands so far every chance to overtake the slow one, then lets that run.
-fn release(slow: UserEvent, [early, late]: &[Queue; 2]) {
-    late.flush().unwrap();
-    sleep(Duration::from_millis(50));
-    slow.complete().unwrap();
-    let _ = (early.finish(), late.finish());
-}
-
-/// Some drivers fail all that is behind a failed command, which is an error and no wrong result.
-#[track_caller]
-fn assert_threes_or_poisoned(queue: &Queue, numbers: &Buffer<u32>) {
-    match queue.download(numbers) {
-        Ok(found) => assert_eq!(found, [3; 4]),
-        refused => assert_error(refused, ErrorKind::Poisoned, &[]),
-    }
+    isolated(|queue| {
+        let unordered = || Queue::builder(queue.context()).out_of_order().build();
+        let [kept, dropped, last] = [(); 3].map(|()| unordered().unwrap());
+        let [failing, at_exit] = gates(&queue);
+        let held = |queue: &Queue, by: &UserEvent| queue.after([by.event()]).filled(1u32, 4);
+        let mut numbers = held(&kept, &failing).unwrap();
+        held(&dropped, &failing).unwrap();
+        drop((dropped, failing));
+        assert_error(kept.finish(), ErrorKind::CommandFailed, &[]);
+        kept.fill(&mut numbers, 2).unwrap();
+        assert_eq!(kept.download(&numbers).unwrap(), [2; 4]);
+        held(&last, &at_exit).unwrap();
+        drop((last, at_exit));
+    });
 }
 
 #[test]
-fn a_rewrite_does_not_overtake_the_command_that_a_failed_one_was_behind() {
+fn a_failure_reaches_the_commands_behind_it_and_none_that_come_later() {
     isolated(|queue| {
-        for pair @ [_, late] in &pairs(&queue) {
-            let mut numbers = late.zeroed(4).unwrap();
-            let slow = fail_behind_a_slow_fill(pair, &mut numbers);
-            late.fill(&mut numbers, 3).unwrap();
-            release(slow, pair);
-            assert_threes_or_poisoned(late, &numbers);
+        let other = Queue::new(queue.context()).unwrap();
+        for queue in both_orders(queue) {
+            let [slow, failing] = gates(&queue);
+            let [mut direct, mut derived] = [(); 2].map(|()| queue.upload(&[1u32; 4]).unwrap());
+            let held = queue.after([slow.event(), failing.event()]);
+            let filled = held.record(|queue| queue.fill(&mut direct, 2)).unwrap();
+            let copied = other.record(|queue| queue.copy(&mut derived, &direct));
+            let behind = [filled, copied.unwrap(), queue.marker().unwrap()];
+            failing.fail(Status(-5)).unwrap();
+
+            // The failed commands are still waiting for `slow`.
+            assert_error(other.duplicate(&direct), ErrorKind::Poisoned, &[]);
+            let refused = other.after([&behind[0]]).marker();
+            assert_error(refused, ErrorKind::CommandFailed, &["has failed"]);
+            let refilled = other.record(|queue| queue.fill(&mut direct, 3)).unwrap();
+            let fresh = queue.filled(4u32, 4).unwrap();
+            slow.complete().unwrap();
+
+            for event in behind {
+                assert_eq!(event.wait().unwrap_err().status(), Some(Status(-5)));
+            }
+            refilled.wait().unwrap();
+            assert_eq!(queue.download(&direct).unwrap(), [3; 4]);
+            assert_eq!(queue.download(&fresh).unwrap(), [4; 4]);
+            assert_error(queue.download(&derived), ErrorKind::Poisoned, &[]);
+            queue.finish().and(other.finish()).unwrap();
         }
     });
 }
 
 #[test]
-fn the_pool_keeps_memory_that_a_command_ahead_of_a_failed_one_has_yet_to_write() {
+fn out_of_order_a_failure_passes_a_barrier_but_spares_independent_commands() {
+    if lacks(Need::OutOfOrderQueues) {
+        return;
+    }
     isolated(|queue| {
-        for pair @ [_, late] in &pairs(&queue) {
-            let mut dropped = late.zeroed(4).unwrap();
-            let slow = fail_behind_a_slow_fill(pair, &mut dropped);
-            drop(dropped);
-            let numbers = late.filled(3, 4).unwrap();
-            release(slow, pair);
-            assert_threes_or_poisoned(late, &numbers);
-        }
+        let queue = Queue::builder(queue.context()).out_of_order().build();
+        let queue = queue.unwrap();
+        let [failing, _] = gates(&queue);
+        let fill = |queue: &Queue| queue.record(|queue| queue.filled(1u32, 4).map(drop));
+        fill(&queue.after([failing.event()])).unwrap();
+        let independent = fill(&queue).unwrap();
+        queue.barrier().unwrap();
+        let behind = fill(&queue).unwrap();
+        drop(failing);
+        independent.wait().unwrap();
+        assert_error(behind.wait(), ErrorKind::CommandFailed, &[]);
     });
 }
 
 #[test]
-fn a_map_does_not_overtake_the_command_that_a_failed_one_was_behind() {
+fn memory_of_every_storage_survives_a_failure_ahead_of_fills_and_maps() {
     isolated(|queue| {
-        let storages = [Storage::Device, Storage::SvmFine].into_iter();
-        for storage in storages.filter(|storage| storage.is_supported(queue.context())) {
-            for pair @ [early, late] in &pairs(&queue) {
-                let mut numbers = Buffer::builder(late).storage(storage).zeroed(4).unwrap();
-                let slow = fail_behind_a_slow_fill(pair, &mut numbers);
-                let mut map = late.map_overwrite_async(&mut numbers).unwrap();
-                for _ in 0..5 {
-                    sleep(Duration::from_millis(10));
-                    let mut context = Context::from_waker(Waker::noop());
-                    let polled = Pin::new(&mut map).poll(&mut context);
-                    assert!(!matches!(polled, Poll::Ready(Ok(_))), "{storage}");
-                }
+        let storages = [Storage::Device, Storage::SvmCoarse, Storage::SvmFine];
+        for queue in both_orders(queue) {
+            for storage in storages {
+                let built = Buffer::<u32>::builder(&queue).storage(storage).zeroed(1024);
+                let Some(mut numbers) = supported(Need::Memory(storage), built) else {
+                    continue;
+                };
+                let [slow, failing] = gates(&queue);
+                let held = queue.after([slow.event(), failing.event()]);
+                held.fill(&mut numbers, 2).unwrap();
+                queue.fill(&mut numbers, 7).unwrap();
+                let map = queue.map_async(&numbers).unwrap();
+                drop((failing, map));
                 slow.complete().unwrap();
-                drop(map);
-                let _ = (early.finish(), late.finish());
+                assert_error(queue.finish(), ErrorKind::CommandFailed, &[]);
+                assert_error(queue.download(&numbers), ErrorKind::Poisoned, &[]);
+                queue.fill(&mut numbers, 3).unwrap();
+                assert_eq!(*queue.map(&numbers).unwrap(), [3; 1024], "{storage}");
             }
         }
+    });
+}
+
+/// Has `overtake` enqueue commands behind a failing one, and fail that, while a closure on another
+/// queue is using the same memory. Nothing may change what the closure sees.
+fn assert_not_overtaken(first: Queue, overtake: impl Fn(&Queue, &mut Buffer<u32>, UserEvent)) {
+    let second = Queue::new(first.context()).unwrap();
+    let mut numbers = first.filled(1u32, 1024).unwrap();
+    let (sender, seen) = mpsc::channel();
+    let look_twice = move |numbers: &[u32]| {
+        sender.send(*black_box(&numbers[0])).unwrap();
+        sleep(Duration::from_millis(200));
+        sender.send(*black_box(&numbers[0])).unwrap();
+    };
+    first.run_native(&numbers, look_twice).unwrap();
+    first.flush().unwrap();
+    let before = seen.recv().unwrap();
+    let [failing, _] = gates(&first);
+    let held = second.after([failing.event()]);
+    held.fill(&mut numbers, 2).unwrap();
+    overtake(&second, &mut numbers, failing);
+    assert_eq!([before, seen.recv().unwrap()], [1, 1]);
+    first.finish().unwrap();
+}
+
+#[test]
+fn a_closure_behind_a_failure_neither_runs_nor_overtakes_a_running_one() {
+    if lacks(Need::NativeKernels) {
+        return;
+    }
+    isolated(|queue| {
+        assert_not_overtaken(queue, |queue, numbers, failing| {
+            let (sender, ran) = mpsc::channel();
+            let write = move |numbers: &mut [u32]| {
+                numbers.fill(7);
+                sender.send(()).unwrap();
+            };
+            queue.run_native(numbers, write).unwrap();
+            queue.flush().unwrap();
+            failing.fail(Status(-5)).unwrap();
+            assert_eq!(queue.finish().unwrap_err().status(), Some(Status(-5)));
+            assert!(ran.recv().is_err());
+        });
+    });
+}
+
+#[test]
+fn a_map_behind_a_failure_is_refused_and_does_not_overtake_a_running_closure() {
+    if lacks(Need::NativeKernels) {
+        return;
+    }
+    isolated(|queue| {
+        assert_not_overtaken(queue, |queue, numbers, failing| {
+            let map = queue.map_overwrite_async(numbers).unwrap();
+            failing.fail(Status(-5)).unwrap();
+            assert_error(map.wait().map(drop), ErrorKind::CommandFailed, &[]);
+        });
     });
 }
 

@@ -6,11 +6,12 @@ use std::sync::atomic::Ordering;
 
 use smallvec::SmallVec;
 
-use super::{Command, WaitList};
+use super::Command;
 use crate::error::refuse_fork;
 use crate::order::lineage::poisoned;
 use crate::order::root::RootState;
 use crate::order::{Contents, Lineage, Root, Stamp};
+use crate::raw::{Reason, WaitList};
 use crate::sync::lock;
 use crate::trace::{Activity, Span};
 use crate::{Error, Queue, Result};
@@ -94,6 +95,7 @@ impl<'a> Command<'a> {
                 && !write.is_on(timeline)
             {
                 // Asking brings a failure of that write to light.
+                write.timeline.catch_up()?;
                 write.has_ended();
             }
             self.claims.push(Claim {
@@ -144,17 +146,19 @@ impl<'a> Command<'a> {
     /// Like [`Self::begin`], but first sleeps until the command would start at once.
     pub(crate) fn begin_when_clear(queue: &'a Queue, used: Use<'a>) -> Result<Self> {
         let mut command = Self::begin(queue, &mut [used.clone()])?;
-        let (timeline, mut waits) = (queue.timeline(), WaitList::new());
+        let (timeline, mut waits) = (queue.timeline(), WaitList::default());
         command.find_waits(&mut waits)?;
         let ahead = timeline.last_slow().filter(|_| timeline.in_order);
-        waits.extend(ahead.as_ref().map(Stamp::event).transpose()?.flatten());
-        if waits.is_empty() {
+        if let Some(event) = ahead.as_ref().map(Stamp::event).transpose()?.flatten() {
+            waits.push(event, Reason::Order);
+        }
+        if waits.raw().is_empty() {
             return Ok(command);
         }
         drop(command);
         let span = Span::new(Activity::Wait, "earlier commands", None);
         timeline.flush_all()?;
-        for event in waits {
+        for (event, _) in waits.iter() {
             // The second claim reports a failure, if it concerns this command.
             event.wait(timeline.waiting)?;
         }
@@ -210,14 +214,17 @@ impl<'a> Command<'a> {
                     && let Some(event) = stamp.event()?
                 {
                     *contended = true;
-                    waits.push(event);
+                    waits.push(event, Reason::Order);
                 }
             }
             any_contended |= *contended;
         }
         if !zeroing {
             for event in self.queue.waits() {
-                event.join_wait_list(self.queue, waits)?;
+                event.join_wait_list(self.queue, waits, Reason::Requested)?;
+            }
+            if let Some(event) = self.behind {
+                event.join_wait_list(self.queue, waits, Reason::Order)?;
             }
         }
         Ok(any_contended)

@@ -4,7 +4,7 @@ mod claims;
 
 use std::sync::Arc;
 
-use claret_sys::{cl_event, cl_int};
+use claret_sys::cl_int;
 use smallvec::SmallVec;
 
 pub use self::claims::Access;
@@ -13,15 +13,12 @@ pub(super) use self::claims::Role;
 pub(crate) use self::claims::Use;
 use super::{Enqueue, Stamp, Tracking};
 use crate::exit::{Until, await_at_exit};
-use crate::raw::EventHandle;
+use crate::raw::{CommandKind, EventHandle, WaitList};
 use crate::trace::{Note, Work};
 use crate::{Error, ErrorKind, Event, Queue, Result};
 
 /// Moving this many bytes takes so little time that no wait for it needs to sleep.
 const LARGEST_BRIEF: usize = 1 << 20;
-
-/// The events that one part waits for.
-pub(crate) type WaitList = SmallVec<[Arc<EventHandle>; 4]>;
 
 /// A command of one or more parts. It holds the locks of its roots, so drop it before waiting.
 pub(crate) struct Command<'a> {
@@ -35,6 +32,9 @@ pub(crate) struct Command<'a> {
     latest: u64,
     /// What the next part does.
     work: Work,
+    kind: CommandKind,
+    /// An event to wait for, besides those that the claims and the queue ask for.
+    behind: Option<&'a Event>,
 }
 
 impl<'a> Command<'a> {
@@ -49,6 +49,8 @@ impl<'a> Command<'a> {
             follows_first: false,
             latest: 0,
             work: Work::Other,
+            kind: CommandKind::Work,
+            behind: None,
         }
     }
 
@@ -63,6 +65,11 @@ impl<'a> Command<'a> {
 
     pub(crate) fn queue(&self) -> &'a Queue {
         self.queue
+    }
+
+    /// Has the command wait until `event` has ended, even if that is known to fail.
+    pub(super) fn put_behind(&mut self, event: Option<&'a Event>) {
+        self.behind = event;
     }
 
     /// Says that the next part is no kernel, and moves at most `bytes`.
@@ -119,7 +126,7 @@ impl<'a> Command<'a> {
         self.work = Work::Other;
         let (timeline, pool) = (self.queue.timeline(), self.queue.context().pool());
         // SAFETY: passed on from the caller.
-        let issue = || unsafe { timeline.issue(call, &[], Tracking::None, &mut *enqueue) };
+        let issue = || unsafe { timeline.issue(call, None, Tracking::None, &mut *enqueue) };
         (self.latest, _) = pool
             .retry_when_full(issue)
             .inspect_err(|error| self.abandon(error))?;
@@ -214,6 +221,7 @@ impl<'a> Command<'a> {
     pub(crate) fn marker(&mut self) -> Result<Event> {
         let timeline = self.queue.timeline();
         timeline.catch_up()?;
+        self.kind = CommandKind::Marker;
         // SAFETY: the closure passes its argument on, and a marker uses no memory.
         unsafe { self.enqueue_with_event("clEnqueueMarker", |at| timeline.synchronise(at, false)) }
     }
@@ -222,6 +230,7 @@ impl<'a> Command<'a> {
     pub(crate) fn barrier(&mut self) -> Result<()> {
         let timeline = self.queue.timeline();
         timeline.catch_up()?;
+        self.kind = CommandKind::Barrier;
         // SAFETY: the closure passes its argument on, and a barrier uses no memory.
         unsafe { self.enqueue("clEnqueueBarrier", |at| timeline.synchronise(at, true)) }
     }
@@ -243,9 +252,9 @@ impl<'a> Command<'a> {
             (Tracking::None, Work::Transfer(..=LARGEST_BRIEF)) => Tracking::Brief,
             _ => tracking,
         };
-        let (mut waits, note) = (WaitList::new(), self.note(call, &work));
+        let mut waits = WaitList::for_kind(std::mem::take(&mut self.kind));
+        let note = self.note(call, &work);
         let issued = self.find_waits(&mut waits).and_then(|contended| {
-            let waits: SmallVec<[cl_event; 4]> = waits.iter().map(|event| event.raw()).collect();
             let tracking = if recorded || contended || note.is_some() {
                 Tracking::Event
             } else {
@@ -255,7 +264,7 @@ impl<'a> Command<'a> {
             let issue = || unsafe {
                 queue
                     .timeline()
-                    .issue(call, &waits, tracking, &mut *enqueue)
+                    .issue(call, Some(&waits), tracking, &mut *enqueue)
             };
             // Drivers allocate at first use, so this is where a full device shows.
             queue.context().pool().retry_when_full(issue)

@@ -22,10 +22,6 @@ pub(super) struct Failure {
 pub(super) struct Failures(VecDeque<Failure>);
 
 impl Failures {
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub(super) fn add(&mut self, mut failure: Failure) {
         while let Some(earlier) = self.0.back()
             && failure.first <= earlier.last + 1

@@ -14,7 +14,10 @@ use self::progress::{Log, Watched};
 use super::Stamp;
 use crate::device::Quirks;
 use crate::error::{check, refuse_fork};
-use crate::raw::{self, ContextHandle, EventHandle, Lane, Origin, Owned, Waiting};
+use crate::raw::{
+    self, CommandKind, ContextHandle, EventHandle, Origin, Owned, Reason, UserWait, WaitList,
+    Waiting,
+};
 use crate::sync::lock;
 use crate::trace::{self, Track};
 use crate::workers::JOBS;
@@ -50,8 +53,7 @@ pub(crate) enum Tracking {
 }
 
 pub(crate) struct Timeline {
-    queue: Owned<cl_command_queue>,
-    lane: Lane,
+    queue: Arc<Owned<cl_command_queue>>,
     version: Version,
     pub(crate) in_order: bool,
     /// A later command tells nothing of an earlier one, so each needs an event.
@@ -76,11 +78,13 @@ impl Timeline {
         device: &Device,
         in_order: bool,
     ) -> Arc<Self> {
+        let watches_all = !in_order || queue.context().has(Quirks::HIDES_FAILURES);
+        // An earlier wrapper of the same queue may have left it held back.
+        let may_be_held = queue.context().may_be_stalled();
         let timeline = Arc::new(Self {
-            watches_all: !in_order || queue.context().has(Quirks::HIDES_FAILURES),
+            watches_all,
             is_fragile: !in_order && queue.context().has(Quirks::FRAGILE_OUT_OF_ORDER),
-            queue,
-            lane: Lane::new(),
+            queue: Arc::new(queue),
             version: device.version(),
             track: trace::is_on()
                 .is_ok_and(|on| on)
@@ -94,7 +98,11 @@ impl Timeline {
             ended: AtomicU64::new(0),
             caught_up: AtomicU64::new(0),
             exposed: AtomicBool::new(false),
-            log: Mutex::default(),
+            log: Mutex::new(Log {
+                may_be_held,
+                needs_events: watches_all || may_be_held,
+                ..Log::default()
+            }),
         });
         if timeline.is_fragile {
             crate::exit::drain_at_exit(&timeline);
@@ -121,18 +129,19 @@ impl Timeline {
     pub(crate) unsafe fn issue(
         &self,
         call: &str,
-        waits: &[cl_event],
+        waits: Option<&WaitList>,
         tracking: Tracking,
         enqueue: impl FnOnce(Enqueue) -> cl_int,
     ) -> Result<(u64, Option<Arc<EventHandle>>)> {
         refuse_fork()?;
         let mut log = lock(&self.log);
-        if !waits.is_empty() {
+        let has_waits = waits.is_some_and(|waits| !waits.raw().is_empty());
+        if has_waits {
             self.fence_locked(&mut log)?;
         }
         let at_once = || self.is_idle_locked(&log) && !self.exposed.load(Ordering::Relaxed);
         let tracking = match tracking {
-            _ if !waits.is_empty() || self.watches_all => Tracking::Event,
+            _ if has_waits || log.needs_events => Tracking::Event,
             Tracking::Brief if !at_once() || log.issued - self.ended() > MOST_BRIEF => {
                 Tracking::None
             }
@@ -152,11 +161,11 @@ impl Timeline {
         &self,
         log: &mut Log,
         call: &str,
-        waits: &[cl_event],
+        waits: Option<&WaitList>,
         tracking: Tracking,
         enqueue: impl FnOnce(Enqueue) -> cl_int,
     ) -> Result<Option<Arc<EventHandle>>> {
-        let (wait_count, wait_list) = raw::list(waits);
+        let (wait_count, wait_list) = raw::list(waits.map_or(&[], WaitList::raw));
         let (mut event, blocking) = (null_mut(), tracking == Tracking::EventUnlessBlocking);
         let status = enqueue(Enqueue {
             api: self.queue.api(),
@@ -182,7 +191,7 @@ impl Timeline {
             Tracking::Brief | Tracking::EventUnlessBlocking => log.brief = log.issued,
             Tracking::Event => {
                 // SAFETY: a successful enqueue gave us this reference.
-                return unsafe { self.watch(log, call, event, !waits.is_empty()) }.map(Some);
+                return unsafe { self.watch(log, call, event, waits) }.map(Some);
             }
         }
         Ok(None)
@@ -196,7 +205,7 @@ impl Timeline {
         log: &mut Log,
         call: &str,
         event: cl_event,
-        has_wait_list: bool,
+        waits: Option<&WaitList>,
     ) -> Result<Arc<EventHandle>> {
         if event.is_null() {
             // The command may be using memory that the caller is about to give back.
@@ -205,22 +214,42 @@ impl Timeline {
             return Err(Error::new(ErrorKind::Driver, message));
         }
         let (first, number) = (log.last_watched + 1, log.issued);
-        let origin = Origin::Command(self.in_order.then_some((self.lane, number)));
+        let origin = Origin::Command {
+            queue: self.queue.clone(),
+            number: self.in_order.then_some(number),
+        };
+        let user_wait = self.find_user_wait(log, waits);
         // SAFETY: the caller gives up the reference.
-        let event = unsafe { EventHandle::take(self.context(), event, origin) };
+        let event = unsafe { EventHandle::take(event, origin, user_wait) };
         log.watched.push_back(Watched {
             first,
             number,
             event: event.clone(),
-            has_wait_list,
-            status: None,
+            has_wait_list: waits.is_some_and(|waits| !waits.raw().is_empty()),
+            has_ended: false,
+            is_failure_logged: false,
         });
         log.last_watched = number;
         if log.watched.len() >= log.reap_at.max(FIRST_REAP) {
             self.reap_front(log);
+            self.forget_overtakers(log);
             log.reap_at = 2 * log.watched.len();
         }
         Ok(event)
+    }
+
+    /// The user events that the latest command, which has the wait list `waits`, is behind.
+    fn find_user_wait(&self, log: &mut Log, waits: Option<&WaitList>) -> Option<Arc<UserWait>> {
+        let mut listed = waits.into_iter().flat_map(WaitList::iter);
+        if !log.may_be_held && listed.all(|(event, _)| event.user_wait().is_none()) {
+            return None;
+        }
+        let (user_events, empty) = (&self.context().user_events, WaitList::default());
+        let (wait, is_held) =
+            user_events.add_command(self.raw(), self.in_order, waits.unwrap_or(&empty));
+        log.may_be_held = is_held;
+        log.needs_events = is_held || self.watches_all;
+        wait
     }
 
     /// Enqueues a marker or a barrier with the calls that this driver has.
@@ -258,15 +287,27 @@ impl Timeline {
     }
 
     fn mark(&self, log: &mut Log) -> Result<Option<Arc<EventHandle>>> {
-        self.mark_after(log, &[])
+        self.mark_after(log, None)
     }
 
-    fn mark_after(&self, log: &mut Log, waits: &[cl_event]) -> Result<Option<Arc<EventHandle>>> {
+    fn mark_after(
+        &self,
+        log: &mut Log,
+        ahead: Option<Arc<EventHandle>>,
+    ) -> Result<Option<Arc<EventHandle>>> {
+        let mut waits = WaitList::for_kind(CommandKind::Marker);
+        if let Some(event) = ahead {
+            waits.push(event, Reason::Order);
+        }
         // SAFETY: the closure passes its argument on.
         unsafe {
-            self.issue_locked(log, "clEnqueueMarker", waits, Tracking::Event, |at| {
-                self.synchronise(at, false)
-            })
+            self.issue_locked(
+                log,
+                "clEnqueueMarker",
+                Some(&waits),
+                Tracking::Event,
+                |at| self.synchronise(at, false),
+            )
         }
     }
 
@@ -289,15 +330,14 @@ impl Timeline {
             // Memory outlives the queue. An event on the last command lets it forget the queue later.
             return self.fence().and_then(|()| self.flush_all());
         }
-        self.leak_if_broken()?;
         // Intel's CPU runtime deadlocks if a command is the last to hold an out-of-order queue.
         let last = self.mark(&mut lock(&self.log))?;
         let (flushed, timeline) = (self.flush_all(), self.clone());
         // It can also crash if it must release such a queue itself, at exit.
-        let must_go = self.is_fragile && flushed.is_ok() && !self.context().may_be_stalled();
-        let exit = must_go.then(crate::exit::hold);
+        let must_go = self.is_fragile && flushed.is_ok();
+        let exit = must_go.then(|| crate::exit::hold_unless_stalled(self.context()));
         let release = move |_| {
-            if !timeline.in_order && timeline.leak_if_broken().is_ok() {
+            if !timeline.in_order {
                 let _ = timeline.finish_in_driver();
             }
             drop((timeline, exit));

@@ -27,6 +27,10 @@ pub(super) struct Log {
     /// The commands with events that are not known to have ended, in order.
     pub(super) watched: VecDeque<Watched>,
     pub(super) reap_at: usize,
+    /// A command may be waiting for an unset user event.
+    pub(super) may_be_held: bool,
+    /// Every command gets an event, as the queue watches all or may be held back.
+    pub(super) needs_events: bool,
     pub(super) failures: Failures,
     pub(super) unreported: Option<cl_int>,
 }
@@ -37,7 +41,9 @@ pub(super) struct Watched {
     pub(super) number: u64,
     pub(super) event: Arc<EventHandle>,
     pub(super) has_wait_list: bool,
-    pub(super) status: Option<cl_int>,
+    pub(super) has_ended: bool,
+    /// Behind a failed user event, this comes before the end.
+    pub(super) is_failure_logged: bool,
 }
 
 impl Timeline {
@@ -53,6 +59,34 @@ impl Timeline {
         self.reap_front(&mut lock(&self.log));
     }
 
+    /// Whether command `number` can be shown to have ended, without enqueueing anything.
+    pub(in crate::order) fn has_ended(&self, number: u64) -> bool {
+        if sys::is_forked() {
+            return false;
+        }
+        let mut log = lock(&self.log);
+        self.reap_front(&mut log);
+        self.ended() >= number || self.is_forgotten(&log, number)
+    }
+
+    /// Out of order, every command is watched until it has ended.
+    fn is_forgotten(&self, log: &Log, number: u64) -> bool {
+        !self.in_order
+            && (log
+                .watched
+                .binary_search_by_key(&number, |watched| watched.number))
+            .is_err()
+    }
+
+    /// Forgets the commands that have ended behind one that may wait for the host for long.
+    pub(super) fn forget_overtakers(&self, log: &mut Log) {
+        if !self.in_order && self.context().may_be_stalled() {
+            (0..log.watched.len()).for_each(|index| _ = self.look_at(log, index));
+            log.watched.retain(|watched| !watched.has_ended);
+            self.reap_front(log);
+        }
+    }
+
     pub(in crate::order) fn failure_since(&self, seen: u64, number: u64) -> Option<cl_int> {
         lock(&self.log).failures.since(seen, number)
     }
@@ -64,7 +98,7 @@ impl Timeline {
         }
         let mut log = lock(&self.log);
         self.reap_front(&mut log);
-        if self.ended.load(Ordering::Relaxed) >= number {
+        if self.ended.load(Ordering::Relaxed) >= number || self.is_forgotten(&log, number) {
             return Ok(None);
         }
         if log.last_watched < number {
@@ -88,18 +122,24 @@ impl Timeline {
 
     /// Whether the `index`th watched command has ended. Logs its failure.
     fn look_at(&self, log: &mut Log, index: usize) -> bool {
-        let Some(watched) = log.watched.get_mut(index) else {
+        let Some(watched) = log.watched.get(index).filter(|watched| !watched.has_ended) else {
             return true;
         };
-        if watched.status.is_none() {
-            let Ok(Some(status)) = watched.event.ended() else {
-                return false;
-            };
-            watched.status = Some(status);
+        let ended = watched.event.ended().ok().flatten();
+        if let Some(status) = ended.or_else(|| watched.event.user_failure()) {
+            self.log_status(log, index, status, ended.is_some());
+        }
+        ended.is_some()
+    }
+
+    /// Records the final status of the `index`th watched command.
+    fn log_status(&self, log: &mut Log, index: usize, status: cl_int, has_ended: bool) {
+        let watched = &mut log.watched[index];
+        watched.has_ended = has_ended;
+        if status < 0 && !std::mem::replace(&mut watched.is_failure_logged, true) {
             let first = watched.first;
             self.log_end(log, first, status);
         }
-        true
     }
 
     pub(super) fn log_end(&self, log: &mut Log, first: u64, status: cl_int) {
@@ -121,11 +161,9 @@ impl Timeline {
         if log.watched.len() >= SMALLEST_BATCH {
             self.confirm_completed(log);
         }
-        while self.look_at(log, 0)
-            && let Some(watched) = log.watched.pop_front()
-        {
-            self.ended.fetch_max(watched.number, Ordering::Release);
-        }
+        while self.look_at(log, 0) && log.watched.pop_front().is_some() {}
+        let ended = (log.watched.front()).map_or(log.last_watched, |front| front.first - 1);
+        self.ended.fetch_max(ended, Ordering::Release);
     }
 
     /// Settles a leading run of completed commands with fewer calls than two for each.
@@ -158,7 +196,7 @@ impl Timeline {
         if EventHandle::wait_together(&events) {
             for watched in log.watched.range_mut(..count) {
                 if watched.event.verdict(sys::CL_COMPLETE) == sys::CL_COMPLETE {
-                    watched.status.get_or_insert(sys::CL_COMPLETE);
+                    watched.has_ended = true;
                 }
             }
         }
@@ -190,20 +228,22 @@ impl Timeline {
         let index = log
             .watched
             .partition_point(|watched| watched.number < number);
-        if let Some(watched) = log.watched.get_mut(index)
-            && watched.number == number
-            && watched.status.is_none()
+        if (log.watched.get(index))
+            .is_some_and(|watched| watched.number == number && !watched.has_ended)
         {
-            watched.status = Some(status);
-            let first = watched.first;
-            self.log_end(&mut log, first, status);
+            self.log_status(&mut log, index, status, true);
             self.reap_front(&mut log);
         }
         if status < 0 {
             drop(log);
-            self.look_for_failures();
-            lock(&self.log).unreported = None;
+            self.note_reported();
         }
+    }
+
+    /// Call when a caller is told of a failure on this queue, so that `finish` does not repeat it.
+    pub(crate) fn note_reported(&self) {
+        self.look_for_failures();
+        lock(&self.log).unreported = None;
     }
 
     /// How many commands with events may still be running.
@@ -213,8 +253,7 @@ impl Timeline {
 
     /// Whether commands with events are still running, and will end without the host's help.
     pub(crate) fn is_draining(&self) -> bool {
-        let can_run = !self.context().may_be_stalled() && self.refuse_broken().is_ok();
-        can_run && self.flush_all().is_ok() && {
+        !self.context().may_be_stalled() && self.flush_all().is_ok() && {
             self.reap();
             self.backlog() > 0
         }
@@ -228,12 +267,12 @@ impl Timeline {
     /// Waits for all commands, and reports the first failure that no wait has reported yet.
     pub(crate) fn finish(&self) -> Result<()> {
         refuse_fork()?;
-        self.refuse_broken().inspect_err(|_| self.wait_for_each())?;
-        let trusts_order = self.waiting != Waiting::InDriver && self.catch_up().is_ok();
+        // To poll, there must be an event that ends last.
+        let polls = self.waiting == Waiting::PollThenSleep && self.catch_up().is_ok();
         let mut log = lock(&self.log);
         let exposed = self.exposed.load(Ordering::Relaxed);
         let last = match log.watched.back() {
-            _ if !trusts_order => None,
+            _ if !polls => None,
             _ if exposed => self.mark(&mut log)?,
             _ if self.is_idle_locked(&log) => None,
             Some(last) if self.in_order && last.number == log.issued => Some(last.event.clone()),

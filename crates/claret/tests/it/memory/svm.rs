@@ -356,7 +356,7 @@ fn a_launch_that_failed_on_atomics_poisons_their_buffer() {
         UserEvent::new(queue.context()).unwrap(),
     );
     let atomics = queue.atomics(&mut counter).unwrap();
-    // SAFETY: the kernel never runs, and the host leaves the memory alone.
+    // SAFETY: the one item touches the one element, and the host leaves the memory alone.
     unsafe { add.launch(&queue.after([go.event()]), 1, (&atomics, 1u32)) }.unwrap();
     drop(go);
     drop(atomics);
