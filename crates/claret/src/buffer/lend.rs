@@ -7,11 +7,11 @@ use claret_sys::{self as sys, cl_mem};
 use super::Region;
 use crate::element::size_of_element;
 use crate::order::{Command, Contents, Root};
-use crate::raw::{Memory, Owned, query};
+use crate::raw::{Memory, query};
 use crate::{Access, Buffer, Context, Element, Error, Queue, Reference, Result, Slice};
 
 impl<T: Element> Buffer<T> {
-    /// Wraps a raw buffer, with its context. It never goes to the pool.
+    /// Wraps a raw buffer or sub-buffer, with its context. It never goes to the pool.
     ///
     /// # Errors
     ///
@@ -42,7 +42,7 @@ impl<T: Element> Buffer<T> {
                     query::memory(api, raw, sys::CL_MEM_CONTEXT)?,
                     Reference::Retain,
                 )?;
-                let memory = Memory::new(Owned::retain(context.handle(), raw)?, size);
+                let memory = Memory::adopt(context.handle(), raw, size)?;
                 Ok(Self::of_root(Root::new(
                     &context,
                     Some(memory),

@@ -7,14 +7,23 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use claret_sys::{self as sys, cl_mem, cl_mem_flags};
 
-use super::{ContextHandle, Owned};
-use crate::{Result, Version};
+use super::{ContextHandle, Owned, query};
+use crate::{Error, Result, Version};
 
 pub(crate) struct Memory {
     handle: Owned<cl_mem>,
     /// Never reused, unlike a handle's value, so a kernel can tell that an argument is unchanged.
     pub(crate) id: u64,
     pub(crate) capacity: usize,
+    within: Option<Box<Within>>,
+}
+
+/// Where a sub-buffer that other code made lies. OpenCL has no sub-buffers of sub-buffers, so its
+/// parts are cut from its parent.
+struct Within {
+    /// Intel's CPU runtime refuses a parent after its owner's last release.
+    parent: Option<Owned<cl_mem>>,
+    start: usize,
 }
 
 pub(crate) struct SubBuffer {
@@ -46,6 +55,37 @@ impl Memory {
             handle,
             id: Self::new_id(),
             capacity,
+            within: None,
+        }
+    }
+
+    /// Retains a buffer or sub-buffer that other code made.
+    ///
+    /// # Safety
+    ///
+    /// `raw` must be a valid buffer of `context`, with `capacity` bytes.
+    pub(crate) unsafe fn adopt(
+        context: &Arc<ContextHandle>,
+        raw: cl_mem,
+        capacity: usize,
+    ) -> Result<Self> {
+        // SAFETY: the caller vouches for the buffer, which keeps its parent alive, and the queries
+        // only write their answers.
+        unsafe {
+            let mut memory = Self::new(Owned::retain(context, raw)?, capacity);
+            if context.require(Version::V1_1, "a sub-buffer").is_ok() {
+                let parent: cl_mem =
+                    query::memory(context.api, raw, sys::CL_MEM_ASSOCIATED_MEMOBJECT)?;
+                if !parent.is_null() {
+                    let start = query::memory(context.api, raw, sys::CL_MEM_OFFSET)?;
+                    let parent = match Owned::retain(context, parent) {
+                        Err(error) if error.has_status(sys::CL_INVALID_MEM_OBJECT) => None,
+                        parent => Some(parent?),
+                    };
+                    memory.within = Some(Box::new(Within { parent, start }));
+                }
+            }
+            Ok(memory)
         }
     }
 
@@ -115,8 +155,21 @@ impl Memory {
     ) -> Result<SubBuffer> {
         let context = self.context();
         context.require(Version::V1_1, "a sub-buffer")?;
+        let (parent, start) = match self.within.as_deref() {
+            None => (self.raw(), 0),
+            Some(Within {
+                parent: Some(parent),
+                start,
+            }) => (parent.raw(), *start),
+            Some(_) => {
+                return Err(Error::invalid(
+                    "this driver cannot slice an adopted sub-buffer whose parent was released \
+                     first; adopt it before that, or pass all of it and an offset",
+                ));
+            }
+        };
         let region = sys::cl_buffer_region {
-            origin: range.start,
+            origin: start + range.start,
             size: range.len(),
         };
         // SAFETY: the parent is alive, and the region outlives the call.
@@ -126,7 +179,7 @@ impl Memory {
                 let region = (&raw const region).cast();
                 context
                     .api
-                    .clCreateSubBuffer(self.raw(), 0, kind, region, status)
+                    .clCreateSubBuffer(parent, 0, kind, region, status)
             })
         }?;
         Ok(SubBuffer {

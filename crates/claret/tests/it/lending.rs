@@ -115,3 +115,41 @@ fn a_raw_queue_alone_is_enough_to_work_with() {
     }
     assert_eq!(queue.download(&x).unwrap(), [12; 4]);
 }
+
+#[test]
+fn a_slice_of_an_adopted_sub_buffer_is_a_kernels_argument() {
+    if skips::lacks(skips::Need::Version(1, 1)) {
+        return;
+    }
+    let (api, queue) = (sys::load().unwrap(), queue());
+    let (add, step) = (
+        kernel(&queue, "add"),
+        queue.device().base_alignment().div_ceil(4),
+    );
+    for is_parent_held in [true, false] {
+        let mut whole = queue.upload(&vec![1u32; 4 * step]).unwrap();
+        let retained = |raw| unsafe { (api.clRetainMemObject(raw), raw).1 };
+        let raw = queue.lend_mut(&mut whole.slice_mut(step..).unwrap(), retained);
+        let parent = is_parent_held.then(|| queue.lend_mut(&mut whole, retained).unwrap());
+        queue.finish().unwrap();
+        drop(whole);
+        let mut adopted =
+            unsafe { Buffer::<u32>::from_raw(raw.unwrap(), Reference::Take) }.unwrap();
+        if let Some(parent) = parent {
+            assert_eq!(unsafe { api.clReleaseMemObject(parent) }, sys::CL_SUCCESS);
+        }
+
+        let mut middle = adopted.slice_mut(step..2 * step).unwrap();
+        let launched = unsafe { add.launch(&queue, step, (&mut middle, 5u32)) };
+        drop(middle);
+        let values = if is_parent_held || launched.is_ok() {
+            launched.unwrap();
+            [1, 6, 1]
+        } else {
+            assert_error(launched, ErrorKind::InvalidInput, &["parent was released"]);
+            [1, 1, 1]
+        };
+        let expected = values.map(|value| vec![value; step]).concat();
+        assert_eq!(queue.download(&adopted).unwrap(), expected);
+    }
+}
