@@ -20,8 +20,9 @@ use crate::{Access, Args, Error, ErrorKind, Queue, Reference, Result};
 
 /// Launches, fills and copies that are recorded once, and replayed with one call.
 ///
-/// It is the driver's own command buffer where that has `cl_khr_command_buffer` 0.9.5 or later.
-/// Elsewhere claret replays the commands itself, with every argument already checked and set.
+/// It is the driver's own command buffer where that has `cl_khr_command_buffer` 0.9.5 or later for
+/// a queue with these settings. Elsewhere claret replays the commands itself, with every argument
+/// already checked and set.
 ///
 /// ```
 /// use claret::{CommandBuffer, Queue};

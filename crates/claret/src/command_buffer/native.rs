@@ -9,7 +9,7 @@ use claret_sys::{self as sys, cl_command_buffer_khr, cl_sync_point_khr};
 use super::Step;
 use crate::device::Quirks;
 use crate::error::{check, created};
-use crate::info::CommandBufferCapabilities;
+use crate::info::{CommandBufferCapabilities, QueueProperties};
 use crate::order::{Command, Enqueue};
 use crate::raw::{self, ContextHandle};
 use crate::transfer::LARGEST_PART;
@@ -24,6 +24,9 @@ const OLDEST: Version = Version {
 /// The last experimental revision that is known. Before it, a buffer can be replayed while it is
 /// running only if it is made for simultaneous use.
 const REPLAYS_FREELY: Version = Version { patch: 8, ..OLDEST };
+
+/// From this revision on, a device lists the settings that a command buffer's queue may have.
+const LISTS_PROPERTIES: Version = Version { patch: 6, ..OLDEST };
 
 const REPLAY: &str = "clEnqueueCommandBufferKHR";
 
@@ -47,6 +50,20 @@ pub(super) struct Native {
 fn known_revision(device: &Device) -> Option<Version> {
     let version = device.extension_version("cl_khr_command_buffer");
     version.filter(|version| (OLDEST..=REPLAYS_FREELY).contains(version) || version.major == 1)
+}
+
+/// Whether the driver replays on a queue with these settings. From revision 0.9.7 it may accept
+/// any queue at the recording and refuse at the replay, when it is too late to do without it.
+fn replays_on(queue: &Queue, revision: Version) -> Result<bool> {
+    if revision < LISTS_PROPERTIES {
+        return Ok(true);
+    }
+    let (device, properties) = (queue.device(), queue.properties()?);
+    // SAFETY: the query only writes its answer.
+    let allowed: QueueProperties =
+        unsafe { device.query(sys::CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR) }?;
+    Ok(allowed.contains(properties)
+        && properties.contains(device.command_buffer_required_properties()?))
 }
 
 impl Native {
@@ -96,7 +113,10 @@ impl Native {
         let version = known_revision(device)?;
         let simultaneous = (device.command_buffer_capabilities().ok()?)
             .contains(CommandBufferCapabilities::SIMULTANEOUS_USE);
-        if steps.is_empty() || (version < REPLAYS_FREELY && !simultaneous) {
+        if steps.is_empty()
+            || (version < REPLAYS_FREELY && !simultaneous)
+            || !replays_on(queue, version).ok()?
+        {
             return None;
         }
         let flags = if simultaneous {
