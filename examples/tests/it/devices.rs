@@ -66,16 +66,22 @@ fn a_job_is_split_across_two_platforms() {
 }
 
 #[test]
-fn a_local_rank_that_is_not_a_number_is_refused_by_name() {
-    let mut program = command(env!("CARGO_BIN_EXE_algorithms"));
-    let output = program
-        .env("OMPI_COMM_WORLD_LOCAL_RANK", "-1")
-        .output()
-        .unwrap();
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        complaint.contains("OMPI_COMM_WORLD_LOCAL_RANK is \"-1\""),
-        "{complaint}"
-    );
-    assert!(!output.status.success());
+fn each_launchers_rank_comes_before_slurms_and_is_refused_by_name_if_it_is_not_a_number() {
+    for variable in [
+        "OMPI_COMM_WORLD_LOCAL_RANK",
+        "MPI_LOCALRANKID",
+        "MVP_COMM_WORLD_LOCAL_RANK",
+        "MV2_COMM_WORLD_LOCAL_RANK",
+        "FLUX_TASK_LOCAL_ID",
+        "PALS_LOCAL_RANKID",
+        "SLURM_LOCALID",
+    ] {
+        let mut program = command(env!("CARGO_BIN_EXE_algorithms"));
+        program.env("SLURM_LOCALID", "0").env(variable, "-1");
+        let output = program.output().unwrap();
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        let expected = format!("{variable} is \"-1\"");
+        assert!(complaint.contains(&expected), "{variable}: {complaint}");
+        assert!(!output.status.success());
+    }
 }

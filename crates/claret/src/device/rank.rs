@@ -2,12 +2,14 @@
 
 use crate::{Error, Result};
 
-/// Open MPI's, MPICH's and Intel MPI's, MVAPICH's, Cray's, and Slurm's. That comes last because
-/// `mpirun` inside a job hands the same value of it to every rank.
-const VARIABLES: [&str; 5] = [
+/// MPI's own launchers come before the schedulers, because `mpirun` inside a job hands the job's
+/// value to every rank. Flux comes before Slurm and Cray's PALS, under which it is often started.
+const VARIABLES: [&str; 7] = [
     "OMPI_COMM_WORLD_LOCAL_RANK",
     "MPI_LOCALRANKID",
+    "MVP_COMM_WORLD_LOCAL_RANK",
     "MV2_COMM_WORLD_LOCAL_RANK",
+    "FLUX_TASK_LOCAL_ID",
     "PALS_LOCAL_RANKID",
     "SLURM_LOCALID",
 ];
