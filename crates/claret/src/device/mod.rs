@@ -1,6 +1,7 @@
 //! Devices, and the facts about them that claret itself relies on.
 
 mod identity;
+mod merit;
 mod partition;
 mod queries;
 mod quirks;
@@ -85,6 +86,9 @@ unsafe impl Sync for DeviceState {}
 
 impl Device {
     /// The best device of any platform: a discrete GPU, then an integrated one, then a CPU.
+    ///
+    /// A device that has no compiler, or is older than OpenCL 1.2, comes after all others. Among
+    /// GPUs of one class, those under their maker's own driver come first.
     ///
     /// `CLARET_DEVICE` narrows the choice; see [`Selector`].
     ///

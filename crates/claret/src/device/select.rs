@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 
 use claret_sys as sys;
 
+use super::merit::Merit;
 use crate::{Device, DeviceType, Error, ErrorKind, PciAddress, Platform, Result, Uuid};
 
 const VARIABLE: &str = "CLARET_DEVICE";
@@ -83,10 +84,7 @@ impl<'a> Selector<'a> {
         let mut devices = self.all()?;
         if rank > 0 {
             // Another platform may list the same hardware again.
-            let sort = |device: &Device| {
-                let (has_compiler, class, _) = merit(device);
-                (device.platform().as_raw(), has_compiler, class)
-            };
+            let sort = |device: &Device| (device.platform().as_raw(), Merit::of(device).tier);
             let best = sort(&devices[0]);
             devices.retain(|device| sort(device) == best);
         }
@@ -116,7 +114,7 @@ impl<'a> Selector<'a> {
             return Err(survey.explain(&format!("no device matches {origin} {pattern:?}")));
         }
         chosen.retain(|device| {
-            flag(device, sys::CL_DEVICE_AVAILABLE) && self.filters.iter().all(|keep| keep(device))
+            device.is_available().unwrap_or(false) && self.filters.iter().all(|keep| keep(device))
         });
         if chosen.is_empty() {
             let mut problem = "no available device meets the program's requirements".to_owned();
@@ -125,7 +123,7 @@ impl<'a> Selector<'a> {
             }
             return Err(survey.explain(&problem));
         }
-        chosen.sort_by_cached_key(|device| Reverse(merit(device)));
+        chosen.sort_by_cached_key(|device| Reverse(Merit::of(device)));
         Ok(chosen)
     }
 }
@@ -179,31 +177,6 @@ fn matches(devices: &[Device], pattern: &str) -> Vec<Device> {
         .map(|name| those(&|device| name(device).to_lowercase().contains(pattern)))
         .find(|found| !found.is_empty())
         .unwrap_or_default()
-}
-
-fn flag(device: &Device, name: sys::cl_device_info) -> bool {
-    // SAFETY: the queries in this file only write their answers.
-    unsafe { device.query(name) }.unwrap_or(false)
-}
-
-/// Greater is better.
-fn merit(device: &Device) -> (bool, u8, u64) {
-    let class = match device.kind() {
-        _ if device.is_gpu() && !device.shares_host_memory() => 4,
-        _ if device.is_gpu() => 3,
-        _ if device.is_cpu() => 2,
-        // Accelerators are often emulators, or need hours to compile a kernel.
-        kind if kind.contains(DeviceType::ACCELERATOR) => 1,
-        _ => 0,
-    };
-    // SAFETY: the query only writes its answer.
-    let clock: u32 = unsafe { device.query(sys::CL_DEVICE_MAX_CLOCK_FREQUENCY) }.unwrap_or(0);
-    let speed = u64::from(device.compute_units()) * u64::from(clock.max(1));
-    (
-        flag(device, sys::CL_DEVICE_COMPILER_AVAILABLE),
-        class,
-        speed,
-    )
 }
 
 /// Every device that works, and what is wrong with the platforms that do not.
