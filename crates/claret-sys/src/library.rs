@@ -1,6 +1,6 @@
 //! Opens the OpenCL library at run time.
 
-use std::ffi::{OsStr, c_void};
+use std::ffi::{OsStr, c_char, c_void};
 use std::sync::OnceLock;
 use std::{env, error, fmt, mem, ptr};
 
@@ -15,8 +15,13 @@ const SYSTEM_LIBRARIES: &[&str] = if cfg!(windows) {
 } else if cfg!(target_vendor = "apple") {
     &["/System/Library/Frameworks/OpenCL.framework/OpenCL"]
 } else if cfg!(target_os = "android") {
-    // Mali and PowerVR devices may have only their vendor's own library.
-    &["libOpenCL.so", "libGLES_mali.so", "libPVROCL.so"]
+    // Pixel phones, and Mali and PowerVR devices, may have only their vendor's own library.
+    &[
+        "libOpenCL.so",
+        "libOpenCL-pixel.so",
+        "libGLES_mali.so",
+        "libPVROCL.so",
+    ]
 } else {
     &["libOpenCL.so.1", "libOpenCL.so"]
 };
@@ -122,12 +127,17 @@ fn already_loaded() -> Option<Core> {
 unsafe fn functions_of(library: Library, on_found: fn(*const c_void)) -> Option<Core> {
     // SAFETY: the caller vouches for the symbols, which are read as plain addresses and stay loaded.
     let core = unsafe {
+        let look_up = enable_pixel(&library);
         Core::load_with(|name| {
-            let symbol = library.get::<*mut c_void>(name.to_bytes_with_nul());
-            let address = symbol
-                .map(|address| *address)
-                .inspect(|&address| on_found(address));
-            address.unwrap_or(ptr::null_mut())
+            let address = match look_up {
+                Some(look_up) => look_up(name.as_ptr()),
+                None => (library.get::<*mut c_void>(name.to_bytes_with_nul()))
+                    .map_or(ptr::null_mut(), |address| *address),
+            };
+            if !address.is_null() {
+                on_found(address);
+            }
+            address
         })
     };
     // Drivers leave threads and exit hooks behind, which would run unmapped code.
@@ -135,6 +145,22 @@ unsafe fn functions_of(library: Library, on_found: fn(*const c_void)) -> Option<
     core.clGetPlatformIDs?;
     crate::fork::watch();
     Some(core)
+}
+
+type LookUp = unsafe extern "C" fn(*const c_char) -> *mut c_void;
+
+/// The library of Pixel phones must be switched on, and gives out its functions through one of
+/// its own. For any other library this does nothing, and gives `None`.
+unsafe fn enable_pixel(library: &Library) -> Option<LookUp> {
+    // SAFETY: the caller vouches for the library, and these names have these signatures.
+    unsafe {
+        let look_up = *library.get::<LookUp>(b"loadOpenCLPointer\0").ok()?;
+        let enable = library
+            .get::<unsafe extern "C" fn()>(b"enableOpenCL\0")
+            .ok()?;
+        enable();
+        Some(look_up)
+    }
 }
 
 /// No OpenCL library could be opened. The message says what was tried, and what to install.

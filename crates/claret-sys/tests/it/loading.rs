@@ -129,3 +129,34 @@ fn a_program_run_under_oclgrind_gets_oclgrind() {
     let text = String::from_utf8_lossy(&child.stdout);
     assert!(text.contains("Oclgrind"), "{text}");
 }
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_pixel_phones_library_is_switched_on_and_asked_for_its_functions() {
+    const SOURCE: &str = r#"
+        #include <string.h>
+        static int enabled;
+        static int list(unsigned room, void *platforms, unsigned *count) { *count = 7; return 0; }
+        void enableOpenCL(void) { enabled = 1; }
+        void *loadOpenCLPointer(const char *name) {
+            return enabled && !strcmp(name, "clGetPlatformIDs") ? list : 0;
+        }"#;
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let (source, library) = (folder.join("pixel.c"), folder.join("libOpenCL-pixel.so"));
+    std::fs::write(&source, SOURCE).unwrap();
+    let mut compiler = Command::new("cc");
+    compiler.args(["-shared", "-fPIC", "-o"]);
+    let Ok(status) = compiler.args([&library, &source]).status() else {
+        return skip!("there is no C compiler with the OpenCL headers");
+    };
+    assert!(status.success());
+
+    let mut count = 0;
+    // SAFETY: the library's one function only writes the count.
+    let status = unsafe {
+        load_from(library)
+            .unwrap()
+            .clGetPlatformIDs(0, null_mut(), &mut count)
+    };
+    assert_eq!((status, count), (CL_SUCCESS, 7));
+}

@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use claret_sys as sys;
-use etcetera::BaseStrategy;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::entry::{decode, encode};
@@ -36,17 +35,13 @@ pub struct ProgramCache {
 
 impl ProgramCache {
     /// The cache that builds use by default: the folder in `CLARET_CACHE`, or else `claret` in the
-    /// user's cache folder. There is none if the variable is `off` or there is no home folder.
+    /// cache folder of the user or, on Android, of the app. There is none if the variable is `off` or
+    /// there is no such folder.
     pub fn from_env() -> Option<Self> {
         match std::env::var_os("CLARET_CACHE").filter(|value| !value.is_empty()) {
             Some(value) if value.eq_ignore_ascii_case("off") => None,
             Some(folder) => Some(Self::at(folder)),
-            None => Some(Self::at(
-                etcetera::base_strategy::choose_native_strategy()
-                    .ok()?
-                    .cache_dir()
-                    .join("claret"),
-            )),
+            None => Some(Self::at(super::cache_folder::find()?.join("claret"))),
         }
     }
 

@@ -3,6 +3,7 @@
 mod background;
 mod builder;
 mod cache;
+mod cache_folder;
 mod entry;
 mod handle;
 mod link;
