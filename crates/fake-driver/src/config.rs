@@ -311,6 +311,10 @@ impl Config {
             .fold(self, Self::with_extension)
             .answer(CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, memory)
             .answer(CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, memory)
+            .answer(
+                CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR,
+                [],
+            )
             .answer(CL_PLATFORM_SEMAPHORE_TYPES_KHR, binary)
             .answer(CL_DEVICE_SEMAPHORE_TYPES_KHR, binary)
             .answer(CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR, &semaphores)

@@ -35,10 +35,10 @@ impl ForeignMemory {
     }
 
     /// An image of `CL_RGBA` and `CL_UNORM_INT8`, by width, height and depth. Depth 1 makes it 2D.
+    /// Spare bytes are the padding of a linear image, whose pitches its importer must give.
     pub fn image(size: [usize; 3], bytes: &[u8]) -> Self {
-        assert_eq!(
-            bytes.len(),
-            size.iter().product::<usize>() * 4,
+        assert!(
+            bytes.len() >= size.iter().product::<usize>() * 4,
             "each pixel has 4 bytes"
         );
         Self::new(bytes, Some(size))

@@ -43,6 +43,10 @@ queries! {
     /// The kinds of memory handle that the device can import.
     pub fn external_memory_import_types() -> Vec<ExternalMemoryType>
         = CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR ["cl_khr_external_memory"];
+    /// Those of them whose images the device takes to be linear, and not tiled.
+    pub fn external_memory_linear_types() -> Vec<ExternalMemoryType>
+        = CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR
+        ["cl_khr_external_memory"];
     /// The kinds of semaphore that the device has.
     pub fn semaphore_types() -> Vec<SemaphoreType>
         = CL_DEVICE_SEMAPHORE_TYPES_KHR ["cl_khr_semaphore"];

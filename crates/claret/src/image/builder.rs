@@ -3,9 +3,9 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use claret_sys::{self as sys, cl_mem_properties};
+use claret_sys as sys;
 
-use super::create::{Backing, Plan};
+use super::create::{Backing, External, Plan};
 use super::kind::padded;
 use super::surface::Surface;
 use super::{Format, Image, Kind, Pixel, Typed, Types, check_pixel};
@@ -176,14 +176,12 @@ impl<K: Kind, P: Pixel> ImageBuilder<K, P> {
     ///
     /// # Safety
     ///
-    /// `properties` must end in 0, and name memory that holds such an image. `taken` is called as
-    /// soon as the driver has accepted them.
+    /// `memory` must hold such an image.
     #[cfg_attr(not(unix), allow(dead_code))]
     pub(crate) unsafe fn import(
         &self,
         context: &Context,
-        properties: &[cl_mem_properties],
-        taken: &dyn Fn(),
+        memory: External<'_>,
         share: impl FnOnce(Root) -> Root,
     ) -> Result<Image<K, P>> {
         let plan = self.plan(context)?;
@@ -192,8 +190,8 @@ impl<K: Kind, P: Pixel> ImageBuilder<K, P> {
                 "import a buffer, and make the image over that",
             ));
         }
-        // SAFETY: the plan was checked, and the caller vouches for the properties.
-        let (image, shape) = unsafe { plan.create(context, Backing::Named(properties, taken)) }?;
+        // SAFETY: the plan was checked, and the caller vouches for the memory.
+        let (image, shape) = unsafe { plan.create(context, Backing::External(memory)) }?;
         Ok(Image::of(Surface::alone(
             context,
             image,

@@ -28,8 +28,19 @@ pub(super) enum Backing<'a> {
     Own,
     /// A buffer that holds all of the rows, which are this many bytes apart.
     Buffer(cl_mem, usize),
-    /// Whatever these properties name. They end in 0. The closure is told once they are accepted.
-    Named(&'a [cl_mem_properties], &'a dyn Fn()),
+    External(External<'a>),
+}
+
+/// Another API's memory that holds an image.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(unix), allow(dead_code))]
+pub(crate) struct External<'a> {
+    /// They name the memory, and end in 0.
+    pub(crate) properties: &'a [cl_mem_properties],
+    /// The bytes from one row to the next and from one slice to the next, if the image is linear.
+    pub(crate) pitches: Option<[usize; 2]>,
+    /// Called as soon as the driver has accepted the properties.
+    pub(crate) taken: &'a dyn Fn(),
 }
 
 /// An image that has yet to be made.
@@ -92,6 +103,29 @@ impl Plan {
         Ok(())
     }
 
+    /// Refuses pitches that OpenCL forbids. It gives them as the driver takes them, with 0 for a
+    /// slice pitch that this kind of image lacks.
+    fn check_pitches(&self, [row, slice]: [usize; 2]) -> Result<[usize; 2]> {
+        let [width, height, _] = self.size;
+        let pixel = self.format.pixel_size().unwrap_or(1);
+        if row / pixel < width || !row.is_multiple_of(pixel) {
+            return Err(Error::invalid(format!(
+                "the row pitch of {row} bytes must be {width} or more whole pixels of {pixel} bytes"
+            )));
+        }
+        let rows = match self.kind.image_type {
+            MemoryKind::IMAGE_1D_ARRAY => 1,
+            MemoryKind::IMAGE_2D_ARRAY | MemoryKind::IMAGE_3D => height,
+            _ => return Ok([row, 0]),
+        };
+        if slice / row < rows || !slice.is_multiple_of(row) {
+            return Err(Error::invalid(format!(
+                "the slice pitch of {slice} bytes must be {rows} or more whole rows of {row} bytes"
+            )));
+        }
+        Ok([row, slice])
+    }
+
     fn unsupported_format(&self, context: &Context, formats: &[Format]) -> Error {
         let Self { kind, format, .. } = self;
         let near = formats
@@ -138,16 +172,21 @@ impl Plan {
             // The rest are inherited. The buffer under a write-only image may be readable.
             flags &= sys::CL_MEM_WRITE_ONLY;
         }
+        if let Backing::External(external) = backing
+            && let Some(pitches) = external.pitches
+        {
+            [desc.image_row_pitch, desc.image_slice_pitch] = self.check_pitches(pitches)?;
+        }
         let ([width, height, depth], host) = (self.size, null_mut());
         // SAFETY: the context is alive and has the call that is chosen, there is no host pointer,
         // and the caller vouches for the storage.
         let create = || unsafe {
             match backing {
-                Backing::Named(list, taken) => {
+                Backing::External(external) => {
                     Owned::create(handle, "clCreateImageWithProperties", |status| {
                         api.clCreateImageWithProperties(
                             raw,
-                            list.as_ptr(),
+                            external.properties.as_ptr(),
                             flags,
                             format,
                             &desc,
@@ -155,7 +194,7 @@ impl Plan {
                             status,
                         )
                     })
-                    .inspect(|_| taken())
+                    .inspect(|_| (external.taken)())
                 }
                 _ if context.devices()[0].platform().version() >= Version::V1_2 => {
                     Owned::create(handle, "clCreateImage", |status| {

@@ -48,6 +48,8 @@ pub use map::{MappedImage, MappedImageMut};
 pub use pixel::*;
 pub use view::{View, ViewMut};
 
+#[cfg(unix)]
+pub(crate) use self::create::External;
 pub(crate) use self::create::require_images;
 use self::surface::Surface;
 use crate::info::Query;

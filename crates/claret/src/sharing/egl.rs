@@ -1,13 +1,18 @@
-//! EGL's images and fences. They need no special context.
+//! EGL's images and fences.
 
 use std::ffi::c_void;
+
+use claret_sys as sys;
 
 use super::api::EGL;
 use super::{Imported, fence_event};
 use crate::image::{Kind, Pixel};
-use crate::{Context, Event, Image, KernelAccess, Result};
+use crate::{Context, Event, Image, KernelAccess, Result, Version};
 
-/// Shares an `EGLImage` of an `EGLDisplay`.
+/// Shares an `EGLImage` of an `EGLDisplay`, in any context.
+///
+/// A driver need only offer [`KernelAccess::ReadOnly`], and may keep the host from the image. Then
+/// transfers and maps are refused; copy it to an image of your own first.
 ///
 /// # Errors
 ///
@@ -26,23 +31,24 @@ pub unsafe fn image<K: Kind, P: Pixel>(
     access: KernelAccess,
 ) -> Result<Image<K, P>> {
     // SAFETY: the closure passes its arguments on, and the caller vouches for the handles.
-    unsafe {
+    let import = |flags| unsafe {
         Imported::new(
             context,
             &EGL,
-            access,
+            flags,
             "clCreateFromEGLImageKHR",
             |egl, context, flags, status| {
-                egl.clCreateFromEGLImageKHR(
-                    context,
-                    display,
-                    image,
-                    flags,
-                    std::ptr::null(),
-                    status,
-                )
+                let properties = std::ptr::null();
+                egl.clCreateFromEGLImageKHR(context, display, image, flags, properties, status)
             },
         )
+    };
+    let has_host_flags = (context.devices().iter()).all(|device| device.version() >= Version::V1_2);
+    match import(access.flags()) {
+        Err(error) if error.has_status(sys::CL_INVALID_VALUE) && has_host_flags => {
+            import(access.flags() | sys::CL_MEM_HOST_NO_ACCESS)
+        }
+        imported => imported,
     }?
     .into_image()
 }
@@ -50,8 +56,13 @@ pub unsafe fn image<K: Kind, P: Pixel>(
 /// An event that ends with an `EGLSync`, for [`acquire`](crate::Queue::acquire) to come
 /// [`after`](crate::Queue::after).
 ///
+/// Flush the API that made the fence first, as with `glFlush`. OpenCL does not, and a fence that
+/// is never sent to the device never ends.
+///
 /// # Errors
 ///
+/// A driver may refuse a context that is not from
+/// [`build_for_gl`](crate::ContextBuilder::build_for_gl).
 /// [`Unsupported`](crate::ErrorKind::Unsupported) without `cl_khr_egl_event`.
 ///
 /// # Safety
@@ -68,4 +79,8 @@ pub unsafe fn fence(context: &Context, display: *mut c_void, sync: *mut c_void) 
             |egl, context, status| egl.clCreateEventFromEGLSyncKHR(context, sync, display, status),
         )
     }
+    .map_err(|error| match error.has_status(sys::CL_INVALID_CONTEXT) {
+        true => error.because("an EGL fence needs a context from ContextBuilder::build_for_gl"),
+        false => error,
+    })
 }

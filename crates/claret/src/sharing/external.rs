@@ -12,7 +12,7 @@ use super::api::EXTERNAL;
 use super::{Semaphore, require, shared_buffer};
 use crate::buffer::allocation_size;
 use crate::error::check;
-use crate::image::{ImageBuilder, Kind, Pixel};
+use crate::image::{External, ImageBuilder, Kind, Pixel};
 use crate::info::{ExternalMemoryType, ExternalSemaphoreType};
 use crate::raw::Memory;
 use crate::{
@@ -65,7 +65,8 @@ pub unsafe fn buffer<T: Element>(
     })
 }
 
-/// Imports some memory as the image that `settings` describe.
+/// Imports some memory as the image that `settings` describe, in the driver's own layout. For
+/// Vulkan that is optimal tiling, unless the device [expects linear images](linear_image).
 ///
 /// # Errors
 ///
@@ -81,16 +82,68 @@ pub unsafe fn image<K: Kind, P: Pixel>(
     descriptor: OwnedFd,
     settings: &ImageBuilder<K, P>,
 ) -> Import<Image<K, P>> {
+    // SAFETY: passed on from the caller.
+    unsafe { import_image(context, kind, descriptor, settings, None) }
+}
+
+/// Imports some memory as a linear image, whose rows and slices start this many bytes apart.
+///
+/// For Vulkan, `row_pitch` is the `rowPitch` of `vkGetImageSubresourceLayout`. `slice_pitch` is its
+/// `depthPitch` for a 3D image and its `arrayPitch` for an array, and is ignored for other kinds.
+///
+/// # Errors
+///
+/// As for [`image`], and if a pitch is too short or is not whole pixels or rows.
+/// [`Unsupported`](ErrorKind::Unsupported) unless `kind` is among the device's
+/// [`external_memory_linear_types`](crate::Device::external_memory_linear_types).
+///
+/// # Safety
+///
+/// As for [`buffer`], and the memory must hold such an image from its first byte on.
+#[doc(alias = "image_row_pitch", alias = "VK_IMAGE_TILING_LINEAR")]
+pub unsafe fn linear_image<K: Kind, P: Pixel>(
+    context: &Context,
+    kind: ExternalMemoryType,
+    descriptor: OwnedFd,
+    settings: &ImageBuilder<K, P>,
+    row_pitch: usize,
+    slice_pitch: usize,
+) -> Import<Image<K, P>> {
+    let pitches = Some([row_pitch, slice_pitch]);
+    // SAFETY: passed on from the caller.
+    unsafe { import_image(context, kind, descriptor, settings, pitches) }
+}
+
+/// # Safety
+///
+/// As for [`linear_image`] with `pitches`, and as for [`image`] without.
+unsafe fn import_image<K: Kind, P: Pixel>(
+    context: &Context,
+    kind: ExternalMemoryType,
+    descriptor: OwnedFd,
+    settings: &ImageBuilder<K, P>,
+    pitches: Option<[usize; 2]>,
+) -> Import<Image<K, P>> {
     give(descriptor, |descriptor, taken| {
         let [key, value] = memory_property(context, kind, descriptor)?;
-        // SAFETY: the list ends in 0, and the caller vouches for the descriptor.
-        unsafe {
-            settings.import(context, &[key, value, 0], taken, |root| {
-                root.shared_through(&EXTERNAL)
-            })
+        if pitches.is_some() {
+            // Any other driver may take the pitches and still read the memory as tiles.
+            let offered = crate::Device::external_memory_linear_types;
+            let verb = "import a linear image from";
+            check_kind(context, verb, kind, MEMORY_DESCRIPTORS, offered)?;
         }
+        let memory = External {
+            properties: &[key, value, 0],
+            pitches,
+            taken,
+        };
+        // SAFETY: the caller vouches for the descriptor.
+        unsafe { settings.import(context, memory, |root| root.shared_through(&EXTERNAL)) }
     })
 }
+
+const MEMORY_DESCRIPTORS: [ExternalMemoryType; 2] =
+    [ExternalMemoryType::OPAQUE_FD, ExternalMemoryType::DMA_BUF];
 
 fn memory_property(
     context: &Context,
@@ -99,12 +152,11 @@ fn memory_property(
 ) -> Result<[sys::cl_mem_properties; 2]> {
     require(context.devices(), EXTERNAL.extension)?;
     context.handle().require(Version::V3_0, "external memory")?;
-    let descriptors = [ExternalMemoryType::OPAQUE_FD, ExternalMemoryType::DMA_BUF];
     check_kind(
         context,
         "import",
         kind,
-        descriptors,
+        MEMORY_DESCRIPTORS,
         crate::Device::external_memory_import_types,
     )?;
     Ok([kind.0.into(), descriptor as _])

@@ -175,7 +175,7 @@ pub unsafe fn buffer<T: Element>(
         Imported::new(
             context,
             &GL,
-            access,
+            access.flags(),
             "clCreateFromGLBuffer",
             |gl, context, flags, status| gl.clCreateFromGLBuffer(context, flags, name, status),
         )
@@ -233,9 +233,13 @@ pub unsafe fn texture<K: Kind, P: Pixel>(
     };
     // SAFETY: the closure passes its arguments on, and the caller vouches for the object.
     unsafe {
-        Imported::new(context, &GL, access, call, |gl, context, flags, status| {
-            create(gl, context, flags, target, level, name, status)
-        })
+        Imported::new(
+            context,
+            &GL,
+            access.flags(),
+            call,
+            |gl, context, flags, status| create(gl, context, flags, target, level, name, status),
+        )
     }?
     .into_image()
 }
@@ -260,7 +264,7 @@ pub unsafe fn renderbuffer<P: Pixel>(
         Imported::new(
             context,
             &GL,
-            access,
+            access.flags(),
             "clCreateFromGLRenderbuffer",
             |gl, context, flags, status| {
                 gl.clCreateFromGLRenderbuffer(context, flags, name, status)

@@ -23,8 +23,7 @@ use crate::image::{Kind, Pixel};
 use crate::order::{Contents, Root};
 use crate::raw::{Handle, Memory, Owned, query};
 use crate::{
-    Buffer, Context, Device, Element, Error, ErrorKind, Event, Image, KernelAccess, Platform,
-    Reference, Result,
+    Buffer, Context, Device, Element, Error, ErrorKind, Event, Image, Platform, Reference, Result,
 };
 
 /// Refuses `devices` unless each has `extension`, and gives their platform's functions.
@@ -72,11 +71,11 @@ impl<'a> Imported<'a> {
     unsafe fn new(
         context: &'a Context,
         api: &'static Api,
-        access: KernelAccess,
+        flags: cl_mem_flags,
         call: &str,
         create: impl FnOnce(&Extensions, cl_context, cl_mem_flags, *mut cl_int) -> cl_mem,
     ) -> Result<Self> {
-        let (functions, flags) = (require(context.devices(), api.extension)?, access.flags());
+        let functions = require(context.devices(), api.extension)?;
         // SAFETY: passed on from the caller.
         let handle = unsafe {
             Owned::create(context.handle(), call, |status| {

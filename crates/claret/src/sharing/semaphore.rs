@@ -11,7 +11,13 @@ use crate::order::Command;
 use crate::raw::query::Ask;
 use crate::{Answer, Context, Event, Queue, Reference, Result};
 
-const EXTENSION: &str = "cl_khr_semaphore";
+/// Refuses a context without semaphores, and gives its platform's functions.
+fn require_semaphores(context: &Context) -> Result<&Extensions> {
+    let devices = context.devices();
+    // NVIDIA's older drivers list only the extension that builds on this one.
+    require(devices, "cl_khr_semaphore")
+        .or_else(|error| require(devices, "cl_khr_external_semaphore").map_err(|_| error))
+}
 
 /// A binary semaphore: each signal lets one wait through.
 ///
@@ -61,7 +67,7 @@ impl Semaphore {
         context: &Context,
         properties: &[cl_semaphore_properties_khr],
     ) -> Result<Self> {
-        let functions = require(context.devices(), EXTENSION)?;
+        let functions = require_semaphores(context)?;
         let mut list = vec![
             sys::CL_SEMAPHORE_TYPE_KHR.into(),
             sys::CL_SEMAPHORE_TYPE_BINARY_KHR.into(),
@@ -103,7 +109,7 @@ impl Semaphore {
         raw: cl_semaphore_khr,
         reference: Reference,
     ) -> Result<Self> {
-        let functions = require(context.devices(), EXTENSION)?;
+        let functions = require_semaphores(context)?;
         // SAFETY: the caller vouches for the handle.
         reference.gain(raw, "clRetainSemaphoreKHR", || unsafe {
             functions.clRetainSemaphoreKHR(raw)

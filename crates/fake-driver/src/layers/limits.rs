@@ -83,7 +83,8 @@ fn is_out_of_order(call: &Call) -> bool {
             .find(|(key, _)| *key == CL_QUEUE_PROPERTIES.word())
             .map_or(0, |(_, bits)| bits),
     };
-    bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0
+    // A queue on the device is always out of order.
+    bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 && bits & CL_QUEUE_ON_DEVICE == 0
 }
 
 fn is_misaligned(call: &Call) -> bool {

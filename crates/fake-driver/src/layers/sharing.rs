@@ -17,6 +17,8 @@ use crate::word::Word;
 pub struct Shared {
     api: &'static Api,
     foreign: ForeignMemory,
+    /// The row pitch and slice pitch that an image was imported with.
+    pitches: [usize; 2],
     acquired: bool,
 }
 
@@ -31,6 +33,9 @@ pub fn layer(call: &mut Call) -> Reply {
             import(call, api("cl_khr_external_memory"))
         }
         ("clCreateEventFromGLsyncKHR" | "clCreateEventFromEGLSyncKHR", _) => {
+            if !has_property(call.subject(), &[CL_GL_CONTEXT_KHR, CL_CGL_SHAREGROUP_KHR]) {
+                return Err(CL_INVALID_CONTEXT);
+            }
             let fence = call::real("clCreateUserEvent", &[call.subject()])?;
             call::real("clSetUserEventStatus", &[fence, CL_COMPLETE.word()]).and(Ok(fence))
         }
@@ -130,20 +135,19 @@ fn gl_object_info(call: &Call) -> Reply {
     DONE
 }
 
-fn create(call: &mut Call, api: &'static Api) -> Reply {
-    let context = call.subject();
+/// Whether `context` was made with any of these properties.
+fn has_property(context: u64, wanted: &[isize]) -> bool {
     let properties = objects::with(context, |context| {
         context.answers.get(&CL_CONTEXT_PROPERTIES).cloned()
     });
     let properties = properties.flatten().unwrap_or_default();
     let mut keys = properties.chunks(size_of::<isize>()).step_by(2);
-    if !api.context_keys.is_empty()
-        && !keys.any(|key| {
-            api.context_keys
-                .iter()
-                .any(|wanted| wanted.to_ne_bytes() == key)
-        })
-    {
+    keys.any(|key| wanted.iter().any(|wanted| wanted.to_ne_bytes() == key))
+}
+
+fn create(call: &mut Call, api: &'static Api) -> Reply {
+    let context = call.subject();
+    if !api.context_keys.is_empty() && !has_property(context, api.context_keys) {
         return Err(CL_INVALID_CONTEXT);
     }
     let surface = call::read::<usize>(call.word("surface_info"), 1)
@@ -183,6 +187,7 @@ fn create(call: &mut Call, api: &'static Api) -> Reply {
     call.details.shared = Some(Shared {
         api,
         foreign,
+        pitches: [0; 2],
         acquired: false,
     });
     let Some([image_width, image_height, image_depth]) = foreign.pixels() else {
@@ -211,7 +216,8 @@ fn create(call: &mut Call, api: &'static Api) -> Reply {
         "clCreateImage",
         &[
             context,
-            call.word("flags"),
+            // Acquiring and releasing are transfers here.
+            call.word("flags") & !CL_MEM_HOST_NO_ACCESS,
             (&raw const format).word(),
             (&raw const shape).word(),
         ],
@@ -228,7 +234,7 @@ fn import(call: &mut Call, api: Option<&'static Api>) -> Reply {
         return call.forward();
     };
     let foreign = ForeignMemory::import(descriptor).ok_or(CL_INVALID_PROPERTY)?;
-    let shape = call::read::<cl_image_desc>(call.word("image_desc"), 1);
+    let mut shape = call::read::<cl_image_desc>(call.word("image_desc"), 1);
     let pixels = shape.first().map(|shape| {
         [
             shape.image_width,
@@ -236,15 +242,20 @@ fn import(call: &mut Call, api: Option<&'static Api>) -> Reply {
             shape.image_depth.max(1),
         ]
     });
+    // The real image is an ordinary one, which takes no pitches.
+    let pitches = shape.first_mut().map_or([0; 2], |shape| {
+        [&mut shape.image_row_pitch, &mut shape.image_slice_pitch].map(std::mem::take)
+    });
     if pixels != foreign.pixels() || call.get::<usize>("size") > foreign.bytes().1 {
         return Err(CL_INVALID_VALUE);
     }
     call.details.shared = Some(Shared {
         api,
         foreign,
+        pitches,
         acquired: false,
     });
-    call.forward_with(&[("properties", 0)])
+    call.forward_with(&[("properties", 0), ("image_desc", shape.as_ptr().word())])
         .inspect(|_| drop(descriptors::adopt(descriptor)))
 }
 
@@ -294,7 +305,7 @@ fn hand_over(call: &mut Call, api: &'static Api) -> Reply {
         ],
     )?;
     for (memory, shared) in all {
-        copy(queue, memory, shared.foreign, acquire)?;
+        copy(queue, memory, shared, acquire)?;
         objects::with(memory, |memory| {
             memory.shared = Some(Shared {
                 acquired: acquire,
@@ -309,7 +320,8 @@ fn hand_over(call: &mut Call, api: &'static Api) -> Reply {
     call::real(barrier, &[queue, 0, 0, call.word("event")])
 }
 
-fn copy(queue: u64, memory: u64, foreign: ForeignMemory, inward: bool) -> Reply {
+fn copy(queue: u64, memory: u64, shared: Shared, inward: bool) -> Reply {
+    let (foreign, [row_pitch, slice_pitch]) = (shared.foreign, shared.pitches);
     let (address, _) = foreign.bytes();
     let direction = if inward { "Write" } else { "Read" };
     let Some(region) = foreign.pixels() else {
@@ -326,8 +338,8 @@ fn copy(queue: u64, memory: u64, foreign: ForeignMemory, inward: bool) -> Reply 
         0,
         origin.as_ptr().word(),
         region.as_ptr().word(),
-        0,
-        0,
+        row_pitch.word(),
+        slice_pitch.word(),
         address,
     ];
     call::real(&format!("clEnqueue{direction}Image"), &arguments)

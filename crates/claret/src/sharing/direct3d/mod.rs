@@ -180,7 +180,7 @@ unsafe fn import(
         Imported::new(
             context,
             form.api,
-            access,
+            access.flags(),
             call,
             |functions, context, flags, status| create(functions, context, flags, part, status),
         )

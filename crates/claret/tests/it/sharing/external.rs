@@ -7,8 +7,8 @@ use std::time::Duration;
 use claret::ErrorKind::{InvalidInput, Unsupported};
 use claret::info::{ExternalMemoryType as Memory, ExternalSemaphoreType as Handle};
 use claret::sharing::{Semaphore, external};
-use claret::{Image2d, Queue};
-use fake_driver::{Config, Fault, ForeignSemaphore};
+use claret::{Image2d, Image3d, Queue, sys};
+use fake_driver::{Config, Fault, ForeignMemory, ForeignSemaphore};
 use skips::{Need, supported};
 
 use super::{BOTH, Color, exchange_buffer, exchange_image, foreign_buffer, foreign_image};
@@ -35,6 +35,49 @@ fn a_descriptor_becomes_a_buffer_or_an_image() {
             &settings,
         );
         exchange_image(&queue, &mut image.unwrap(), foreign);
+    });
+}
+
+#[test]
+fn a_linear_image_steps_over_the_padding_of_its_rows_and_slices() {
+    let linear = sys::CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR;
+    let config = (Config::new().sharing()).answer(linear, Memory::OPAQUE_FD.0.to_ne_bytes());
+    // SAFETY: the foreign image is initialised, has these pitches, and is imported once.
+    fake_driver::run(config, |_| unsafe {
+        // Each slice has room for three rows of three pixels, numbered from 0.
+        let bytes: Vec<u8> = (0..18).flat_map(|pixel| [pixel; 4]).collect();
+        let (queue, foreign) = (queue(), ForeignMemory::image([2, 2, 2], &bytes));
+        let import = |row, slice| {
+            let (context, file) = (queue.context(), foreign.file().into());
+            let settings = Image3d::<Color>::builder([2, 2, 2]);
+            external::linear_image(context, Memory::OPAQUE_FD, file, &settings, row, slice)
+        };
+        for (row, slice, words) in [
+            (0, 36, "row pitch of 0"),
+            (4, 36, "row pitch of 4"),
+            (9, 36, "row pitch of 9"),
+            (12, 12, "slice pitch of 12"),
+            (12, 40, "slice pitch of 40"),
+        ] {
+            assert_error(import(row, slice), InvalidInput, &[words]);
+        }
+        let image = import(12, 36).unwrap();
+        let _acquired = queue.acquire((&image,)).unwrap();
+        let expected = [0, 1, 3, 4, 9, 10, 12, 13].map(|pixel| [pixel; 4]);
+        assert_eq!(queue.download_image(&image).unwrap(), expected);
+    });
+}
+
+#[test]
+fn a_linear_image_is_refused_where_the_driver_may_read_it_as_tiles() {
+    fake_driver::run(Config::new().sharing(), |_| {
+        let (queue, file) = (queue(), foreign_image(1).file().into());
+        let settings = Image2d::<Color>::builder([2, 1]);
+        // SAFETY: the foreign image is initialised, and has this pitch.
+        let image = unsafe {
+            external::linear_image(queue.context(), Memory::OPAQUE_FD, file, &settings, 8, 0)
+        };
+        assert_error(image, Unsupported, &["linear", "OPAQUE_FD"]);
     });
 }
 
@@ -184,5 +227,19 @@ fn an_adopted_semaphore_is_the_same_one_and_outlives_the_first_wrapper() {
             let null = Semaphore::from_raw(queue.context(), std::ptr::null_mut(), retain);
             assert!(null.unwrap_err().to_string().contains("null"));
         }
+    });
+}
+
+#[test]
+fn a_driver_that_lists_only_external_semaphores_imports_them() {
+    let listed = "cl_khr_external_semaphore cl_khr_external_semaphore_opaque_fd\0";
+    let config = (Config::new().sharing()).answer(sys::CL_DEVICE_EXTENSIONS, listed);
+    fake_driver::run(config, |_| {
+        let (queue, foreign) = (queue(), ForeignSemaphore::new());
+        foreign.signal();
+        // SAFETY: the descriptor is a semaphore.
+        let imported =
+            unsafe { Semaphore::import(queue.context(), Handle::OPAQUE_FD, foreign.file().into()) };
+        assert!(imported.unwrap().is_signalled().unwrap());
     });
 }

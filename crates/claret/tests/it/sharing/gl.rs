@@ -281,3 +281,30 @@ fn an_egl_image_is_shared_through_the_same_guard_but_not_in_one_call_with_opengl
         );
     });
 }
+
+#[test]
+fn an_egl_image_that_the_driver_keeps_from_the_host_can_still_be_copied() {
+    // SAFETY: the foreign image is initialised, wrapped once, and idle.
+    fake_driver::run(Config::new().sharing(), |driver| unsafe {
+        let (queue, foreign) = (queue(), foreign_image(1));
+        driver.inject(Fault::call("clCreateFromEGLImageKHR").status(sys::CL_INVALID_VALUE));
+        let (pointer, access) = (foreign.pointer(), KernelAccess::ReadOnly);
+        let image = egl::image::<D2, Color>(queue.context(), HANDLE, pointer, access).unwrap();
+        let _acquired = queue.acquire((&image,)).unwrap();
+        assert_error(queue.download_image(&image), InvalidInput, &["host"]);
+        let mut copy = claret::Image2d::<Color>::new(queue.context(), [2, 1]).unwrap();
+        queue.copy_image(&mut copy, &image).unwrap();
+        let pixels = queue.download_image(&copy).unwrap();
+        assert_eq!(pixels.concat(), foreign.contents());
+    });
+}
+
+#[test]
+fn an_egl_fence_in_an_ordinary_context_says_what_it_needs() {
+    fake_driver::run(Config::new().sharing(), |_| {
+        // SAFETY: the fake driver takes any handles.
+        let fence = unsafe { egl::fence(crate::common::queue().context(), HANDLE, HANDLE) };
+        let message = fence.unwrap_err().to_string();
+        assert!(message.contains("build_for_gl"), "{message}");
+    });
+}
