@@ -106,10 +106,70 @@ fn a_trace_that_cannot_be_written_is_an_error_that_names_the_file() {
     );
 }
 
-/// The commands in the trace so far. Up to 64 KiB of it may not have reached the file.
+/// The commands in the trace so far.
 fn commands_written() -> usize {
     let trace = std::fs::read_to_string(std::env::var_os("CLARET_TRACE").unwrap()).unwrap();
     trace.matches(r#""cat":"kernel""#).count()
+}
+
+/// Windows may run no exit handler, and a killed process never does.
+#[test]
+fn what_has_been_waited_for_is_in_the_file_before_the_process_ends() {
+    if !is_traced() {
+        let folder = tempfile::tempdir().unwrap();
+        let test = "what_has_been_waited_for_is_in_the_file_before_the_process_ends";
+        return run_traced(test, &folder.path().join("t.json"));
+    }
+    let queue = queue();
+    let (add, mut x) = (kernel(&queue, "add"), queue.upload(&[0u32]).unwrap());
+    for launches in 1..=3 {
+        // SAFETY: the one item touches one element.
+        unsafe { add.launch(&queue, 1, (&mut x, 1u32)) }.unwrap();
+        queue.finish().unwrap();
+        assert_eq!(commands_written(), launches);
+    }
+}
+
+#[test]
+fn a_command_that_outlives_its_queue_is_written_when_it_ends() {
+    if !is_traced() {
+        let folder = tempfile::tempdir().unwrap();
+        let test = "a_command_that_outlives_its_queue_is_written_when_it_ends";
+        return run_traced(test, &folder.path().join("t.json"));
+    }
+    let queue = queue();
+    let (add, mut x) = (kernel(&queue, "add"), queue.upload(&[0u32]).unwrap());
+    let go = claret::UserEvent::new(queue.context()).unwrap();
+    // SAFETY: the one item touches one element.
+    unsafe { add.launch(&queue.after([go.event()]), 1, (&mut x, 1u32)) }.unwrap();
+    drop(queue);
+    go.complete().unwrap();
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while commands_written() == 0 && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    assert_eq!(commands_written(), 1);
+}
+
+#[test]
+fn a_process_that_inherits_the_variable_writes_a_file_of_its_own() {
+    const TEST: &str = "a_process_that_inherits_the_variable_writes_a_file_of_its_own";
+    if let Some(path) = std::env::var_os("CLARET_TRACE") {
+        let is_first = !Path::new(&path).exists();
+        workload();
+        if is_first {
+            run_traced(TEST, path.as_ref());
+        }
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    run_traced(TEST, &folder.path().join("t.json"));
+    let kernels = std::fs::read_dir(folder.path()).unwrap().map(|entry| {
+        let trace = std::fs::read(entry.unwrap().path()).unwrap();
+        let events: Vec<Value> = serde_json::from_slice(&trace).unwrap();
+        events.iter().filter(|event| event["name"] == "add").count()
+    });
+    assert_eq!(Vec::from_iter(kernels), [100, 100]);
 }
 
 #[test]

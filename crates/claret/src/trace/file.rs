@@ -5,25 +5,18 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{LazyLock, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::create::create;
 use crate::sync::lock;
 use crate::{Error, Result};
-
-/// A program that is killed loses at most what it wrote in this long.
-const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
 static TRACE: LazyLock<Result<Option<Trace>>> = LazyLock::new(open);
 
 struct Trace {
     start: Instant,
     process: u32,
-    output: Mutex<Option<Output>>,
-}
-
-struct Output {
-    file: BufWriter<File>,
-    flushed: Instant,
+    output: Mutex<Option<BufWriter<File>>>,
 }
 
 fn open() -> Result<Option<Trace>> {
@@ -40,7 +33,7 @@ fn open() -> Result<Option<Trace>> {
             path.display()
         ))
     };
-    let mut file = BufWriter::with_capacity(1 << 16, File::create(&path).map_err(refuse)?);
+    let mut file = BufWriter::with_capacity(1 << 16, create(path.as_ref()).map_err(refuse)?);
     let program = std::env::current_exe().unwrap_or_default();
     let program = program.file_name().unwrap_or_default().to_string_lossy();
     write!(
@@ -51,24 +44,35 @@ fn open() -> Result<Option<Trace>> {
     .and_then(|()| file.flush())
     .map_err(refuse)?;
     crate::exit::atexit(close);
-    let start = Instant::now();
     Ok(Some(Trace {
-        start,
+        start: Instant::now(),
         process,
-        output: Mutex::new(Some(Output {
-            file,
-            flushed: start,
-        })),
+        output: Mutex::new(Some(file)),
     }))
 }
 
-/// Ends the array. It calls no driver, which may already be gone. Viewers also read a file that
-/// was never closed.
+/// Ends the array. It calls no driver, which may already be gone.
+///
+/// On Windows `process::exit` may skip it, so nothing else depends on it: viewers also read a file
+/// that was never closed.
 extern "C" fn close() {
+    let Some(trace) = trace() else { return };
+    let output = match cfg!(windows) {
+        // Windows may already have ended a thread that held the lock.
+        true => trace.output.try_lock().ok(),
+        false => Some(lock(&trace.output)),
+    };
+    if let Some(mut file) = output.and_then(|mut output| output.take()) {
+        let _ = file.write_all(b"\n]\n");
+    }
+}
+
+/// Puts all slices so far in the file, where they survive however the process ends.
+pub(super) fn flush() {
     if let Some(trace) = trace()
-        && let Some(mut output) = lock(&trace.output).take()
+        && let Some(file) = &mut *lock(&trace.output)
     {
-        let _ = output.file.write_all(b"\n]\n");
+        let _ = file.flush();
     }
 }
 
@@ -143,12 +147,9 @@ impl Row {
             ",\n{{\"pid\":{},\"tid\":{},{fields}}}",
             trace.process, self.0
         );
-        if let Some(Output { file, flushed }) = &mut *lock(&trace.output) {
+        if let Some(file) = &mut *lock(&trace.output) {
             // A full disk cuts the trace short, and must not stop the program.
             let _ = file.write_all(line.as_bytes());
-            if flushed.elapsed() > FLUSH_EVERY {
-                (*flushed, _) = (Instant::now(), file.flush());
-            }
         }
     }
 }

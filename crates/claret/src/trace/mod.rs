@@ -1,5 +1,6 @@
 //! The timeline that `CLARET_TRACE` asks for, and the spans of the `tracing` feature.
 
+mod create;
 mod file;
 mod span;
 mod track;

@@ -71,6 +71,7 @@ impl<'a> Span<'a> {
             bytes: self.bytes,
             details: &[("source", source)],
         });
+        file::flush();
     }
 }
 

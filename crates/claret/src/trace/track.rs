@@ -138,6 +138,7 @@ impl State {
         {
             self.write(&event, &note, status);
         }
+        file::flush();
     }
 
     /// Also writes the commands that have overtaken an earlier one, which may wait for long.
@@ -151,6 +152,7 @@ impl State {
         });
         self.sweep_at = FIRST_SWEEP.max(2 * running.len());
         self.running = running;
+        file::flush();
     }
 
     fn write(&mut self, event: &EventHandle, note: &Note, status: sys::cl_int) {

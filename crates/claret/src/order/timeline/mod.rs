@@ -326,7 +326,10 @@ impl Timeline {
         let holds_exit = self
             .context()
             .has(Quirks::COMPILES_AT_LAUNCH | Quirks::UNMAPS_RACE_EXIT);
-        if self.in_order && !(holds_exit && self.last_slow().is_some()) {
+        // A trace still needs the commands that are running.
+        let outlives_commands = holds_exit || self.track.is_some();
+        self.update_trace();
+        if self.in_order && !(outlives_commands && self.last_slow().is_some()) {
             // Memory outlives the queue. An event on the last command lets it forget the queue later.
             return self.fence().and_then(|()| self.flush_all());
         }
@@ -340,6 +343,7 @@ impl Timeline {
             if !timeline.in_order {
                 let _ = timeline.finish_in_driver();
             }
+            timeline.update_trace();
             drop((timeline, exit));
         };
         last.map_or(Ok(()), |last| last.on_end(&JOBS, release))
