@@ -13,6 +13,10 @@ bitflags::bitflags! {
         /// A kernel's parameter that has been given SVM never takes a buffer again. The refusal can
         /// come after the launch was enqueued, too late to try again.
         const KEEPS_POINTERS = 1 << 1;
+        /// It may keep only the low 32 bits of a launch's sizes and offsets, and report success.
+        const CUTS_LAUNCHES = 1 << 24;
+        /// Its profiling times count ticks of 125/3 ns.
+        const PROFILES_IN_TICKS = 1 << 25;
         /// A kernel is compiled on a thread of the driver's, when a launch is about to run.
         const COMPILES_AT_LAUNCH = 1 << 2;
         /// Only a command's own event tells of its failure, and not even that once the device is
@@ -42,11 +46,16 @@ impl Quirks {
         fn may_be(major: Option<u32>, majors: impl RangeBounds<u32>) -> bool {
             major.is_none_or(|major| majors.contains(&major))
         }
+        // Rusticl, PoCL and clvk give the vendor id of NVIDIA's cards too.
+        let is_nvidia = device.has_extension("cl_nv_compiler_options");
         let table = [
+            // AMD's, Intel's and clvk all do, so another GPU driver is taken to as well.
+            (device.is_gpu() && !is_nvidia, Self::CUTS_LAUNCHES),
             (
-                device.vendor_id() == 0x10DE,
-                Self::SPINS_FOR_CALLBACKS | Self::KEEPS_POINTERS,
+                platform == "Apple" && device.vendor() == "Apple",
+                Self::PROFILES_IN_TICKS,
             ),
+            (is_nvidia, Self::SPINS_FOR_CALLBACKS | Self::KEEPS_POINTERS),
             (is_pocl, Self::COMPILES_AT_LAUNCH),
             // PoCL 3.1 is as quiet, but fails nothing unless a wait list does.
             (is_pocl && may_be(major, 4..), Self::HIDES_FAILURES),

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use claret_sys::{self as sys, cl_command_queue};
 
-use super::Part;
 use crate::info::{CommandState, CommandType, Query, queries};
 use crate::raw::query;
 use crate::{Answer, Context, Event, Queue, Reference, Result, Version};
@@ -126,14 +125,10 @@ impl Event {
 
     /// The time that `choose` picks among those of the parts.
     fn time(&self, name: sys::cl_profiling_info, choose: fn(u64, u64) -> u64) -> Result<Duration> {
-        let time = |Part { handle, .. }: &Part| {
-            // SAFETY: the event is alive, and these queries only write their answers.
-            unsafe { query::profile::<u64>(handle.context().api, handle.raw(), name) }
-        };
         let chosen = self
             .parts
             .iter()
-            .map(time)
+            .map(|part| part.handle.time(name))
             .reduce(|a, b| Ok(choose(a?, b?)));
         chosen
             .unwrap_or(Ok(0))

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Deref;
 
+use crate::device::Quirks;
 use crate::{Device, Error, Result, Version};
 
 /// Sizes on one, two or three axes: a `usize`, or an array of them. It derefs to a slice.
@@ -214,20 +215,28 @@ impl Shape {
             device.require(Version::V1_1, "a launch offset")?;
             starts[..offset.len()].copy_from_slice(offset);
         }
-        let bits = device.address_bits().clamp(32, usize::BITS);
-        let largest = usize::MAX >> (usize::BITS - bits);
         let [x, y, z] = items.sizes;
         let total = x.checked_mul(y).and_then(|area| area.checked_mul(z));
-        let mut ends = items
-            .sizes
-            .iter()
-            .zip(starts)
-            .map(|(size, start)| size.checked_add(start))
-            .chain([total]);
-        if !self.is_empty() && ends.any(|end| end.is_none_or(|end| end > largest)) {
-            return Err(Error::invalid(format!(
-                "{items:?} items from {starts:?} are more than the device's {bits}-bit ids can count"
-            )));
+        let ends = [0, 1, 2].map(|axis| items.sizes[axis].checked_add(starts[axis]));
+        let fits = |count: Option<usize>, bits: u32| {
+            count.is_some_and(|count| count <= usize::MAX >> (usize::BITS - bits))
+        };
+        if self.is_empty() || (fits(total, 32) && ends.iter().all(|&end| fits(end, 32))) {
+            return Ok(());
+        }
+        let bits = device.address_bits().clamp(32, usize::BITS);
+        let too_many = |limit: fmt::Arguments<'_>| {
+            Err(Error::invalid(format!(
+                "{items:?} items from {starts:?} are more than {limit} can count"
+            )))
+        };
+        if !(fits(total, bits) && ends.iter().all(|&end| fits(end, bits))) {
+            return too_many(format_args!("the device's {bits}-bit ids"));
+        }
+        if !ends.iter().all(|&end| fits(end, 32))
+            && Quirks::of(device).contains(Quirks::CUTS_LAUNCHES)
+        {
+            return too_many(format_args!("the 32 bits that this driver has for an axis"));
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use claret_sys::{self as sys, cl_command_queue, cl_event, cl_int};
 
 use super::{ContextHandle, Handle, Owned, UserWait, query, watcher};
+use crate::device::Quirks;
 use crate::error::check;
 use crate::workers::Workers;
 use crate::{ErrorKind, Result, Version};
@@ -180,6 +181,16 @@ impl EventHandle {
     pub(crate) fn status(&self) -> Result<cl_int> {
         // SAFETY: the event is alive.
         unsafe { status_of(self.context().api, self.raw) }
+    }
+
+    /// When the command reached a stage, in nanoseconds of the device's clock.
+    pub(crate) fn time(&self, stage: sys::cl_profiling_info) -> Result<u64> {
+        // SAFETY: the event is alive, and these queries only write their answers.
+        let time: u64 = unsafe { query::profile(self.context().api, self.raw, stage) }?;
+        Ok(match self.context().has(Quirks::PROFILES_IN_TICKS) {
+            true => u64::try_from(u128::from(time) * 125 / 3).unwrap_or(u64::MAX),
+            false => time,
+        })
     }
 
     /// The final status if the command has ended, with its writes visible to the host.

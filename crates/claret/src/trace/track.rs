@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use claret_sys as sys;
 
 use super::file::{self, Row, Slice};
-use crate::raw::{EventHandle, query};
+use crate::raw::EventHandle;
 use crate::sync::lock;
 use crate::{Device, Extent, Kernel, Status};
 
@@ -183,12 +183,7 @@ impl State {
     }
 
     fn times(&mut self, event: &EventHandle, note: &Note) -> Option<[i128; 2]> {
-        let time = |name| {
-            // SAFETY: the event is alive, and these queries only write their answers.
-            unsafe { query::profile::<u64>(event.context().api, event.raw(), name) }
-                .ok()
-                .map(i128::from)
-        };
+        let time = |stage| event.time(stage).ok().map(i128::from);
         let queued = time(sys::CL_PROFILING_COMMAND_QUEUED)?;
         let times = [
             time(sys::CL_PROFILING_COMMAND_START)?,

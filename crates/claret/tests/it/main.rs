@@ -19,3 +19,4 @@ mod staging;
 #[cfg(feature = "tracing")]
 mod subscribers;
 mod typed;
+mod vendors;

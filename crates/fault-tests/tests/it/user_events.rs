@@ -331,7 +331,7 @@ fn shared_memory_is_not_freed_under_the_command_that_a_failed_one_was_behind() {
 fn a_stalled_event_of_a_dropped_queue_holds_back_no_callback_of_a_new_queue() {
     // claret polls this vendor's events, a queue's in their order.
     let polled = Config::new()
-        .answer(sys::CL_DEVICE_VENDOR_ID, 0x10DEu32.to_ne_bytes())
+        .with_extension("cl_nv_compiler_options")
         .answer(sys::CL_PLATFORM_NAME, "Polled\0");
     fake_driver::run(polled, |_| {
         let context = queue().context().clone();

@@ -1,7 +1,7 @@
 use std::sync::atomic::Ordering;
 
 use claret::{
-    Argument, Buffer, CommandBuffer, ErrorKind, Kernel, Program, Queue, Storage, UserEvent, sys,
+    Argument, Buffer, CommandBuffer, ErrorKind, Kernel, Program, Queue, Storage, UserEvent,
 };
 use fake_driver::Config;
 use skips::{Need, lacks};
@@ -391,7 +391,7 @@ fn one_kernel_takes_pointers_and_buffers_in_turn() {
 
 #[test]
 fn on_nvidia_a_parameter_that_has_held_a_pointer_is_never_given_a_buffer() {
-    let nvidia = Config::new().answer(sys::CL_DEVICE_VENDOR_ID, 0x10DEu32.to_ne_bytes());
+    let nvidia = Config::new().with_extension("cl_nv_compiler_options");
     fake_driver::run(nvidia, |driver| {
         let queue = queue();
         let Some(storage) = supported(&queue, [Storage::SvmCoarse]).pop() else {
