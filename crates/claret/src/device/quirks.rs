@@ -22,14 +22,15 @@ bitflags::bitflags! {
         /// Only a command's own event tells of its failure, and not even that once the device is
         /// lost.
         const HIDES_FAILURES = 1 << 3;
-        /// It crashes if a failed command's event is released before its wait list has ended.
-        const NEEDS_FAILED_EVENTS = 1 << 4;
+        /// Asking for an event's status takes far longer than waiting for one that has ended.
+        const SLOW_STATUS = 1 << 4;
+        /// Waiting for an event that has ended takes far longer than asking for its status.
+        const SLOW_WAITS = 1 << 12;
         /// It crashes on a fill of an image over a buffer.
         const CANNOT_FILL_OVER_BUFFER = 1 << 5;
         /// It crashes if an unmap ends while exit clears the list of mapped memory.
         const UNMAPS_RACE_EXIT = 1 << 6;
-        /// An out-of-order queue crashes once a user event has failed one of its commands, and if
-        /// it is busy or half released at exit.
+        /// An out-of-order queue crashes if it is busy or half released at exit.
         const FRAGILE_OUT_OF_ORDER = 1 << 7;
         /// See [`CompilerBug::DropsStructStores`].
         const DROPS_STRUCT_STORES = 1 << 8;
@@ -55,15 +56,15 @@ impl Quirks {
                 platform == "Apple" && device.vendor() == "Apple",
                 Self::PROFILES_IN_TICKS,
             ),
-            (is_nvidia, Self::SPINS_FOR_CALLBACKS | Self::KEEPS_POINTERS),
-            (is_pocl, Self::COMPILES_AT_LAUNCH),
+            (
+                is_nvidia,
+                Self::SPINS_FOR_CALLBACKS | Self::SLOW_STATUS | Self::KEEPS_POINTERS,
+            ),
+            (is_pocl, Self::COMPILES_AT_LAUNCH | Self::SLOW_WAITS),
             // PoCL 3.1 is as quiet, but fails nothing unless a wait list does.
             (is_pocl && may_be(major, 4..), Self::HIDES_FAILURES),
             // Seen in 3.1, and gone in 7.
-            (
-                is_pocl && may_be(major, ..7),
-                Self::NEEDS_FAILED_EVENTS | Self::CANNOT_FILL_OVER_BUFFER,
-            ),
+            (is_pocl && may_be(major, ..7), Self::CANNOT_FILL_OVER_BUFFER),
             // Seen in 25.0, and gone in 26.1.
             (
                 platform == "rusticl" && version.is_none_or(|it| it < Version::new(26, 1)),
@@ -71,7 +72,7 @@ impl Quirks {
             ),
             (
                 platform == "Intel(R) OpenCL",
-                Self::UNMAPS_RACE_EXIT | Self::FRAGILE_OUT_OF_ORDER,
+                Self::UNMAPS_RACE_EXIT | Self::FRAGILE_OUT_OF_ORDER | Self::SLOW_WAITS,
             ),
         ];
         (table.into_iter())

@@ -8,6 +8,7 @@ use claret_sys::{self as sys, cl_int};
 
 use super::Timeline;
 use super::failures::{Failure, Failures};
+use crate::device::Quirks;
 use crate::error::{check, refuse_fork};
 use crate::raw::{EventHandle, Waiting};
 use crate::sync::lock;
@@ -174,19 +175,23 @@ impl Timeline {
         }
         let is_complete =
             |watched: &Watched| matches!(watched.event.status(), Ok(sys::CL_COMPLETE));
-        let (count, confirmed) = match self.waiting {
-            // On a CPU device a query is cheap, and waiting for an event that has ended is not.
-            Waiting::InDriver => {
-                // But only a wait shows, on Intel's runtime, that a command's wait list failed.
-                let is_plain = |watched: &&Watched| !watched.has_wait_list && is_complete(watched);
-                let count = log.watched.iter().take_while(is_plain).count();
-                (count, count.saturating_sub(1))
+        let has = |quirk| self.context().has(quirk);
+        let (count, confirmed) = if has(Quirks::SLOW_WAITS) {
+            // But only a wait shows, on Intel's runtime, that a command's wait list failed.
+            let is_plain = |watched: &&Watched| !watched.has_wait_list && is_complete(watched);
+            let count = log.watched.iter().take_while(is_plain).count();
+            (count, count.saturating_sub(1))
+        } else if has(Quirks::SLOW_STATUS) {
+            if !log.watched.front().is_some_and(is_complete) {
+                return;
             }
-            // On NVIDIA's driver it is the other way round.
-            Waiting::PollThenSleep if log.watched.front().is_some_and(is_complete) => {
-                (log.watched.partition_point(is_complete), 0)
-            }
-            Waiting::PollThenSleep => return,
+            (log.watched.partition_point(is_complete), 0)
+        } else {
+            // Any other driver is asked about each command, and waits for them all.
+            (
+                log.watched.iter().take_while(|it| is_complete(it)).count(),
+                0,
+            )
         };
         let events: Vec<_> = log
             .watched
