@@ -1,21 +1,8 @@
 //! Launches that each rely on the ones before. See `cl/baton.cl`.
 
-use std::hash::{BuildHasher, RandomState};
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU64, Ordering};
-
-use claret::{Access, Argument, Buffer, Result};
+use claret::{Access, Argument, Buffer, Result, random_token};
 
 use crate::recipe::Program;
-
-static FIRST_LEG: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(random_start()));
-
-/// Old memory may hold small numbers of either sign, or the legs of another process.
-fn random_start() -> u64 {
-    // Forked processes share their hashers' keys.
-    let random = RandomState::new().hash_one(std::process::id());
-    ((1 << 46) | (random >> 18)) << 16
-}
 
 pub(crate) struct Baton<'p> {
     program: &'p Program<'p>,
@@ -37,7 +24,7 @@ impl<'p> Baton<'p> {
         Ok(Self {
             program,
             slots,
-            leg: FIRST_LEG.fetch_add(1 << 16, Ordering::Relaxed),
+            leg: random_token() << 16,
         })
     }
 
@@ -59,14 +46,5 @@ impl<'p> Baton<'p> {
         ];
         // SAFETY: the kernel does nothing unless those have run, and the caller answers for the rest.
         unsafe { self.program.launch(kernel, groups, &[&baton, own].concat()) }
-    }
-}
-
-#[test]
-fn each_start_is_another_whole_baton_far_from_zero() {
-    let starts = [random_start(), random_start()];
-    assert_ne!(starts[0], starts[1]);
-    for start in starts {
-        assert_eq!((start as u16, start >> 62), (0, 1));
     }
 }

@@ -1,9 +1,8 @@
 //! The memory through which a one-pass kernel's groups talk. See `cl/board.cl`.
 
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use claret::{Access, Argument, Buffer, ErrorKind, Queue, QueueLocal, Result};
+use claret::{Access, Argument, Buffer, ErrorKind, Queue, QueueLocal, Result, random_token};
 
 /// The words before the first entry. The ticket counter has a line of memory to itself.
 pub(crate) const HEADER: usize = 16;
@@ -16,19 +15,16 @@ pub(crate) fn entry_words(fold_bytes: usize) -> usize {
 /// An entry's tag keeps two bits for its state.
 const LAST_EPOCH: u32 = u32::MAX >> 2;
 
+/// Where a word of the board keeps those two bits. Clear, they mean "pending".
+const STATE_BITS: u64 = 3 << 32;
+
 struct Board {
-    words: Buffer<[u32; 2]>,
+    words: Buffer<u64>,
     epoch: u32,
-    seal: u32,
+    token: u64,
 }
 
-/// A number that old memory is unlikely to hold. As a tag, it has the state "pending".
-fn new_seal() -> u32 {
-    static LATEST: AtomicU32 = AtomicU32::new(0x7F4A_7C14);
-    LATEST.fetch_add(0x9E37_79B9 << 2, Ordering::Relaxed)
-}
-
-/// Calls `launch` with a board of at least `words` words, an epoch that is new to it, and its seal.
+/// Calls `launch` with a board of at least `words` words, an epoch that is new to it, and its token.
 ///
 /// Each queue keeps its board, which spares every call a fill.
 pub(crate) fn with(
@@ -46,17 +42,17 @@ pub(crate) fn with(
         launch([
             Argument::base(&board.words, Access::Write),
             Argument::value(&board.epoch),
-            Argument::value(&board.seal),
+            Argument::value(&board.token),
         ])?;
         Ok(board)
     };
     let fresh = || {
-        let seal = new_seal();
-        let words = queue.filled([0, seal], len.next_power_of_two().max(1 << 12))?;
+        let token = random_token() & !STATE_BITS;
+        let words = queue.filled(token, len.next_power_of_two().max(1 << 12))?;
         run(Board {
             words,
             epoch: 0,
-            seal,
+            token,
         })
     };
     if queue.is_capturing() {

@@ -35,7 +35,7 @@ KERNEL reduce(BOARD, ulong span PARAMS) {
     if (get_num_groups(0) > 1) {
         post(board, epoch, get_group_id(0), TOTAL, total);
         if (ITEM == 0)
-            ticket = take_ticket(board, seal);
+            ticket = take_ticket(board, token);
         SYNC();
         if (ticket != get_num_groups(0) - 1)
             return;

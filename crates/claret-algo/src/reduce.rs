@@ -229,18 +229,18 @@ fn launch(pass: Pass<'_>) -> Result<()> {
     let (program, Spans { groups, span }) = (&launcher.program, launcher.spans());
     if launcher.tuning.path == Path::OnePass {
         // SAFETY: several groups get a board with an entry for each. Loads stay within the extent.
-        let reduce = |[board, epoch, seal]: [Argument<'_>; 3]| unsafe {
+        let reduce = |[board, epoch, token]: [Argument<'_>; 3]| unsafe {
             program.launch(
                 "reduce",
                 groups,
-                &[board, epoch, seal, Argument::value(&span)],
+                &[board, epoch, token, Argument::value(&span)],
             )
         };
         match groups {
             1 => reduce([
                 Argument::null(),
                 Argument::value(&0u32),
-                Argument::value(&0u32),
+                Argument::value(&0u64),
             ]),
             _ => launcher.with_board(groups, reduce),
         }?;

@@ -142,7 +142,7 @@ KERNEL scan(BOARD PARAMS) {
     local fold_t scratch[GROUP_SCRATCH], shared_prefix;
     local uint shared_tile;
     local output_t table[TABLE];
-    uint tile = take_tile(board, seal, &shared_tile ARGS);
+    uint tile = take_tile(board, token, &shared_tile ARGS);
     ulong start = (ulong)tile * TILE, end = extent();
     if (tile == NO_TICKET || start >= end)
         return;

@@ -114,7 +114,7 @@ KERNEL select_kept(BOARD, global ulong *count PARAMS) {
     local output_t stage[TILE];
     local uint scratch[GROUP_SCRATCH], shared_tile;
     local ulong shared_prefix;
-    uint tile = take_tile(board, seal, &shared_tile ARGS);
+    uint tile = take_tile(board, token, &shared_tile ARGS);
     ulong start = (ulong)tile * TILE, end = extent();
     if (tile == NO_TICKET || (tile > 0 && start >= end))
         return;

@@ -38,6 +38,7 @@ mod sampler;
 pub mod sharing;
 mod svm;
 mod sync;
+mod token;
 mod trace;
 mod transfer;
 pub mod typed;
@@ -77,6 +78,7 @@ pub use raw::query::Answer;
 pub use sampler::{Addressing, Coordinates, Filter, Sampler};
 pub use svm::{AtomicElement, Atomics};
 // For the command, which fills mapped memory from files.
+pub use token::random_token;
 #[doc(hidden)]
 pub use transfer::prefer_huge_pages;
 pub use transfer::{Download, HostData, HostDataMut, Scope, ScopedRead, scope};

@@ -1,8 +1,8 @@
 // A command can fail after it was enqueued, and those behind it still run. So kernels that trust
 // what earlier ones left pass a baton, and do nothing once it has been dropped.
 //
-// A leg's number is unique in the process, and its low 16 bits count from 0. Legs take turns at two
-// slots, so that no kernel writes the one that it reads.
+// Each launch is a leg, whose number is a random token above 16 bits that count from 0. Legs take
+// turns at two slots, so that no kernel writes the one that it reads.
 
 #define BATON global ulong *baton, ulong leg
 

@@ -4,14 +4,14 @@
 // state. A reader needs no fence to know that it has the whole entry, and the board never needs
 // clearing, since words from other launches read as pending.
 //
-// A new board is filled with pairs of a zero and its seal, which reads as pending too. The seal
-// beside the ticket counter shows that this fill did not fail.
+// A new board is filled with a random token, which reads as pending too. The first word is the
+// ticket counter, and the second shows that this fill did not fail.
 
 #if ONE_PASS
 
 typedef volatile global ulong *board_t;
 
-#define BOARD board_t board, uint epoch, uint seal
+#define BOARD board_t board, uint epoch, ulong token
 
 #define PENDING 0
 #define TOTAL 1  // the fold of one tile
@@ -22,13 +22,14 @@ typedef volatile global ulong *board_t;
 #define NO_TICKET UINT_MAX
 
 // Numbers the groups as they come. The last one resets the counter for the next launch.
-INLINE uint take_ticket(board_t board, uint seal) {
+INLINE uint take_ticket(board_t board, ulong token) {
     volatile global uint *counter = (volatile global uint *)board;
-    uint found_seal = counter[1], ticket = atomic_inc(counter);
-    if (found_seal != seal)
+    ulong found = board[1];
+    uint first = as_uint2(token).x, ticket = atomic_inc(counter) - first;
+    if (found != token)
         return NO_TICKET;
     if (ticket == get_num_groups(0) - 1)
-        atomic_xchg(counter, 0);
+        atomic_xchg(counter, first);
     return ticket;
 }
 

@@ -6,7 +6,7 @@
 // Tiles go out by ticket, so a group only ever waits for groups that are already running.
 
 // Returns this group's tile, or NO_TICKET.
-INLINE uint take_tile(board_t board, uint seal, local uint *shared PARAMS) {
+INLINE uint take_tile(board_t board, ulong token, local uint *shared PARAMS) {
 #if LANES == 32
     // Tickets stay close to group numbers, so if each group fetches the tile of its own number,
     // memory stays busy while tickets are drawn and the loads find their data on its way.
@@ -19,7 +19,7 @@ INLINE uint take_tile(board_t board, uint seal, local uint *shared PARAMS) {
     }
 #endif
     if (ITEM == 0)
-        *shared = take_ticket(board, seal);
+        *shared = take_ticket(board, token);
     SYNC();
     return *shared;
 }

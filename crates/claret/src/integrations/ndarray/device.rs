@@ -1,7 +1,6 @@
 //! Copies between layouts without gaps on the device: the host's side of `reorder.cl`.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicI64, Ordering};
 
 use super::axis::{Axis, in_words};
 use crate::{Access, Argument, Element, Kernel, Program, Queue, QueueLocal, Result, Shape, Slice};
@@ -18,7 +17,7 @@ const WORDS: [&str; 4] = ["uchar", "ushort", "uint", "ulong"];
 pub(super) struct Reorder<'q> {
     queue: &'q Queue,
     kernel: &'q Kernel,
-    /// The kernel's `Plan`, without its seal.
+    /// The kernel's `Plan`, without its token.
     plan: Vec<i64>,
     shape: Shape,
     local_bytes: usize,
@@ -97,15 +96,13 @@ impl<'q> Reorder<'q> {
     ///
     /// Both slices must be whole buffers of the elements that the axes span.
     pub(super) unsafe fn run<T: Element>(&self, to: &mut Slice<T>, from: &Slice<T>) -> Result<()> {
-        /// It starts far from the numbers that old memory is likely to hold.
-        static SEAL: AtomicI64 = AtomicI64::new(0x6A09_E667_F3BC_C908);
-        let seal = SEAL.fetch_add(1, Ordering::Relaxed);
-        let plan = self.queue.upload(&[&self.plan[..], &[seal]].concat())?;
+        let token = crate::random_token().cast_signed();
+        let plan = self.queue.upload(&[&self.plan[..], &[token]].concat())?;
         let arguments = (
             Argument::base(to, Access::Overwrite),
             from,
             &plan,
-            seal,
+            token,
             Argument::local(self.local_bytes),
         );
         // SAFETY: the tiles cover the axes, which give each element of both slices once. The kernel

@@ -16,8 +16,8 @@ typedef struct {
     long axes, tile_count;
     // The only axes on which a tile can overhang.
     long cut[2];
-    // A number that no other plan has.
-    long seal;
+    // The host also passes this random number as an argument.
+    long token;
 } Plan;
 
 // Unrolling keeps an item's places in registers. PoCL takes ten seconds to compile that.
@@ -66,10 +66,10 @@ void locate(Place *places, constant Plan *plan, int axes, bool in_target) {
     }
 }
 
-kernel void reorder(global T *to, global const T *from, constant Plan *plan, long seal,
+kernel void reorder(global T *to, global const T *from, constant Plan *plan, long token,
                     local T *staged) {
     // This still runs if the plan's upload failed after it was enqueued.
-    bool has_arrived = plan->seal == seal;
+    bool has_arrived = plan->token == token;
     int axes = has_arrived ? plan->axes : 0;
     uint tile_count = has_arrived ? plan->tile_count : 0;
     Place reads[PER_ITEM], writes[PER_ITEM];
