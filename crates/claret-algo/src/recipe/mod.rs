@@ -1,5 +1,6 @@
 //! Assembles a program from `.cl` files and traced closures.
 
+mod cache;
 mod memory;
 mod program;
 mod source;

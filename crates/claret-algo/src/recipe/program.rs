@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use claret::{
     Access, Argument, Buffer, Error, ErrorKind, Kernel, Queue, QueueLocal, Result, Shape,
 };
-use rustc_hash::FxHashMap;
 
+use super::cache::Cache;
 use super::{Module, Recipe, source};
 use crate::cl;
 use crate::error::invalid;
@@ -23,10 +23,7 @@ struct Built {
     group: usize,
 }
 
-/// A module's address, the work-group size asked for, and the tape.
-type Key = (usize, usize, Vec<Line>);
-
-static BUILT: QueueLocal<Mutex<FxHashMap<Key, Arc<Built>>>> = QueueLocal::new();
+static BUILT: QueueLocal<Mutex<Cache<Built>>> = QueueLocal::new();
 
 /// A recipe's kernels, with the arguments that its hooks need.
 pub(crate) struct Program<'a> {
@@ -51,16 +48,16 @@ impl<'a> Program<'a> {
             recipe.tuning.group,
             std::mem::take(&mut recipe.tape.lines),
         );
-        let cache = BUILT.get_or_try_init(recipe.queue, || Ok(Mutex::default()))?;
+        let cache = BUILT.get_or_try_init(recipe.queue, || Ok(Mutex::new(Cache::new())))?;
         // The lock is not held over a build, which would stall every other call on the queue.
         let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = lock().get(&key).cloned();
+        let found = lock().get(&key);
         let built = match found {
             Some(built) => built,
             None => {
                 check_limits(&recipe, &key.2)?;
                 let built = Arc::new(build(&recipe, &key.2)?);
-                lock().insert(key, Arc::clone(&built));
+                let _evicted = lock().insert(key, Arc::clone(&built));
                 built
             }
         };

@@ -122,6 +122,8 @@ impl ProgramBuilder {
     }
 
     /// Has the context keep the program, and give it to later builds of the same thing.
+    ///
+    /// Of the shared programs that are no longer in use, it keeps the 32 that were asked for last.
     pub fn shared(mut self) -> Self {
         self.shared = true;
         self

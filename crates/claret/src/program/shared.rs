@@ -16,11 +16,27 @@ pub(super) struct Recipe {
     pub(super) devices: Vec<Device>,
 }
 
+/// How many programs a context keeps that nothing else holds. One can take several MiB.
+const MOST_IDLE: usize = 32;
+
 /// Each has its own lock, so that threads wait only for the build that they need.
 type Built = Arc<Mutex<Option<Arc<ProgramHandle>>>>;
 
 #[derive(Default)]
-pub(crate) struct SharedPrograms(Mutex<HashMap<Recipe, Built>>);
+pub(crate) struct SharedPrograms(Mutex<Entries>);
+
+#[derive(Default)]
+struct Entries {
+    programs: HashMap<Recipe, Entry>,
+    /// Counts the look-ups.
+    clock: u64,
+}
+
+#[derive(Default)]
+struct Entry {
+    built: Built,
+    last_used: u64,
+}
 
 impl SharedPrograms {
     pub(super) fn get_or_build(
@@ -28,12 +44,52 @@ impl SharedPrograms {
         recipe: &Recipe,
         build: impl FnOnce() -> Result<Arc<ProgramHandle>>,
     ) -> Result<Arc<ProgramHandle>> {
-        let entry = lock(&self.0).entry(recipe.clone()).or_default().clone();
+        let entry = lock(&self.0).look_up(recipe);
         let mut built = lock(&entry);
         if let Some(program) = &*built {
             return Ok(program.clone());
         }
-        let program = build().inspect_err(|_| drop(lock(&self.0).remove(recipe)))?;
+        let program = build().inspect_err(|_| drop(lock(&self.0).programs.remove(recipe)))?;
+        // These are released after the lock, since a driver can take long over it.
+        let _evicted = lock(&self.0).evict();
         Ok(built.insert(program).clone())
+    }
+}
+
+impl Entries {
+    fn look_up(&mut self, recipe: &Recipe) -> Built {
+        self.clock += 1;
+        let entry = self.programs.entry(recipe.clone()).or_default();
+        entry.last_used = self.clock;
+        entry.built.clone()
+    }
+
+    /// Takes out the idle programs, apart from those that were asked for last.
+    fn evict(&mut self) -> Vec<Entry> {
+        let mut idle: Vec<_> = self
+            .programs
+            .iter()
+            .filter(|(_, entry)| entry.is_idle())
+            .collect();
+        idle.sort_unstable_by_key(|(_, entry)| std::cmp::Reverse(entry.last_used));
+        let oldest: Vec<_> = idle
+            .iter()
+            .skip(MOST_IDLE)
+            .map(|&(recipe, _)| recipe.clone())
+            .collect();
+        oldest
+            .iter()
+            .filter_map(|recipe| self.programs.remove(recipe))
+            .collect()
+    }
+}
+
+impl Entry {
+    /// Whether no thread is building it, and no program or kernel holds it.
+    fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.built) == 1
+            && lock(&self.built)
+                .as_ref()
+                .is_none_or(|program| Arc::strong_count(program) == 1)
     }
 }
