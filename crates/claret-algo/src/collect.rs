@@ -7,7 +7,7 @@ use crate::columns::{Columns, Output};
 use crate::error::{invalid, same_length};
 use crate::map::{self, MAP};
 use crate::pass::Pass;
-use crate::{Chain, Expr, Integer, Selected, Value, select};
+use crate::{Chain, Expr, Integer, Selected, Value, scatter, select};
 
 /// The new buffers that hold a chain's results: plain ones, or a [`Selected`] if the length is on
 /// the device. Tuples have a buffer for each field.
@@ -66,7 +66,7 @@ pub trait Collect: Chain {
 
     /// Takes pairs of an index and a value, and writes each value at its index in `out`.
     ///
-    /// Where indices repeat, each field gets one of their values. An index out of range writes
+    /// Where indices repeat, one of their values is written whole. An index out of range writes
     /// nothing and makes this fail once the others are written, so this waits for the device.
     ///
     /// ```
@@ -83,14 +83,7 @@ pub trait Collect: Chain {
     where
         Self: Chain<Item = (I, V)>,
     {
-        let mut len = usize::MAX;
-        out.each_column(Access::Write, &mut |column| len = len.min(column.len));
-        map::for_each(Pass::over(queue, &MAP, &self)?, |hook, at| {
-            let traced = self.trace(hook, at);
-            let index = traced.item.0.cast();
-            let valid = hook.check_index("scatter", traced.kept(), index, len);
-            hook.write_when(valid, &out, index, traced.item.1);
-        })
+        scatter::run(queue, &self, &out)
     }
 }
 

@@ -1,65 +1,76 @@
-// Stores emit(at, before, item, through) at each position, where `before` is the fold of the
+// Stores emit(at, before, item, through, limit) at each position, where `before` is the fold of the
 // earlier elements and `through` takes in the element itself.
+//
+// A scan that gives the hook spare_head() stores by the number of heads, in the fold's first field.
+// Memory safety must not rest on its finding as many as `total_spans` counted. So it stores none
+// from `limit` on, where the next span's start, and makes up heads to fill a gap before those.
+
+#define NO_LIMIT ULONG_MAX
+
+INLINE ulong head_limit(global const fold_t *totals, ulong end, fold_t before PARAMS) {
+#ifdef spare_head
+    if (end < extent())
+        return before.f0 + totals[get_group_id(0)].f0;
+#endif
+    return NO_LIMIT;
+}
+
+INLINE void fill_gap(ulong end, fold_t through, ulong limit PARAMS) {
+#ifdef spare_head
+    if (ITEM == 0 && limit != NO_LIMIT)
+        for (; through.f0 < limit; through.f0++)
+            emit(end - 1, through, spare_head(), through, limit);
+#endif
+}
 
 // Returns the fold through the pack's last element.
 INLINE fold_t scan_pack(ulong at, ulong end, bool whole, fold_t before, const load_t *items,
-                        output_t *results PARAMS) {
+                        output_t *results, ulong limit PARAMS) {
     EACH_OF_PACK {
         fold_t through = combine(before, summand(items[k]));
         if (whole || at + k < end)
-            results[k] = emit(at + k, before, items[k], through);
+            results[k] = emit(at + k, before, items[k], through, limit);
         before = through;
     }
     return before;
 }
 
-// For a scan that stores by the number of heads, in the fold's first field. A float function's last
-// bit can differ between kernels, so a span may have fewer than `total_spans` counted. Heads that
-// the hook spare_head() makes up then fill the gap before the next span's.
-INLINE void fill_gap(global const fold_t *totals, ulong end, fold_t before, fold_t through PARAMS) {
-#ifdef spare_head
-    if (ITEM == 0 && end < extent())
-        for (ulong due = before.f0 + totals[get_group_id(0)].f0; through.f0 < due; through.f0++)
-            emit(end - 1, through, spare_head(), through);
-#endif
-}
-
 #if CPU
 
-INLINE fold_t scan_one(ulong at, fold_t before, load_t item PARAMS) {
+INLINE fold_t scan_one(ulong at, fold_t before, load_t item, ulong limit PARAMS) {
     fold_t through = combine(before, summand(item));
-    store_one(at, emit(at, before, item, through) ARGS);
+    store_one(at, emit(at, before, item, through, limit) ARGS);
     return through;
 }
 
 // Scans from `at` to `end`, starting from `before`. Returns the fold through the last element.
-INLINE fold_t scan_span(ulong at, ulong end, fold_t before PARAMS) {
+INLINE fold_t scan_span(ulong at, ulong end, fold_t before, ulong limit PARAMS) {
 #ifdef starts_run
     if (at == 0 && at < end)
-        before = scan_one(at++, before, load_one(0 ARGS) ARGS);
+        before = scan_one(at++, before, load_one(0 ARGS), limit ARGS);
     // The compiler cuts each side down to what its kind of element needs.
     for (; at < end; at++) {
         if (starts_run(at))
-            before = scan_one(at, before, load_as(at, true) ARGS);
+            before = scan_one(at, before, load_as(at, true), limit ARGS);
         else
-            before = scan_one(at, before, load_as(at, false) ARGS);
+            before = scan_one(at, before, load_as(at, false), limit ARGS);
     }
 #else
     for (; at + PACK <= end; at += PACK) {
         if (EXACT && !STREAMS) {
-            EACH_OF_PACK before = scan_one(at + k, before, load_one(at + k ARGS) ARGS);
+            EACH_OF_PACK before = scan_one(at + k, before, load_one(at + k ARGS), limit ARGS);
             continue;
         }
         load_t items[PACK];
         output_t results[PACK];
         load_pack(at, end, true, items ARGS);
-        fold_t through = scan_pack(at, end, true, before, items, results ARGS);
+        fold_t through = scan_pack(at, end, true, before, items, results, limit ARGS);
         store_pack(at, end, true, results ARGS);
         // Float additions are slow to follow each other, so the next pack waits for only one.
         before = EXACT ? through : combine(before, fold_pack(items ARGS));
     }
     for (; at < end; at++)
-        before = scan_one(at, before, load_one(at ARGS) ARGS);
+        before = scan_one(at, before, load_one(at ARGS), limit ARGS);
 #endif
     return before;
 }
@@ -73,7 +84,7 @@ KERNEL scan(global fold_t *totals, ulong span, uint first PARAMS) {
     ulong at = own * span, end = min(at + span, extent()), ahead = get_num_groups(0) * span;
     fold_t before = fold_totals(totals, own, 0 ARGS), total = identity();
     for (; at < end; at += COLUMNS) {
-        before = scan_span(at, min(at + COLUMNS, end), before ARGS);
+        before = scan_span(at, min(at + COLUMNS, end), before, NO_LIMIT ARGS);
         ulong stop = min(at + ahead + COLUMNS, extent());
         total = combine(total, fold_span(at + ahead, stop, 0 ARGS));
     }
@@ -86,8 +97,8 @@ KERNEL scan(BATON, global const fold_t *totals, ulong span PARAMS) {
     if (!take_baton(baton, leg))
         return;
     fold_t before = fold_totals(totals, get_group_id(0), 0 ARGS);
-    fold_t through = scan_span(SPAN_START(span), SPAN_END(span), before ARGS);
-    fill_gap(totals, SPAN_END(span), before, through ARGS);
+    ulong end = SPAN_END(span), limit = head_limit(totals, end, before ARGS);
+    fill_gap(end, scan_span(SPAN_START(span), end, before, limit ARGS), limit ARGS);
 }
 
 #endif
@@ -113,13 +124,13 @@ INLINE void deal_pack(ulong at, ulong end, const output_t *results, local output
 
 // Scans a sub-group's part of a tile, starting from `before`.
 INLINE void scan_rows(ulong start, ulong end, bool whole, fold_t before, load_t items[ROWS][PACK],
-                      local output_t *table PARAMS) {
+                      local output_t *table, ulong limit PARAMS) {
     EACH_ROW {
         fold_t through = combine(before, sub_group_scan(fold_pack(items[row] ARGS) ARGS));
         fold_t below = fold_up(through, 1);
         ulong at = start + place_in_tile(row, true);
         output_t results[PACK];
-        scan_pack(at, end, whole, LANE == 0 ? before : below, items[row], results ARGS);
+        scan_pack(at, end, whole, LANE == 0 ? before : below, items[row], results, limit ARGS);
         if (DEALS && !whole)
             deal_pack(at, end, results, table ARGS);
         else
@@ -129,11 +140,11 @@ INLINE void scan_rows(ulong start, ulong end, bool whole, fold_t before, load_t 
 }
 
 INLINE void scan_tile(ulong start, ulong end, fold_t before, load_t items[ROWS][PACK],
-                      local output_t *table PARAMS) {
+                      local output_t *table, ulong limit PARAMS) {
     if (STORES_WHOLE(start, end))
-        scan_rows(start, end, true, before, items, table ARGS);
+        scan_rows(start, end, true, before, items, table, limit ARGS);
     else
-        scan_rows(start, end, false, before, items, table ARGS);
+        scan_rows(start, end, false, before, items, table, limit ARGS);
 }
 
 #if ONE_PASS
@@ -151,7 +162,7 @@ KERNEL scan(BOARD PARAMS) {
     fold_t total, before = fold_earlier_sub_groups(fold_rows(items ARGS), &total, scratch ARGS);
     post(board, epoch, tile, TOTAL, total);
     fold_t prefix = tile_prefix(board, epoch, tile, total, &shared_prefix ARGS);
-    scan_tile(start, end, combine(prefix, before), items, table ARGS);
+    scan_tile(start, end, combine(prefix, before), items, table, NO_LIMIT ARGS);
 }
 
 #else
@@ -162,15 +173,16 @@ KERNEL scan(BATON, global const fold_t *totals, ulong span PARAMS) {
     bool holds_baton = take_baton(baton, leg);
     ulong end = holds_baton ? SPAN_END(span) : 0;
     fold_t first = fold_totals(totals, get_group_id(0), scratch ARGS), prefix = first;
+    ulong limit = head_limit(totals, SPAN_END(span), first ARGS);
     for (ulong start = SPAN_START(span); start < end; start += TILE) {
         load_t items[ROWS][PACK];
         load_tile(start, end, true, items ARGS);
         fold_t total, before = fold_earlier_sub_groups(fold_rows(items ARGS), &total, scratch ARGS);
-        scan_tile(start, end, combine(prefix, before), items, 0 ARGS);
+        scan_tile(start, end, combine(prefix, before), items, 0, limit ARGS);
         prefix = combine(prefix, total);
     }
     if (holds_baton)
-        fill_gap(totals, end, first, prefix ARGS);
+        fill_gap(end, prefix, limit ARGS);
 }
 
 #endif

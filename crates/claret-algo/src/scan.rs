@@ -132,6 +132,8 @@ pub(crate) struct Step<I, S> {
     pub(crate) item: I,
     /// The fold of those and this one.
     pub(crate) through: S,
+    /// Where an earlier kernel has counted heads, the number that the next work-group starts from.
+    pub(crate) head_limit: Option<Expr<u64>>,
 }
 
 /// Scans a pass that loads `I` and folds `V`. What `emit` returns goes to the outputs, which must
@@ -142,6 +144,7 @@ pub(crate) fn run<'a, I: Value, V: Value, S: Symbolic>(
 ) -> Result<()> {
     pass.recipe.hook("emit", |hook| {
         let (at, before, item, through) = (hook.input(), hook.input(), hook.input(), hook.input());
+        let head_limit = Some(hook.input()).filter(|_| hook.tuning().path != Path::OnePass);
         emit(
             hook,
             Step {
@@ -149,6 +152,7 @@ pub(crate) fn run<'a, I: Value, V: Value, S: Symbolic>(
                 before,
                 item,
                 through,
+                head_limit,
             },
         )
     });

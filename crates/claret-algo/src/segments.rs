@@ -5,15 +5,15 @@
 
 use claret::{Access, Buffer, Queue, Result, Slice};
 
-use crate::chain::{Exact, Iterate};
+use crate::chain::{Exact, ExprOf, Iterate};
 use crate::collect::Collected;
 use crate::error::invalid;
 use crate::map::{self, MAP};
-use crate::op::Operation;
+use crate::op::{self, Operation};
 use crate::pass::Pass;
 use crate::recipe::Recipe;
 use crate::runs::{self, Restarting, Runs};
-use crate::{Chain, Expr, Index, Reduce, Value, constant, scan};
+use crate::{Chain, Expr, Index, Reduce, Scalar, Value, constant, scan};
 
 /// Scans and reductions over segments. Segment `k` runs from `offsets[k]` to `offsets[k + 1]`.
 ///
@@ -41,35 +41,20 @@ pub trait BySegment: Chain<Length = Exact> {
         offsets: &Slice<I>,
         operation: impl Operation<Self::Item>,
     ) -> Result<Collected<Self>> {
-        let (len, one) = (self.bound()?, constant(1));
-        let heads = mark_heads(queue, offsets, len)?;
-        let (segments, restarting) = (offsets.len() - 1, Restarting(operation));
-        // SAFETY: the scan writes `ends` at the last position of each segment, which is all that
-        // the map reads, and the map writes all of `folds`.
-        let (ends, folds) = unsafe {
-            (
-                Self::Item::allocate(queue, len)?,
-                Self::Item::allocate(queue, segments)?,
-            )
-        };
+        reduce_each(queue, self, offsets, operation, |_, _, _, _| ())
+    }
 
-        let pass = runs::flagged(queue, &self, &heads, &restarting)?;
-        scan::run::<(bool, Self::Item), (bool, Self::Item), _>(pass, |hook, step| {
-            hook.write_when(step.item.0, &ends, step.at - one, step.before.1);
-            let is_last = (step.at + one).eq(len as u64);
-            hook.write_when(is_last, &ends, step.at, step.through.1);
-            is_last
-        })?;
-
-        let mut pass = Pass::new(queue, &MAP, segments, |_| (segments as u64).into())?;
-        pass.recipe.output(&folds, Access::Overwrite);
-        map::run(pass, |hook, at| {
-            let (start, end): (Expr<I>, Expr<I>) =
-                (hook.read(offsets, at), hook.read(offsets, at + one));
-            let fold = hook.read_when(start.lt(end), &ends, end.cast() - one);
-            start.lt(end).select_tuple(fold, restarting.0.identity())
-        })?;
-        Ok(folds)
+    /// The sum of each segment. Integers do not wrap, as they do with [`op::Sum`].
+    ///
+    /// # Errors
+    /// If a segment's sum does not fit in the elements' type, or a sum on the way to it.
+    fn sum_by_segment<I: Index>(self, queue: &Queue, offsets: &Slice<I>) -> Result<Collected<Self>>
+    where
+        Self::Item: Scalar,
+    {
+        reduce_each(queue, self, offsets, op::Sum, |hook, goes_on, sum, term| {
+            hook.check_sum(goes_on, sum, term)
+        })
     }
 
     /// [`scan`](crate::Scan::scan)s each segment.
@@ -98,6 +83,46 @@ pub trait BySegment: Chain<Length = Exact> {
 }
 
 impl<C: Chain<Length = Exact>> BySegment for C {}
+
+/// `check_step` sees whether an element continues a segment, the fold before it, and the element.
+fn reduce_each<C: Chain<Length = Exact>, I: Index>(
+    queue: &Queue,
+    chain: C,
+    offsets: &Slice<I>,
+    operation: impl Operation<C::Item>,
+    check_step: impl FnOnce(&mut Recipe<'_>, Expr<bool>, ExprOf<C>, ExprOf<C>),
+) -> Result<Collected<C>> {
+    let (len, one) = (chain.bound()?, constant(1));
+    let heads = mark_heads(queue, offsets, len)?;
+    let (segments, restarting) = (offsets.len() - 1, Restarting(operation));
+    // SAFETY: the scan writes `ends` at the last position of each segment, which is all that
+    // the map reads, and the map writes all of `folds`.
+    let (ends, folds) = unsafe {
+        (
+            C::Item::allocate(queue, len)?,
+            C::Item::allocate(queue, segments)?,
+        )
+    };
+
+    let pass = runs::flagged(queue, &chain, &heads, &restarting)?;
+    scan::run::<(bool, C::Item), (bool, C::Item), _>(pass, |hook, step| {
+        check_step(hook, !step.item.0, step.before.1, step.item.1);
+        hook.write_when(step.item.0, &ends, step.at - one, step.before.1);
+        let is_last = (step.at + one).eq(len as u64);
+        hook.write_when(is_last, &ends, step.at, step.through.1);
+        is_last
+    })?;
+
+    let mut pass = Pass::new(queue, &MAP, segments, |_| (segments as u64).into())?;
+    pass.recipe.output(&folds, Access::Overwrite);
+    map::run(pass, |hook, at| {
+        let (start, end): (Expr<I>, Expr<I>) =
+            (hook.read(offsets, at), hook.read(offsets, at + one));
+        let fold = hook.read_when(start.lt(end), &ends, end.cast() - one);
+        start.lt(end).select_tuple(fold, restarting.0.identity())
+    })?;
+    Ok(folds)
+}
 
 /// Refuses offsets that do not rise from 0 to `len`. It waits for the device.
 pub(crate) fn check<I: Index>(queue: &Queue, offsets: &Slice<I>, len: usize) -> Result<()> {
@@ -136,10 +161,17 @@ pub(crate) fn check<I: Index>(queue: &Queue, offsets: &Slice<I>, len: usize) -> 
 /// A byte for each element: 1 where a segment starts.
 fn mark_heads<I: Index>(queue: &Queue, offsets: &Slice<I>, len: usize) -> Result<Buffer<u8>> {
     check(queue, offsets, len)?;
-    let (heads, starts) = (queue.zeroed::<u8>(len)?, offsets.iter());
+    let (heads, starts) = (
+        queue.zeroed::<u8>(len)?,
+        offsets.iter().take(offsets.len() - 1),
+    );
     map::for_each(Pass::over(queue, &MAP, &starts)?, |hook, at| {
-        let start = starts.trace(hook, at).item.cast();
-        hook.write_when(constant(true), &heads, start, constant(1u8));
+        let (start, end) = (
+            starts.trace(hook, at).item,
+            hook.read::<Expr<I>>(offsets, at + constant(1)),
+        );
+        // An empty segment starts where the next does, and two writes there would be a data race.
+        hook.write_when(start.lt(end), &heads, start.cast(), constant(1u8));
     })?;
     Ok(heads)
 }

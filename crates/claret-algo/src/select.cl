@@ -4,9 +4,9 @@
 
 #if !ONE_PASS
 
-// `total_spans` applied the test too, and a float function's last bit can differ between kernels.
-// So a span stores exactly as many as were counted for it, and neither leaves a gap nor overlaps
-// the next. The last span has no count.
+// `total_spans` applied the test too. Memory safety must not rest on the two kernels' agreeing, so
+// a span stores exactly as many as were counted for it, and neither leaves a gap nor overlaps the
+// next. The last span has no count.
 #define IS_LAST_SPAN (get_group_id(0) == get_num_groups(0) - 1)
 
 // Where the elements of a span that starts storing at `first` must end.

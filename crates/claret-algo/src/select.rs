@@ -5,8 +5,9 @@ use claret::{Access, Argument, Queue, Result};
 use crate::chain::ExprOf;
 use crate::columns::Columns;
 use crate::pass::{Modules, Pass};
+use crate::recipe::Recipe;
 use crate::value::Layout;
-use crate::{Chain, Expr, OnDevice, cl, map, op};
+use crate::{Chain, Expr, OnDevice, cl, map, op, rounding};
 
 static SELECT: Modules = Modules::new(
     &[
@@ -25,11 +26,15 @@ static SELECT: Modules = Modules::new(
 
 /// Writes the elements that are kept to `out`, which must reach the bound, and counts them.
 pub(crate) fn run<C: Chain>(queue: &Queue, chain: &C, out: &impl Columns) -> Result<OnDevice<u64>> {
+    let stored = rounding::store_if_it_may_vary(queue, chain, |traced| traced.kept())?;
     let mut pass = Pass::over(queue, &SELECT, chain)?;
     pass.recipe.unpacked_output(out, Access::Write);
     let item = |hook: &mut _, at| {
         let traced = chain.trace(hook, at);
-        (traced.kept(), traced.item)
+        let kept = stored
+            .as_ref()
+            .map_or(traced.kept(), |kept| Recipe::read(hook, kept, at));
+        (kept, traced.item)
     };
     pass.load(item, map::zero);
     pass.operation::<(bool, C::Item), u64>(&op::Sum, |(kept, _)| kept.cast());

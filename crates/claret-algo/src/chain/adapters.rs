@@ -2,10 +2,10 @@
 
 use claret::{Result, Slice};
 
-use super::{Chain, ExprOf, Filtered, Traced};
+use super::{Chain, ExprOf, Filtered, Length, Traced};
 use crate::error::same_length;
 use crate::expr::all_equal;
-use crate::recipe::Recipe;
+use crate::recipe::{DeviceLength, Recipe};
 use crate::{Expr, Integer, OnDevice, Scalar, Symbolic, Value, constant};
 
 /// The methods of an adapter that has the positions of the chain inside it.
@@ -17,6 +17,10 @@ macro_rules! same_positions {
 
         fn extent<'a>(&'a self, hook: &mut Recipe<'a>) -> Expr<u64> {
             self.chain.extent(hook)
+        }
+
+        fn device_count(&self) -> Option<&OnDevice<u64>> {
+            self.chain.device_count()
         }
     };
 }
@@ -75,17 +79,24 @@ impl<A: Chain, B: Chain> Chain for Zip<A, B> {
     type Length = A::Length;
 
     fn bound(&self) -> Result<usize> {
-        let bound = self.first.bound()?;
-        same_length("chain", bound, "one zipped to it", self.second.bound()?)?;
-        Ok(bound)
+        let (first, second) = (self.first.bound()?, self.second.bound()?);
+        if A::Length::IS_EXACT {
+            same_length("chain", first, "one zipped to it", second)?;
+        }
+        Ok(first.min(second))
     }
 
     fn extent<'a>(&'a self, hook: &mut Recipe<'a>) -> Expr<u64> {
         let first = self.first.extent(hook);
-        if <A::Length as super::Length>::IS_EXACT {
+        let (Some(a), Some(b)) = (device_length(&self.first), device_length(&self.second)) else {
             return first;
-        }
+        };
+        hook.require_equal([a, b]);
         first.min(self.second.extent(hook))
+    }
+
+    fn device_count(&self) -> Option<&OnDevice<u64>> {
+        self.first.device_count()
     }
 
     fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<Self>> {
@@ -94,6 +105,13 @@ impl<A: Chain, B: Chain> Chain for Zip<A, B> {
             self.second.trace(hook, at).item,
         ))
     }
+}
+
+fn device_length(chain: &impl Chain) -> Option<DeviceLength<'_>> {
+    Some(DeviceLength {
+        count: chain.device_count()?,
+        bound: chain.bound().ok()?,
+    })
 }
 
 /// See [`Chain::with`].
@@ -173,6 +191,10 @@ impl<C: Chain> Chain for Take<C> {
         self.chain.extent(hook).min(self.count as u64)
     }
 
+    fn device_count(&self) -> Option<&OnDevice<u64>> {
+        self.chain.device_count()
+    }
+
     fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
         self.chain.trace(hook, at)
     }
@@ -224,10 +246,10 @@ impl<C: Chain<Item: Integer>, T: Scalar> Chain for Gather<'_, C, T> {
     fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
         let traced = self.chain.trace(hook, at);
         let (wanted, len) = (traced.kept(), self.table.len());
-        traced.map(|index| {
-            let index = index.cast::<u64>();
+        traced.map(|given| {
+            let index = given.cast::<u64>();
             let Some(default) = self.default else {
-                let valid = hook.check_index("gather", wanted, index, len);
+                let valid = hook.check_index("gather", wanted, given, len);
                 return hook.read_when(valid, self.table, index);
             };
             let valid = wanted & index.lt(len as u64);
@@ -249,6 +271,10 @@ impl<C: Chain> Chain for Borrowed<'_, C> {
 
     fn extent<'a>(&'a self, hook: &mut Recipe<'a>) -> Expr<u64> {
         self.0.extent(hook)
+    }
+
+    fn device_count(&self) -> Option<&OnDevice<u64>> {
+        self.0.device_count()
     }
 
     fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {

@@ -76,6 +76,12 @@ pub trait Chain: Sized {
     /// The number of positions: at most the bound.
     #[doc(hidden)]
     fn extent<'a>(&'a self, hook: &mut Recipe<'a>) -> Expr<u64>;
+    /// The count of the selection that the chain starts from. The extent is that or the bound,
+    /// whichever is less.
+    #[doc(hidden)]
+    fn device_count(&self) -> Option<&OnDevice<u64>> {
+        None
+    }
     /// The element at a position below the extent.
     #[doc(hidden)]
     fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<Self>>;
@@ -99,8 +105,8 @@ pub trait Chain: Sized {
 
     /// Pairs each element with that of `other` at the same position.
     ///
-    /// Lengths that differ make the algorithm fail. Where they are on the device, the capacities
-    /// must be equal and the shorter length counts.
+    /// Lengths that differ make the algorithm fail. To compare those of two different
+    /// [`Selected`](crate::Selected) results, it first waits for the device.
     fn zip<O: IntoChain>(self, other: O) -> Zip<Self, O::Chain>
     where
         Self::Length: Dense,

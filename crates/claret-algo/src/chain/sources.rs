@@ -5,7 +5,7 @@ use claret::{Result, Slice};
 use super::{Chain, Counted, Exact, Traced};
 use crate::error::invalid;
 use crate::recipe::Recipe;
-use crate::{Expr, Integer, Scalar, Selected, Value, constant};
+use crate::{Expr, Integer, OnDevice, Scalar, Selected, Value, constant};
 
 /// Starts a chain from a buffer or a slice of one.
 pub trait Iterate<T: Scalar> {
@@ -100,6 +100,10 @@ impl<V: Value> Chain for SelectedIter<'_, V> {
         let count: Expr<u64> = hook.read(self.selected.count().buffer(), constant(0));
         // A failed command may have left anything in the count.
         count.min(self.selected.capacity() as u64)
+    }
+
+    fn device_count(&self) -> Option<&OnDevice<u64>> {
+        Some(self.selected.count())
     }
 
     fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<V::Expr> {

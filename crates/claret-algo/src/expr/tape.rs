@@ -38,7 +38,7 @@ pub(crate) enum Line {
     Literal(Type, u64),
     /// A pointer to a slice, from two kernel arguments.
     Buffer(Type),
-    /// A pointer to where an index out of range is noted.
+    /// A pointer to where bad input is noted.
     Fault,
     /// What that `Buffer` line holds at the element's own position.
     Input(u32),

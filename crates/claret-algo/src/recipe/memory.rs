@@ -1,6 +1,6 @@
 //! How hooks reach device memory.
 
-use claret::Access;
+use claret::{Access, Slice};
 
 use super::Recipe;
 use crate::columns::{Column, Columns};
@@ -126,23 +126,25 @@ impl<'a> Recipe<'a> {
         });
     }
 
-    /// Whether `wanted` holds and `index` is below `len`. An index that is wanted and out of range
-    /// makes [`Program::check`](super::Program::check) fail.
-    pub(crate) fn check_index(
+    /// Sets bit `at` of `bits` where `when` holds, which the caller sees to only in range. Of all
+    /// the work-items that set one bit, this is true for just one.
+    pub(crate) fn claim(
         &mut self,
-        what: &'static str,
-        wanted: Expr<bool>,
-        index: Expr<u64>,
-        len: usize,
+        when: Expr<bool>,
+        bits: &'a Slice<u32>,
+        at: Expr<u64>,
     ) -> Expr<bool> {
-        self.faults.push((what, len));
-        let fault = tape::with_current(Type::U32, |_| Line::Fault);
-        let in_range = index.lt(len as u64);
-        // Zero means no fault, and every device has atomics of 32 bits.
-        let note = (index.min(constant(u64::from(u32::MAX) - 1)) + constant(1)).cast::<u32>();
-        let operands = [(wanted & !in_range).operand(), fault, note.operand()];
-        Operand::step("$0 && atomic_max($1, $2)", Type::Bool, &operands);
-        wanted & in_range
+        let (word, bit) = (at >> constant(5), constant(1u32) << at.cast::<u32>());
+        let pointer = self.pointer(Column::new(bits, Access::Write));
+        let operands = [when.operand(), pointer, word.operand(), bit.operand()];
+        Expr::step("$0 && !(atomic_or($1 + $2, $3) & $3)", &operands)
+    }
+
+    /// Clears the word in which [`claim`](Self::claim) would set a bit.
+    pub(crate) fn clear_claims(&mut self, when: Expr<bool>, bits: &'a Slice<u32>, at: Expr<u64>) {
+        let pointer = self.pointer(Column::new(bits, Access::Write));
+        let operands = [when.operand(), pointer, (at >> constant(5)).operand()];
+        Operand::step("$0 && atomic_xchg($1 + $2, 0u)", Type::Bool, &operands);
     }
 }
 

@@ -1,12 +1,15 @@
 //! Assembles a program from `.cl` files and traced closures.
 
 mod cache;
+mod checks;
 mod memory;
 mod program;
 mod source;
 
 use claret::{Argument, Queue, Result};
 
+pub(crate) use self::checks::DeviceLength;
+use self::checks::Fault;
 pub(crate) use self::program::Program;
 use crate::cl::File;
 use crate::expr::tape::{self, Line, Recording, Tape, Text};
@@ -30,8 +33,9 @@ pub struct Recipe<'a> {
     tape: Tape,
     /// The allocation behind each `Buffer` line.
     buffers: Vec<Argument<'a>>,
-    /// For each `Fault` line, what was indexed and its length.
-    faults: Vec<(&'static str, usize)>,
+    /// What each `Fault` line notes.
+    faults: Vec<Fault>,
+    equal_lengths: Vec<[DeviceLength<'a>; 2]>,
     /// The size of the largest element among the inputs and outputs.
     widest_column: usize,
     /// The size of the smallest among the outputs that take packs, or 0 if there are none.
@@ -57,6 +61,7 @@ impl<'a> Recipe<'a> {
             tape,
             buffers: Vec::new(),
             faults: Vec::new(),
+            equal_lengths: Vec::new(),
             widest_column: 0,
             narrowest_output: 0,
             at_own_position: None,
@@ -107,6 +112,10 @@ impl<'a> Recipe<'a> {
     pub(crate) fn input<S: Symbolic>(&mut self) -> S {
         tape::with_current(Type::Bool, |_| Line::Parameter);
         S::from_fields(&mut |kind| tape::with_current(kind, |_| Line::Field(kind)))
+    }
+
+    pub(crate) fn lines(&self) -> &[Line] {
+        &self.tape.lines
     }
 
     /// The operations in the hooks so far, with `call` for each that calls a float function.

@@ -7,7 +7,7 @@ use claret::{
 };
 
 use super::cache::Cache;
-use super::{Module, Recipe, source};
+use super::{Fault, Module, Recipe, source};
 use crate::cl;
 use crate::error::invalid;
 use crate::expr::tape::{Line, Text};
@@ -61,7 +61,11 @@ impl<'a> Program<'a> {
                 built
             }
         };
-        let faults = recipe.faults.iter().map(|_| recipe.queue.zeroed(1));
+        recipe.compare_lengths()?;
+        let faults = recipe
+            .faults
+            .iter()
+            .map(|_| recipe.queue.zeroed(Fault::WORDS));
         let faults = faults.collect::<Result<_>>()?;
         Ok(Self {
             recipe,
@@ -109,24 +113,10 @@ impl<'a> Program<'a> {
         unsafe { kernel.launch(recipe.queue, shape, &arguments[..]) }
     }
 
-    /// Reports an index that was out of range. It waits only if the hooks check any.
+    /// Reports the bad input that the kernels met. It waits only if the hooks check for any.
     pub(crate) fn check(&self) -> Result<()> {
-        for (fault, (what, len)) in self.faults.iter().zip(&self.recipe.faults) {
-            let mut noted = [0];
-            self.queue().read(fault, &mut noted)?;
-            if let Some(index) = noted[0].checked_sub(1) {
-                // A negative index is noted as a very large one.
-                let or_more = if noted[0] == u32::MAX {
-                    " or more, or below 0,"
-                } else {
-                    ""
-                };
-                let message =
-                    format!("{what} index {index}{or_more} is out of range for {len} elements");
-                return Err(Error::new(ErrorKind::OutOfBounds, message));
-            }
-        }
-        Ok(())
+        let mut faults = self.recipe.faults.iter().zip(&self.faults);
+        faults.try_for_each(|(fault, words)| fault.report(self.queue(), words))
     }
 }
 

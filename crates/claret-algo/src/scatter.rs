@@ -1,0 +1,108 @@
+//! Writes values at their indices. Indices may repeat, yet only one work-item writes each place.
+
+use claret::{Access, Argument, Queue, Result};
+
+use crate::columns::Columns;
+use crate::map::{self, MAP};
+use crate::pass::{Modules, Pass};
+use crate::recipe::Recipe;
+use crate::{Chain, Expr, Integer, Path, Value, cl, constant, rounding};
+
+static BY_PARTS: Modules = Modules::on_every_path(&[cl::TILE, cl!("scatter.cl")], &["scatter"]);
+
+/// Each part reads all the elements, so more than this only take the memory's bandwidth.
+const MOST_PARTS: usize = 16;
+/// With this many words of claims for each element, it is quicker to clear just those in use.
+const SPARSE: usize = 64;
+
+pub(crate) fn run<I: Integer, V: Value>(
+    queue: &Queue,
+    chain: &impl Chain<Item = (I, V)>,
+    out: &impl Columns,
+) -> Result<()> {
+    let mut len = usize::MAX;
+    out.each_column(Access::Write, &mut |column| len = len.min(column.len));
+    match Path::of(queue)? {
+        // A CPU's atomics would make each write wait for the one before it.
+        Path::Cpu => by_parts(queue, chain, out, len),
+        _ => by_claims(queue, chain, out, len),
+    }
+}
+
+/// Whether the element at a position is to be written, its index and its value.
+fn element<'a, I: Integer, V: Value>(
+    chain: &'a impl Chain<Item = (I, V)>,
+    hook: &mut Recipe<'a>,
+    at: Expr<u64>,
+    len: usize,
+) -> (Expr<bool>, Expr<u64>, V::Expr) {
+    let traced = chain.trace(hook, at);
+    let (index, value) = traced.item;
+    (
+        hook.check_index("scatter", traced.kept(), index, len),
+        index.cast(),
+        value,
+    )
+}
+
+/// Each place has a bit, and the work-item that sets it writes there.
+fn by_claims<I: Integer, V: Value>(
+    queue: &Queue,
+    chain: &impl Chain<Item = (I, V)>,
+    out: &impl Columns,
+    len: usize,
+) -> Result<()> {
+    let words = len.div_ceil(32);
+    let is_sparse = chain.bound()? < words / SPARSE
+        && !rounding::may_vary(queue, chain, |traced| (traced.kept(), traced.item.0))?;
+    let claims = if is_sparse {
+        // SAFETY: the next pass clears each word that the last one reads.
+        let claims = unsafe { queue.uninit(words) }?;
+        let cleared = map::for_each(Pass::over(queue, &MAP, chain)?, |hook, at| {
+            let index = chain.trace(hook, at).item.0.cast::<u64>();
+            hook.clear_claims(index.lt(len as u64), &claims, index);
+        });
+        match cleared {
+            // The last pass meets a gather's bad index too, and first writes the other elements.
+            Err(error) if error.kind() != claret::ErrorKind::OutOfBounds => return Err(error),
+            _ => claims,
+        }
+    } else {
+        queue.zeroed(words)?
+    };
+    map::for_each(Pass::over(queue, &MAP, chain)?, |hook, at| {
+        let (is_valid, index, value) = element(chain, hook, at, len);
+        let is_first = hook.claim(is_valid, &claims, index);
+        hook.write_when(is_first, out, index, value);
+    })
+}
+
+/// Each work-item has one part of the output to itself.
+fn by_parts<I: Integer, V: Value>(
+    queue: &Queue,
+    chain: &impl Chain<Item = (I, V)>,
+    out: &impl Columns,
+    len: usize,
+) -> Result<()> {
+    let mut pass = Pass::over(queue, &BY_PARTS, chain)?;
+    pass.recipe.unpacked_output(out, Access::Write);
+    let item = |hook: &mut _, at| {
+        let (is_valid, index, value) = element(chain, hook, at, len);
+        (is_valid.select(index, constant(u64::MAX)), value)
+    };
+    pass.load(item, map::zero);
+    pass.recipe
+        .hook("payload", |hook| hook.input::<(Expr<u64>, V::Expr)>().1);
+    let launcher = pass.build(1, None)?;
+    let parts = launcher
+        .spans_up_to(launcher.tuning.units.min(MOST_PARTS))
+        .groups;
+    let part_len = len.div_ceil(parts) as u64;
+    // SAFETY: the kernel loads within the extent, and stores only at indices that were checked.
+    unsafe {
+        launcher
+            .program
+            .launch("scatter", parts, &[Argument::value(&part_len)])
+    }?;
+    launcher.program.check()
+}
