@@ -14,6 +14,7 @@ static REDUCE: Modules = Modules::new(
         cl::SUB_GROUP,
         cl::WORK_GROUP,
         cl::TILE,
+        cl::RUNNING,
         cl::FOLD,
         cl::BOARD,
         cl!("reduce.cl"),

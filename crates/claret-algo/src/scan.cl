@@ -43,19 +43,66 @@ INLINE fold_t scan_one(ulong at, fold_t before, load_t item, ulong limit PARAMS)
     return through;
 }
 
+#ifdef starts_run
+
+// Floats are added one by one only until a run is this long.
+#define LONG_RUN 48
+
+// Scans whole packs from `*next` until a run starts in one. Returns the fold through those.
+INLINE fold_t scan_long_run(ulong *next, ulong end, fold_t before, ulong limit PARAMS) {
+    running_t running;
+    fold_t tree[TREE_LEVELS];
+    start_running(&running, before ARGS);
+    ulong at = *next;
+    for (; at + PACK <= end; at += PACK) {
+        uint heads = 0;
+        for (ulong k = 0; k < PACK; k++)
+            heads |= starts_run(at + k);
+        if (heads)
+            break;
+        fold_t pack = identity();
+        for (ulong k = 0; k < PACK; k++) {
+            load_t item = load_as(at + k, false);
+            before = scan_one(at + k, before, item, limit ARGS);
+            pack = combine(pack, summand(item));
+        }
+        add_part(&running, tree, pack, SERIAL ARGS);
+        before = running_total(&running ARGS);
+    }
+    *next = at;
+    return before;
+}
+
 // Scans from `at` to `end`, starting from `before`. Returns the fold through the last element.
 INLINE fold_t scan_span(ulong at, ulong end, fold_t before, ulong limit PARAMS) {
-#ifdef starts_run
     if (at == 0 && at < end)
         before = scan_one(at++, before, load_one(0 ARGS), limit ARGS);
     // The compiler cuts each side down to what its kind of element needs.
-    for (; at < end; at++) {
-        if (starts_run(at))
+    for (ulong long_from = at + 1; at < end;) {
+        if (starts_run(at)) {
             before = scan_one(at, before, load_as(at, true), limit ARGS);
-        else
+            long_from = ++at + LONG_RUN;
+        } else {
             before = scan_one(at, before, load_as(at, false), limit ARGS);
+            if (++at == long_from && !EXACT) {
+                before = scan_long_run(&at, end, before, limit ARGS);
+                long_from = at + LONG_RUN;
+            }
+        }
     }
+    return before;
+}
+
 #else
+
+// The packs in a block of the running fold. A scan's bound on the error leaves room for many.
+#define BLOCK_PACKS 512
+
+// Scans from `at` to `end`, starting from `before`. Returns the fold through the last element.
+INLINE fold_t scan_span(ulong at, ulong end, fold_t before, ulong limit PARAMS) {
+    running_t running;
+    fold_t tree[TREE_LEVELS];
+    start_running(&running, before ARGS);
     for (; at + PACK <= end; at += PACK) {
         if (EXACT && !STREAMS) {
             EACH_OF_PACK before = scan_one(at + k, before, load_one(at + k ARGS), limit ARGS);
@@ -64,16 +111,19 @@ INLINE fold_t scan_span(ulong at, ulong end, fold_t before, ulong limit PARAMS) 
         load_t items[PACK];
         output_t results[PACK];
         load_pack(at, end, true, items ARGS);
-        fold_t through = scan_pack(at, end, true, before, items, results, limit ARGS);
+        before = scan_pack(at, end, true, before, items, results, limit ARGS);
         store_pack(at, end, true, results ARGS);
-        // Float additions are slow to follow each other, so the next pack waits for only one.
-        before = EXACT ? through : combine(before, fold_pack(items ARGS));
+        if (!EXACT) {
+            add_part(&running, tree, fold_pack(items ARGS), BLOCK_PACKS ARGS);
+            before = running_total(&running ARGS);
+        }
     }
     for (; at < end; at++)
         before = scan_one(at, before, load_one(at ARGS), limit ARGS);
-#endif
     return before;
 }
+
+#endif
 
 #if IN_ROUNDS
 
@@ -172,17 +222,20 @@ KERNEL scan(BATON, global const fold_t *totals, ulong span PARAMS) {
     // With an early return instead, PoCL 3.1 makes an endless loop of this kernel.
     bool holds_baton = take_baton(baton, leg);
     ulong end = holds_baton ? SPAN_END(span) : 0;
-    fold_t first = fold_totals(totals, get_group_id(0), scratch ARGS), prefix = first;
+    fold_t first = fold_totals(totals, get_group_id(0), scratch ARGS), tree[TREE_LEVELS];
+    running_t prefix;
+    start_running(&prefix, first ARGS);
     ulong limit = head_limit(totals, SPAN_END(span), first ARGS);
     for (ulong start = SPAN_START(span); start < end; start += TILE) {
         load_t items[ROWS][PACK];
         load_tile(start, end, true, items ARGS);
         fold_t total, before = fold_earlier_sub_groups(fold_rows(items ARGS), &total, scratch ARGS);
-        scan_tile(start, end, combine(prefix, before), items, 0, limit ARGS);
-        prefix = combine(prefix, total);
+        before = combine(running_total(&prefix ARGS), before);
+        scan_tile(start, end, before, items, 0, limit ARGS);
+        add_part(&prefix, tree, total, BLOCK_PARTS ARGS);
     }
     if (holds_baton)
-        fill_gap(end, prefix, limit ARGS);
+        fill_gap(end, running_total(&prefix ARGS), limit ARGS);
 }
 
 #endif

@@ -16,6 +16,7 @@ pub(crate) static SCAN: Modules = Modules::new(
         cl::SUB_GROUP,
         cl::WORK_GROUP,
         cl::TILE,
+        cl::RUNNING,
         cl::FOLD,
         cl::BATON,
         cl::BOARD,

@@ -16,6 +16,7 @@ typedef volatile global ulong *board_t;
 #define PENDING 0
 #define TOTAL 1  // the fold of one tile
 #define PREFIX 2 // the fold of a tile and all before it
+#define NODE 3   // the fold of the tiles under a node of the tree in prefix.cl
 
 #define ENTRY(board, tile) ((board) + BOARD_HEADER + (ulong)(tile) * ENTRY_WORDS)
 

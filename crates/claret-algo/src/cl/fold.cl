@@ -5,8 +5,7 @@
 //   starts_run(at)             optional, for an operation that restarts: whether it does at a
 //                              position past 0. Then load_as(at, head) loads with that answer given
 // COMMUTES allows any order. EXACT says that no grouping can change the result's bits.
-
-typedef combine_t fold_t;
+// SMALL_INTEGERS, if it is defined, is how many loaded elements may be added before summand().
 
 #define WORDS ((sizeof(fold_t) + 3) / 4)
 #define EACH_WORD UNROLL for (uint word = 0; word < WORDS; word++)
@@ -58,10 +57,71 @@ INLINE fold_t fold_group(fold_t value, local fold_t *scratch PARAMS) {
 
 #define COLUMNS 256
 
+#if CPU
+
+// Within this many additions in a row, a float's error stays far below the documented bound.
+#define SERIAL 32
+
+#ifdef starts_run
+#define LOAD_IN_RUN(at) load_as(at, false)
+#else
+#define LOAD_IN_RUN(at) load_one(at ARGS)
+#endif
+
+INLINE fold_t fold_serially(ulong start, ulong end PARAMS) {
+    fold_t total = identity();
+    for (; start < end; start++)
+        total = combine(total, summand(LOAD_IN_RUN(start)));
+    return total;
+}
+
+// A compiler may not regroup floats into vector code, so it is handed COLUMNS folds side by side.
+INLINE fold_t fold_columns(ulong start, ulong end PARAMS) {
+    fold_t columns[COLUMNS];
+    ulong used = min(end - start, (ulong)COLUMNS);
+    for (ulong k = 0; k < used; k++)
+        columns[k] = identity();
+    for (ulong count; start < end; start += count) {
+        count = min(end - start, (ulong)COLUMNS);
+        for (ulong k = 0; k < count; k++)
+            columns[k] = combine(columns[k], summand(load_one(start + k ARGS)));
+    }
+    for (ulong pairs; (pairs = used / 2) > 0; used -= pairs)
+        for (ulong k = 0; k < pairs; k++)
+            columns[k] = combine(columns[k], columns[used - pairs + k]);
+    return columns[0];
+}
+
+// The fold of elements among which no run starts.
+INLINE fold_t fold_run(ulong start, ulong end PARAMS) {
+#if EXACT && !SMALL_INTEGERS
+    return fold_serially(start, end ARGS);
+#else
+    running_t running;
+    fold_t tree[TREE_LEVELS], part;
+    start_running(&running, identity() ARGS);
+    for (ulong stop; start < end; start = stop) {
+#if SMALL_INTEGERS
+        load_t sum = 0;
+        for (stop = min(end, start + SMALL_INTEGERS); start < stop; start++)
+            sum += load_one(start ARGS);
+        part = summand(sum);
+#elif COMMUTES
+        stop = min(end, start + 2 * SERIAL * COLUMNS);
+        part = fold_columns(start, stop ARGS);
+#else
+        stop = min(end, start + SERIAL);
+        part = fold_serially(start, stop ARGS);
+#endif
+        add_part(&running, tree, part, BLOCK_PARTS ARGS);
+    }
+    return running_total(&running ARGS);
+#endif
+}
+
 // The fold of the elements from `start` to `end`.
 INLINE fold_t fold_span(ulong start, ulong end, local fold_t *scratch PARAMS) {
-    fold_t total = identity();
-#if CPU && defined(starts_run)
+#ifdef starts_run
     // Only the number of runs and the last one's values count, and both suit vector code.
     ulong heads = start == 0, last = start;
     for (ulong at = max(start, 1ul), count; at < end; at += count) {
@@ -74,13 +134,12 @@ INLINE fold_t fold_span(ulong start, ulong end, local fold_t *scratch PARAMS) {
     }
     while (last > start && !starts_run(last))
         last--;
-    for (; last < end; last++)
-        total = combine(total, summand(load_as(last, false)));
+    fold_t total = fold_run(last, end ARGS);
     total.f0 = sizeof(total.f0) == 1 ? heads > 0 : heads;
     return total;
-#elif CPU
-#ifdef matters
+#elif defined(matters)
     // In a search few elements change the total, and vector code can pass over the rest.
+    fold_t total = identity();
     for (ulong count; start < end; start += count) {
         count = min(end - start, (ulong)COLUMNS);
         uint found = 0;
@@ -89,49 +148,47 @@ INLINE fold_t fold_span(ulong start, ulong end, local fold_t *scratch PARAMS) {
         for (ulong k = 0; found && k < count; k++)
             total = combine(total, summand(load_one(start + k ARGS)));
     }
-#endif
-    // A compiler may not regroup floats into vector code, so it is handed COLUMNS folds side by
-    // side. They start afresh now and then, to keep rounding errors small.
-    while (COMMUTES && !EXACT && start < end) {
-        fold_t columns[COLUMNS];
-        ulong used = min(end - start, (ulong)COLUMNS);
-        for (ulong k = 0; k < used; k++)
-            columns[k] = identity();
-        for (ulong stop = min(end, start + 256 * COLUMNS); start < stop;) {
-            ulong count = min(stop - start, (ulong)COLUMNS);
-            for (ulong k = 0; k < count; k++)
-                columns[k] = combine(columns[k], summand(load_one(start + k ARGS)));
-            start += count;
-        }
-        fold_t block = identity();
-        for (ulong k = 0; k < used; k++)
-            block = combine(block, columns[k]);
-        total = combine(total, block);
-    }
-    for (; start < end; start++)
-        total = combine(total, summand(load_one(start ARGS)));
     return total;
 #else
+    return fold_run(start, end ARGS);
+#endif
+}
+
+#else
+
+// The fold of the elements from `start` to `end`.
+INLINE fold_t fold_span(ulong start, ulong end, local fold_t *scratch PARAMS) {
+    running_t running;
+    fold_t tree[TREE_LEVELS];
+    start_running(&running, identity() ARGS);
     for (; start < end; start += TILE) {
         load_t items[ROWS][PACK];
         load_tile(start, end, !COMMUTES, items ARGS);
         fold_t part = identity();
-#if COMMUTES
+#if SMALL_INTEGERS
+        load_t sum = 0;
+        EACH_ROW EACH_OF_PACK sum += items[row][k];
+        part = summand(sum);
+#elif COMMUTES
         EACH_ROW part = combine(part, fold_pack(items[row] ARGS));
 #else
         fold_earlier_sub_groups(fold_rows(items ARGS), &part, scratch ARGS);
 #endif
-        total = combine(total, part);
+        add_part(&running, tree, part, BLOCK_PARTS ARGS);
     }
+    fold_t total = running_total(&running ARGS);
     return COMMUTES ? fold_group(total, scratch ARGS) : total;
-#endif
 }
+
+#endif
 
 // The fold of the first `count` spans, from the totals that an earlier kernel left.
 INLINE fold_t fold_totals(global const fold_t *totals, uint count, local fold_t *scratch PARAMS) {
-    fold_t total = identity();
+    running_t running;
+    fold_t tree[TREE_LEVELS];
+    start_running(&running, identity() ARGS);
     uint share = (count + GROUP - 1) / GROUP;
     for (uint index = ITEM * share; index < min((ITEM + 1) * share, count); index++)
-        total = combine(total, totals[index]);
-    return fold_group(total, scratch ARGS);
+        add_part(&running, tree, totals[index], BLOCK_PARTS ARGS);
+    return fold_group(running_total(&running ARGS), scratch ARGS);
 }

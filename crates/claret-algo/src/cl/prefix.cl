@@ -24,6 +24,8 @@ INLINE uint take_tile(board_t board, ulong token, local uint *shared PARAMS) {
     return *shared;
 }
 
+#if EXACT
+
 // Waits for the entries of the LANES tiles from `first`, one a lane. Returns which hold a prefix.
 INLINE uint read_window(board_t board, uint epoch, long first, fold_t *value PARAMS) {
     long tile = first + LANE;
@@ -37,43 +39,68 @@ INLINE uint read_window(board_t board, uint epoch, long first, fold_t *value PAR
     }
 }
 
-// The fold of all earlier tiles. One sub-group calls it.
-INLINE fold_t look_back(board_t board, uint epoch, uint tile PARAMS) {
+// Returns the fold of all earlier tiles, and posts that through this one. One sub-group calls it.
+INLINE fold_t look_back(board_t board, uint epoch, uint tile, fold_t total PARAMS) {
     fold_t prefix = identity(), value;
     long first = tile;
     uint finished;
     do {
         first -= LANES;
         finished = read_window(board, epoch, first, &value ARGS);
-#if EXACT
         // The nearest prefix covers every tile before it.
         fold_t through = sub_group_scan(finished >> LANE <= 1 ? value : identity() ARGS);
         prefix = combine(fold_read(through, LANES - 1), prefix);
-#endif
     } while (!finished);
-#if !EXACT
-    // Going forward a tile at a time gives the same bits whichever prefix was found.
-    for (;;) {
-        // Wholly unrolled, this can need more predicates than NVIDIA's assembler can allocate.
-        _Pragma("unroll 4") for (uint lane = 0; lane < LANES; lane++) {
-            fold_t next = fold_read(value, lane);
-            prefix = finished >> lane & 1 ? next : combine(prefix, next);
-        }
-        first += LANES;
-        if (first == tile)
-            break;
-        finished = read_window(board, epoch, first, &value ARGS);
-    }
-#endif
+    post(board, epoch, tile, PREFIX, combine(prefix, total));
     return prefix;
 }
+
+#else
+
+// Floats must be grouped alike on every run, and must not pass from tile to tile, gathering an
+// error at each. So tiles are the leaves of a tree in which a node has a child for each lane, or
+// two. A tile's digits in that base are its path, and its prefix is the fold of the earlier siblings
+// at each level. The last tile under a node posts the node's fold, in the state NODE.
+#define DIGIT_BITS (LANES == 32 ? 5 : 1)
+#define LAST_DIGIT ((1u << DIGIT_BITS) - 1)
+#define DIGIT(tile, shift) ((tile) >> (shift) & LAST_DIGIT)
+
+// Waits for the earlier siblings of the node of 2^shift tiles that holds `tile`, and folds them.
+INLINE fold_t fold_siblings(board_t board, uint epoch, uint tile, uint shift PARAMS) {
+    uint eldest = (tile >> shift) - DIGIT(tile, shift), last_tile = ((eldest + LANE + 1) << shift) - 1;
+    uint wanted = shift == 0 ? TOTAL : NODE, state = wanted;
+    fold_t value = identity();
+    do {
+        if (LANE < DIGIT(tile, shift))
+            state = read_entry(board, epoch, last_tile, &value);
+    } while (lane_ballot(state != wanted));
+    return fold_read(sub_group_scan(value ARGS), LANES - 1);
+}
+
+// Returns the fold of all earlier tiles. One sub-group calls it.
+INLINE fold_t look_back(board_t board, uint epoch, uint tile, fold_t total PARAMS) {
+    // The node that this tile ends comes first, so that no node waits for the one before it.
+    fold_t within = identity(), before = identity();
+    uint ended = 0;
+    for (; ended < 32 && DIGIT(tile, ended) == LAST_DIGIT; ended += DIGIT_BITS)
+        within = combine(fold_siblings(board, epoch, tile, ended ARGS), within);
+    if (ended > 0)
+        post(board, epoch, tile, NODE, combine(within, total));
+    // The oldest are read while the nearest are still on their way.
+    int top = (31 - clz(tile | 1)) / DIGIT_BITS * DIGIT_BITS;
+    for (int shift = top; shift >= (int)ended; shift -= DIGIT_BITS)
+        if (DIGIT(tile, shift) > 0)
+            before = combine(before, fold_siblings(board, epoch, tile, shift ARGS));
+    return combine(before, within);
+}
+
+#endif
 
 // Returns the fold of all earlier tiles to the whole group, which has posted its `total`.
 INLINE fold_t tile_prefix(board_t board, uint epoch, uint tile, fold_t total,
                           local fold_t *shared PARAMS) {
     if (SUB_GROUP == 0) {
-        fold_t prefix = look_back(board, epoch, tile ARGS);
-        post(board, epoch, tile, PREFIX, combine(prefix, total));
+        fold_t prefix = look_back(board, epoch, tile, total ARGS);
         if (LANE == 0)
             *shared = prefix;
     }
