@@ -15,7 +15,7 @@ pub fn run(case: &Case<'_>) -> Result<()> {
             x.iter()
                 .map(|x| 3 * x + 1)
                 .map(|y| y * y)
-                .sum(queue)
+                .wrapping_sum(queue)
                 .map(u64::from)
         });
     })

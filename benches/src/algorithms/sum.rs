@@ -11,7 +11,7 @@ pub fn run<T: Number>(case: &Case<'_>) -> Result<()> {
     let input = case.values::<T>();
     let reference = || vec![serial(&input).widen()];
     case.contest::<T, u64>("sum", [&input, &[]], reference, |contest| {
-        contest.claret(|queue, [x, _]| x.iter().sum(queue).map(T::widen));
+        contest.claret(|queue, [x, _]| x.iter().wrapping_sum(queue).map(T::widen));
         contest.rayon(|input, out| {
             out[0] = input.par_iter().copied().reduce(T::zeroed, T::plus).widen();
         });

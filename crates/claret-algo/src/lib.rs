@@ -20,7 +20,7 @@
 //!
 //! | Kind | Cause |
 //! |---|---|
-//! | `InvalidInput` | Lengths that must be equal are not, or a closure is too large or uses an expression from another |
+//! | `InvalidInput` | Lengths that must be equal are not, a `sum` of integers does not fit, or a closure is too large or uses an expression from another |
 //! | `Unsupported` | It uses `f64` on a device without it |
 //! | `OutOfMemory` | There is no room for the result or a temporary |
 //! | `OutOfBounds` | A gather or scatter index is out of range |
@@ -40,6 +40,7 @@ mod columns;
 #[cfg(any(feature = "half", feature = "num-complex"))]
 mod encoded;
 mod error;
+mod exact_sum;
 mod expr;
 mod histogram;
 mod holders;

@@ -18,7 +18,10 @@ pub trait Operation<V: Value> {
     }
 }
 
-/// Addition. Integers wrap. For floats the identity is -0.0, as in [`Iterator::sum`].
+/// Addition. For floats the identity is -0.0, as in [`Iterator::sum`].
+///
+/// Integers wrap. [`sum`](crate::Reduce::sum), [`sum_by_key`](crate::ByKey::sum_by_key) and
+/// [`sum_by_segment`](crate::BySegment::sum_by_segment) give an error instead.
 #[derive(Clone, Copy, Debug)]
 pub struct Sum;
 

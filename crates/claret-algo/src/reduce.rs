@@ -7,9 +7,9 @@ use crate::expr::all_equal;
 use crate::op::{self, Operation};
 use crate::pass::{Modules, Pass, Spans};
 use crate::recipe::Recipe;
-use crate::{Chain, Expr, OnDevice, Path, Scalar, Value, cl, constant, map};
+use crate::{Chain, Expr, OnDevice, Path, Primitive, Scalar, Value, cl, constant, exact_sum, map};
 
-static REDUCE: Modules = Modules::new(
+pub(crate) static REDUCE: Modules = Modules::new(
     &[
         cl::SUB_GROUP,
         cl::WORK_GROUP,
@@ -60,15 +60,37 @@ pub trait Reduce: Chain {
         run(queue, &self, usize::MAX, &operation, |item, _| item, None)
     }
 
-    /// The sum, in the elements' own type: cast them first if it could wrap.
+    /// The sum. That of integers is exact.
+    ///
+    /// ```
+    /// use claret_algo::prelude::*;
+    ///
+    /// let queue = claret::Queue::best()?;
+    /// let bytes = queue.filled(200u8, 1000)?;
+    /// assert!(bytes.iter().sum(&queue).is_err());
+    /// assert_eq!(bytes.iter().map(|x| x.cast::<u32>()).sum(&queue)?, 200_000);
+    /// assert_eq!(bytes.iter().wrapping_sum(&queue)?, 64);
+    /// # Ok::<(), claret::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a sum of integers does not fit in their type.
     fn sum(self, queue: &Queue) -> Result<Self::Item>
     where
         op::Sum: Operation<Self::Item>,
     {
+        Self::Item::exact_sum(queue, &self).unwrap_or_else(|| self.reduce(queue, op::Sum))
+    }
+
+    /// The sum, in which integers wrap.
+    fn wrapping_sum(self, queue: &Queue) -> Result<Self::Item>
+    where
+        Self::Item: Scalar,
+    {
         self.reduce(queue, op::Sum)
     }
 
-    /// The product, in the elements' own type.
+    /// The product, in which integers wrap.
     fn product(self, queue: &Queue) -> Result<Self::Item>
     where
         op::Product: Operation<Self::Item>,
@@ -76,14 +98,29 @@ pub trait Reduce: Chain {
         self.reduce(queue, op::Product)
     }
 
-    /// The sum of the products with `other`'s elements.
+    /// The sum of the products with `other`'s elements. That of integers is exact.
+    ///
+    /// # Errors
+    /// If a result for integers does not fit in their type.
     #[doc(alias = "inner_product")]
     fn dot<O: IntoChain>(self, queue: &Queue, other: O) -> Result<Self::Item>
     where
         Self: Chain<Item: Scalar, Length: Dense>,
         O::Chain: Chain<Item = Self::Item, Length = Self::Length>,
     {
-        self.zip(other).map(|(a, b)| a * b).sum(queue)
+        match Self::Item::KIND.is_float() {
+            true => self.wrapping_dot(queue, other),
+            false => exact_sum::dot(queue, &self.zip(other)),
+        }
+    }
+
+    /// Like [`dot`](Self::dot), but integers wrap.
+    fn wrapping_dot<O: IntoChain>(self, queue: &Queue, other: O) -> Result<Self::Item>
+    where
+        Self: Chain<Item: Scalar, Length: Dense>,
+        O::Chain: Chain<Item = Self::Item, Length = Self::Length>,
+    {
+        self.zip(other).map(|(a, b)| a * b).wrapping_sum(queue)
     }
 
     /// The least element by [`Expr::min`], or `None` if there are no elements.
@@ -126,7 +163,7 @@ pub trait Reduce: Chain {
         if Self::Length::IS_EXACT {
             return self.bound();
         }
-        Ok(self.map(|_| constant(1u64)).sum(queue)? as usize)
+        Ok(self.map(|_| constant(1u64)).wrapping_sum(queue)? as usize)
     }
 
     /// Whether `test` holds for some element.
@@ -224,7 +261,7 @@ fn run<C: Chain, V: Value>(
     Ok(result)
 }
 
-fn launch(pass: Pass<'_>) -> Result<()> {
+pub(crate) fn launch(pass: Pass<'_>) -> Result<()> {
     let rows = pass.recipe.tuning().tiles.reduce_rows;
     let launcher = pass.build(rows, None)?;
     let (program, Spans { groups, span }) = (&launcher.program, launcher.spans());

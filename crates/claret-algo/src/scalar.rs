@@ -114,6 +114,9 @@ pub trait Scalar: Primitive<Stored = Self> + Element {
     const MAX_IDENTITY: Self;
     #[doc(hidden)]
     fn as_f64(self) -> f64;
+    /// That number, if this type holds it exactly.
+    #[doc(hidden)]
+    fn from_integer(value: i128) -> Option<Self>;
 }
 
 /// A type with `&`, `|`, `^` and `!`: an [`Integer`] or `bool`.
@@ -164,6 +167,10 @@ macro_rules! scalar {
 
             fn as_f64(self) -> f64 {
                 self as f64
+            }
+
+            fn from_integer(value: i128) -> Option<Self> {
+                Some(value as $type).filter(|&narrow| narrow as i128 == value)
             }
         }
     };

@@ -5,7 +5,7 @@ use claret::{Buffer, Queue, Result};
 use crate::columns::Columns;
 use crate::expr::tape::Operand;
 use crate::scalar::Type;
-use crate::{Expr, Primitive};
+use crate::{Chain, Expr, Primitive};
 
 pub(crate) mod private {
     pub trait Sealed {}
@@ -31,6 +31,11 @@ pub trait Value: Copy + Send + Sync + 'static + private::Sealed {
     fn first(queue: &Queue, buffers: &Self::Buffers) -> Result<Self>;
     #[doc(hidden)]
     fn download(queue: &Queue, buffers: &Self::Buffers, len: usize) -> Result<Vec<Self>>;
+    /// The exact sum of a chain, if this is an integer.
+    #[doc(hidden)]
+    fn exact_sum(_: &Queue, _: &impl Chain<Item = Self>) -> Option<Result<Self>> {
+        None
+    }
 }
 
 /// A [`Value`] inside a closure: an [`Expr`], or a tuple of them.
@@ -51,7 +56,8 @@ pub trait Symbolic: Copy + private::Sealed {
 }
 
 macro_rules! primitives {
-    ($($type:ty),*) => {$(
+    ($($type:ty),*; $more:tt) => {$(primitives!($type, $more);)*};
+    ($type:ty, {$($more:tt)*}) => {
         impl private::Sealed for $type {}
 
         impl Value for $type {
@@ -81,11 +87,18 @@ macro_rules! primitives {
                 let stored = queue.download(&*buffers.slice(..len)?)?;
                 Ok(stored.into_iter().map(Self::from_stored).collect())
             }
+
+            $($more)*
         }
-    )*};
+    };
 }
 
-primitives!(bool, u8, u16, u32, u64, i8, i16, i32, i64, f32, f64);
+primitives!(bool, f32, f64; {});
+primitives!(u8, u16, u32, u64, i8, i16, i32, i64; {
+    fn exact_sum(queue: &Queue, chain: &impl Chain<Item = Self>) -> Option<Result<Self>> {
+        Some(crate::exact_sum::sum(queue, chain))
+    }
+});
 
 impl<T> private::Sealed for Expr<T> {}
 

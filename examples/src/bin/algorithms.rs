@@ -15,7 +15,7 @@ fn round(queue: &Queue, host: &[u32]) -> Result<()> {
     };
     let sums: Vec<u32> = host.iter().scan(0, add).collect();
     ensure!(
-        Some(&keys.iter().sum(queue)?) == sums.last(),
+        Some(&keys.iter().wrapping_sum(queue)?) == sums.last(),
         "wrong result: sum"
     );
     let scanned = keys.iter().scan(queue, op::Sum)?;

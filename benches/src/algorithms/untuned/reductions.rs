@@ -37,7 +37,7 @@ fn dot(case: &Case<'_>) -> Result<()> {
     let products = a.iter().zip(&b).map(|(a, b)| a.wrapping_mul(*b));
     let reference = || vec![products.fold(0, u32::wrapping_add).into()];
     case.contest("dot", [&a, &b], reference, |contest| {
-        contest.claret(|queue, [a, b]| a.iter().dot(queue, b).map(u64::from));
+        contest.claret(|queue, [a, b]| a.iter().wrapping_dot(queue, b).map(u64::from));
     })
 }
 

@@ -76,13 +76,15 @@ fn a_sort_by_comparison_ends_in_an_error() {
 fn a_filter_and_a_sum_of_it_end_in_an_error() {
     fail_each(LONG, |queue, x| {
         let odd = x.iter().filter(|x| (x & 1).eq(1)).collect(queue)?;
-        Ok(vec![odd.iter().sum(queue)?])
+        Ok(vec![odd.iter().wrapping_sum(queue)?])
     });
 }
 
 #[test]
 fn a_sum_ends_in_an_error() {
-    fail_each(LONG, |queue, x| Ok(vec![x.iter().sum(queue)?]));
+    fail_each(LONG, |queue, x| {
+        Ok(vec![x.iter().map(|x| x >> 20).sum(queue)?])
+    });
 }
 
 #[test]

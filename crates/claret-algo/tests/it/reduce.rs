@@ -9,7 +9,11 @@ fn an_integer_sum_wraps_like_the_serial_one() {
             |len| values::<u32>(1, len),
             |host, slice, label| {
                 let expected = host.iter().fold(0, |sum: u32, &x| sum.wrapping_add(x));
-                assert_eq!(slice.iter().sum(&case.queue).unwrap(), expected, "{label}");
+                assert_eq!(
+                    slice.iter().wrapping_sum(&case.queue).unwrap(),
+                    expected,
+                    "{label}"
+                );
             },
         );
     }

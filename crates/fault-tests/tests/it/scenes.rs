@@ -229,7 +229,7 @@ pub const ALGORITHMS: &[Scene] = &[
             // They are the first n odd multiples of the first, and those add up to n squared.
             let count = LONG.div_ceil(2) as u32;
             assert_eq!(
-                odd.iter().sum(queue)?,
+                odd.iter().wrapping_sum(queue)?,
                 old(1)[0].wrapping_mul(count * count)
             );
             x.update(queue, |x| x + 1)

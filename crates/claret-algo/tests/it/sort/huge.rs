@@ -68,7 +68,7 @@ fn sorts_past_30_and_32_bits_are_right() {
             .iter()
             .zip(values)
             .map(|(key, value)| (key.cast::<u64>() << 8) | value.cast::<u64>());
-        rows.map(scramble).sum(queue).unwrap()
+        rows.map(scramble).wrapping_sum(queue).unwrap()
     };
     for queue in gpu_queues(4 * LONGEST) {
         for len in [(1 << 30) - (1 << 15) - 1, 1 << 30, LONGEST] {
@@ -91,7 +91,7 @@ fn sorts_past_30_and_32_bits_are_right() {
             let sum = |keys: &Slice<u32>| {
                 keys.iter()
                     .map(|key| scramble(key.cast()))
-                    .sum(queue)
+                    .wrapping_sum(queue)
                     .unwrap()
             };
             let before = sum(&keys);
