@@ -1,4 +1,5 @@
 // Counts how often load() gives each bin. It gives `bins` or more for an element outside them all.
+// It gives UNSURE for one that needs exact_bin().
 // With TALLY, a group counts in local memory first. With CARRIES, a count may pass 32 bits.
 
 // Adds to a 64-bit count through the 32-bit atomics that every device has.
@@ -37,8 +38,16 @@ KERNEL histogram(global ulong *counts, uint bins, local uint *tally, ulong span 
     for (; start < end; start += BATCH) {
         uint found[BATCH];
         ulong count = min(end - start, (ulong)BATCH);
-        for (ulong k = 0; k < count; k++)
+        uint any_unsure = 0;
+        for (ulong k = 0; k < count; k++) {
             found[k] = load_one(start + k ARGS);
+            any_unsure |= found[k] == UNSURE;
+        }
+#ifdef unsure_element
+        for (ulong k = 0; any_unsure && k < count; k++)
+            if (found[k] == UNSURE)
+                found[k] = exact_bin(start + k, bins ARGS);
+#endif
         for (ulong k = 0; k < count; k++)
             count_one(found[k], bins, counts, tally);
     }
@@ -48,6 +57,21 @@ KERNEL histogram(global ulong *counts, uint bins, local uint *tally, ulong span 
         load_t items[ROWS][PACK];
         load_tile(start, end, false, items ARGS);
         EACH_ROW EACH_OF_PACK count_one(items[row][k], bins, counts, tally);
+#ifdef unsure_element
+        // These are rare, so they share one copy of the long way round.
+        bool any_unsure = false;
+        EACH_ROW EACH_OF_PACK any_unsure |= items[row][k] == UNSURE;
+        ulong unsure = 0;
+        if (any_unsure) {
+            EACH_ROW EACH_OF_PACK unsure |= (ulong)(items[row][k] == UNSURE) << (row * PACK + k);
+        }
+        while (unsure) {
+            uint held = 63 - clz(unsure);
+            unsure ^= 1ul << held;
+            ulong at = start + place_in_tile(held / PACK, false) + held % PACK;
+            count_one(exact_bin(at, bins ARGS), bins, counts, tally);
+        }
+#endif
     }
     SYNC();
 #endif
