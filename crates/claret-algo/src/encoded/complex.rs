@@ -14,7 +14,8 @@ use crate::{Expr, Float, IntoExpr, Symbolic, constant};
 /// A `Complex<f32>` or `Complex<f64>` inside a closure.
 ///
 /// On the right, its operators take another one, a `Complex`, or a real expression or number, and use the same
-/// formulas as `Complex`'s own.
+/// formulas as `Complex`'s own. Division first scales very large and very small numbers, so that it
+/// overflows only if the quotient does.
 ///
 /// ```
 /// use claret_algo::prelude::*;
@@ -68,6 +69,28 @@ impl<T: Float> ComplexExpr<T> {
     pub fn arg(self) -> Expr<T> {
         self.im.atan2(self.re)
     }
+
+    /// A number whose square neither overflows nor underflows, and the exponent of the power of two
+    /// that turns it back into this one. Numbers of ordinary size stay as they are.
+    fn moderated(self) -> (Self, Expr<i32>) {
+        let larger = self.re.abs().to_bits().max(self.im.abs().to_bits());
+        let exponent =
+            (larger >> constant(T::MANTISSA_DIGITS - 1)).cast::<i32>() - constant(bias::<T>());
+        let most = bias::<T>() / 4;
+        let excess = exponent - exponent.clamp(constant(-most), constant(most));
+        (self * power_of_two::<T>(-excess), excess)
+    }
+}
+
+/// What a float's bits add to its exponent.
+fn bias<T: Float>() -> i32 {
+    (1 << (8 * size_of::<T>() as u32 - T::MANTISSA_DIGITS - 1)) - 1
+}
+
+/// `exponent` must be that of a normal number.
+fn power_of_two<T: Float>(exponent: Expr<i32>) -> Expr<T> {
+    let biased = (exponent + constant(bias::<T>())).cast::<T::Bits>();
+    Expr::from_bits(biased << constant(T::MANTISSA_DIGITS - 1))
 }
 
 impl<T: Float> From<Complex<T>> for ComplexExpr<T> {
@@ -130,7 +153,10 @@ operators! {
     Sub sub |a, b| (a.re - b.re, a.im - b.im), (a.re - b, a.im);
     Mul mul |a, b| (a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re), (a.re * b, a.im * b);
     Div div |a, b| {
-        let quotient = a * b.conj() / b.norm_sqr();
+        let ((a, above), (b, below)) = (a.moderated(), b.moderated());
+        // One power of two may not reach that far.
+        let (exponent, half) = (above - below, (above - below) >> constant(1));
+        let quotient = a * b.conj() / b.norm_sqr() * power_of_two::<T>(half) * power_of_two::<T>(exponent - half);
         (quotient.re, quotient.im)
     }, (a.re / b, a.im / b);
 }
