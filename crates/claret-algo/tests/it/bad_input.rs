@@ -75,12 +75,56 @@ fn a_gather_index_out_of_range_is_named_unless_it_is_filtered_out_or_has_a_defau
     assert_refused(
         sum_of(-1, 1),
         ErrorKind::OutOfBounds,
-        "or more, or below 0, is out of range",
+        "gather index -1 is out of range",
     );
     assert_eq!(
         indices.iter().gather_or(&table, 1).sum(queue()).unwrap(),
         22
     );
+}
+
+#[test]
+fn an_index_past_32_bits_is_named() {
+    let table = queue().upload(&[1.0f32]).unwrap();
+    for index in [
+        u64::from(u32::MAX) - 1,
+        u32::MAX.into(),
+        5_000_000_000,
+        u64::MAX,
+    ] {
+        let indices = queue().upload(&[0, 7, index, 9]).unwrap();
+        let sum = indices.iter().gather(&table).sum(queue());
+        assert_refused(sum, ErrorKind::OutOfBounds, &format!("index {index} is"));
+    }
+}
+
+#[test]
+fn selections_are_paired_by_their_lengths_whatever_their_capacities() {
+    let below = |host: &[u32], limit| {
+        let x = queue().upload(host).unwrap();
+        x.iter().filter(|x| x.lt(limit)).collect(queue()).unwrap()
+    };
+    let (four, two) = (below(&[1, 2, 3, 4], 9), below(&[1, 2, 3, 4], 3));
+    let other_two = below(&[9, 3, 9, 4, 9], 9);
+    let cause = "4 elements in the selection, 2 in the one paired";
+    assert_invalid(four.iter().dot(queue(), &two), cause);
+    assert_invalid(four.iter().reduce_by_key(queue(), &two, op::Sum), cause);
+    assert_invalid(four.iter().zip(four.iter().take(2)).count(queue()), cause);
+    let mut out = queue().zeroed::<u32>(4).unwrap();
+    let sums = four.iter().zip(&two).map(|(a, b)| a + b);
+    assert_invalid(sums.collect_into(queue(), &mut out), cause);
+    assert_eq!(queue().download(&out).unwrap(), [0; 4]);
+
+    assert_eq!(two.iter().dot(queue(), &other_two).unwrap(), 11);
+    assert_eq!(
+        four.iter()
+            .take(2)
+            .dot(queue(), other_two.iter().rev())
+            .unwrap(),
+        10
+    );
+    let sums = other_two.iter().sum_by_key(queue(), &two).unwrap();
+    assert_eq!(queue().download(&sums).unwrap(), [(1, 3), (2, 4)]);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 use claret_algo::prelude::*;
 
 use crate::support::{
-    STALE, affine, affine_expr, assert_same, compose, composition, download_pairs, fickle, paths,
-    queue, running_from, runs, values, with_stale_pool,
+    STALE, affine, affine_expr, assert_same, compose, composition, download_pairs, fickle,
+    fickle_float, paths, queue, running_from, runs, values, with_stale_pool,
 };
 
 /// Each run of `keys`, as its key and the values beside it.
@@ -97,6 +97,47 @@ fn kernels_that_disagree_on_keys_show_no_old_memory() {
             let runs = queue.download(&runs.unwrap()).unwrap();
             let is_stale = |&(key, most)| key == STALE || most == STALE;
             assert!(!runs.iter().any(is_stale), "{}", case.name);
+        }
+    }
+}
+
+#[test]
+fn a_span_that_finds_more_runs_than_were_counted_leaves_the_next_spans_alone() {
+    for case in paths().filter(|case| case.path != claret_algo::Path::OnePass) {
+        let (queue, len) = (&case.queue, case.lengths().pop().unwrap() as u32);
+        for parity in [0, 1] {
+            // In one of the kernels, each element of the first half may head a run.
+            let key = |at: Expr<u32>| (fickle(parity) | at.ge(len / 2)).select(at, 0u32);
+            let runs = range(0..len).reduce_by_key(queue, range(0..len).map(key), op::Max);
+            let mut runs = queue.download(&runs.unwrap()).unwrap();
+            runs.retain(|&(key, _)| key >= len / 4 * 3);
+            let expected: Vec<_> = (len / 4 * 3..len).map(|at| (at, at)).collect();
+            assert_same(&runs, &expected, &case.name);
+        }
+    }
+}
+
+#[test]
+fn keys_and_tests_that_hang_on_a_float_function_are_computed_once() {
+    for case in paths() {
+        let (queue, len) = (&case.queue, case.lengths().pop().unwrap() as u32);
+        for parity in [0, 1] {
+            let keys = range(0..len).map(|at| fickle_float(parity) * at.cast::<f32>());
+            let lengths = queue.download(&keys.run_lengths(queue).unwrap()).unwrap();
+            let is_whole = lengths == [(0.0, len.into())]
+                || lengths
+                    .iter()
+                    .copied()
+                    .eq((0..len).map(|at| (at as f32, 1)));
+            assert!(is_whole, "{}", case.name);
+
+            let kept = range(0..len).filter(|_| fickle_float(parity).gt(0.0));
+            let kept = queue.download(&kept.collect(queue).unwrap()).unwrap();
+            assert!(
+                kept.is_empty() || kept.into_iter().eq(0..len),
+                "{}",
+                case.name
+            );
         }
     }
 }

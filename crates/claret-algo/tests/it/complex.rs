@@ -87,3 +87,31 @@ fn doubles_multiply_and_divide_as_num_complex_does() {
         [0, 1, 2].map(|at| host[at] / host[2 - at])
     );
 }
+
+#[test]
+fn division_overflows_only_if_the_quotient_does() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut number =
+        |exponent| Complex32::new(1.0 + rng.f32(), 4.0 * rng.f32() - 2.0) * 2f32.powi(exponent);
+    let exponents = || (-120..=126).step_by(6);
+    let pairs = exponents().flat_map(|a| exponents().map(move |b| (a, b)));
+    let (a, b): (Vec<_>, Vec<_>) = pairs
+        .filter(|(a, b): &(i32, i32)| (a - b).abs() < 125)
+        .map(|(a, b)| (number(a), number(b)))
+        .unzip();
+    let divide = |a: &[Complex32], b: &[Complex32]| {
+        let (a, b) = (queue().upload(a).unwrap(), queue().upload(b).unwrap());
+        let quotients = a.iter().zip(&b).map(|(a, b)| a / b).collect(queue());
+        queue().download(&quotients.unwrap()).unwrap()
+    };
+    let wide = |z: Complex32| Complex64::new(z.re.into(), z.im.into());
+    for ((got, &a), &b) in divide(&a, &b).into_iter().zip(&a).zip(&b) {
+        let exact = wide(a) / wide(b);
+        assert!(
+            (wide(got) - exact).norm_sqr() < 1e-12 * exact.norm_sqr(),
+            "{a} / {b} is not {got}"
+        );
+    }
+    let z = [1e25, 1e-25, f32::MAX, f32::MIN_POSITIVE].map(|part| Complex32::new(part, -part));
+    assert_eq!(divide(&z, &z), [Complex32::ONE; 4]);
+}

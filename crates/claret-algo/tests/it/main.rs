@@ -2,12 +2,15 @@
 //!
 //! A build costs far more than a run, so each test has few programs and many lengths.
 
+mod accuracy;
 mod bad_input;
 mod by_key;
 #[cfg(feature = "num-complex")]
 mod complex;
+mod exact_sums;
 mod expressions;
 mod failed_commands;
+mod float_bins;
 #[cfg(feature = "half")]
 mod halves;
 mod histogram;
@@ -19,6 +22,7 @@ mod random;
 mod reduce;
 mod replay;
 mod scan;
+mod scatter;
 mod segments;
 mod select;
 mod sort;

@@ -244,6 +244,12 @@ pub fn fickle(parity: u32) -> claret_algo::Expr<bool> {
     }
 }
 
+/// [`fickle`] as the result of a float function, which the algorithms know to compute only once.
+pub fn fickle_float(parity: u32) -> claret_algo::Expr<f32> {
+    // SAFETY: it only computes.
+    unsafe { claret_algo::Expr::from_c("convert_float($0)", fickle(parity)) }
+}
+
 /// A queue like the case's, whose next buffers of `len` words come from the pool full of [`STALE`].
 pub fn with_stale_pool(case: &Case, len: usize) -> Queue {
     let queue = Queue::new(&Context::new(case.queue.device()).unwrap()).unwrap();

@@ -1,0 +1,145 @@
+//! A sum of integers is exact, or an error.
+
+use claret::{ErrorKind, Queue, Result};
+use claret_algo::Integer;
+use claret_algo::prelude::*;
+use skips::skip;
+
+use crate::bad_input::assert_refused;
+use crate::support::{is_simulator, paths, queue, values};
+
+#[track_caller]
+fn assert_exact<T: Integer + TryFrom<i128>>(got: Result<T>, exact: i128) {
+    match T::try_from(exact) {
+        Ok(exact) => assert_eq!(got.unwrap(), exact),
+        Err(_) => assert_refused(
+            got,
+            ErrorKind::InvalidInput,
+            &format!(", {exact}, does not fit"),
+        ),
+    }
+}
+
+/// Sums at both ends of the type's range, and random ones far beyond it.
+fn check_sums<T: Integer + TryFrom<i128>>(queue: &Queue) {
+    let long = if is_simulator() { 300 } else { 300_007 };
+    let (min, max, one) = (T::MIN, T::MAX, T::ONE);
+    let edges = [
+        vec![],
+        vec![max],
+        vec![max, one],
+        vec![min, min],
+        vec![max, max, min, min, one],
+    ];
+    let cancelling = [vec![max; long], vec![one; long], vec![min; long]].concat();
+    for host in edges
+        .into_iter()
+        .chain([cancelling, vec![min; long], values(1, long)])
+    {
+        let exact = host.iter().map(|&x| x.into()).sum();
+        assert_exact(queue.upload(&host).unwrap().iter().sum(queue), exact);
+    }
+}
+
+#[test]
+fn a_sum_is_exact_or_names_the_value_that_does_not_fit() {
+    for case in paths() {
+        check_sums::<i16>(&case.queue);
+        check_sums::<u32>(&case.queue);
+        check_sums::<i64>(&case.queue);
+    }
+    check_sums::<u8>(queue());
+    check_sums::<i8>(queue());
+    check_sums::<u16>(queue());
+    check_sums::<i32>(queue());
+    check_sums::<u64>(queue());
+}
+
+#[test]
+fn the_error_says_what_to_write() {
+    let bytes = queue().filled(200u8, 1000).unwrap();
+    assert_eq!(
+        bytes.iter().sum(queue()).unwrap_err().to_string(),
+        "the sum, 200000, does not fit in u8; convert the elements first with \
+         `.map(|x| x.cast::<u64>())`, or call `wrapping_sum` if it should wrap"
+    );
+    assert_eq!(bytes.iter().wrapping_sum(queue()).unwrap(), 64);
+    assert_eq!(bytes.iter().wrapping_dot(queue(), &bytes).unwrap(), 0);
+}
+
+fn dot<T: Integer>(a: &[T], b: &[T]) -> Result<T> {
+    queue().upload(a)?.iter().dot(queue(), &queue().upload(b)?)
+}
+
+#[test]
+fn a_dot_product_is_exact_even_where_the_products_do_not_fit() {
+    fn check<T: Integer + TryFrom<i128>>() {
+        let (min, max, one) = (T::MIN, T::MAX, T::ONE);
+        let random = (values(2, 1000), values(3, 1000));
+        for (a, b) in [
+            (vec![max], vec![one]),
+            (vec![max; 3], vec![max, min, one]),
+            random,
+        ] {
+            let exact = a.iter().zip(&b).map(|(&a, &b)| a.into() * b.into()).sum();
+            assert_exact(dot(&a, &b), exact);
+        }
+    }
+    check::<i8>();
+    check::<u8>();
+    check::<i16>();
+    check::<u16>();
+    check::<i32>();
+    check::<u32>();
+    let (min, max) = (i64::MIN, i64::MAX);
+    assert_exact(dot(&[max; 2], &[max, min]), -i128::from(max));
+    assert_exact(dot(&[max, -3], &[1, 5]), i128::from(max) - 15);
+    assert_exact(dot(&[1u64 << 32, 1], &[1 << 32, 7]), (1 << 64) + 7);
+    // This is 2^128, which even 128 bits would take for 0.
+    assert_refused(
+        dot(&[min; 4], &[min; 4]),
+        ErrorKind::InvalidInput,
+        "`wrapping_dot`",
+    );
+}
+
+#[test]
+fn more_than_two_to_the_31_terms_are_summed_exactly() {
+    if is_simulator() {
+        return skip!("the simulator is too slow for billions of elements");
+    }
+    let len = (1 << 31) + 5;
+    let terms = range(0u32..len).map(|at| at.lt(3).select(1, i64::MIN + 1));
+    assert_exact(
+        terms.sum(queue()),
+        3 + i128::from(len - 3) * i128::from(i64::MIN + 1),
+    );
+}
+
+#[test]
+fn sums_by_key_and_by_segment_do_not_wrap() {
+    for case in paths() {
+        let (queue, len) = (&case.queue, case.lengths().pop().unwrap() as u32 / 2 * 2);
+        let offsets = queue.upload(&[0, len / 2, len / 2, len]).unwrap();
+        let keys = range(0..len).map(|at| at.ge(len / 2));
+        // Each half starts with -100, and the second ends with `last`.
+        let terms = |last: i8| {
+            let term = move |at: Expr<u32>| {
+                (at % (len / 2))
+                    .eq(0)
+                    .select(-100, at.eq(len - 1).select(last, 0))
+            };
+            range(0..len).map(term)
+        };
+        let by_key = |last| queue.download(&terms(last).sum_by_key(queue, keys)?);
+        let by_segment = |last| queue.download(&terms(last).sum_by_segment(queue, &offsets)?);
+        assert_eq!(by_key(-28).unwrap(), [(false, -100), (true, -128)]);
+        assert_eq!(by_segment(127).unwrap(), [-100, 0, 27]);
+        assert_refused(by_key(-29), ErrorKind::InvalidInput, "does not fit in i8");
+        assert_refused(
+            by_segment(-29),
+            ErrorKind::InvalidInput,
+            "does not fit in i8",
+        );
+    }
+}
