@@ -34,6 +34,8 @@ bitflags::bitflags! {
         const FRAGILE_OUT_OF_ORDER = 1 << 7;
         /// See [`CompilerBug::DropsStructStores`].
         const DROPS_STRUCT_STORES = 1 << 8;
+        /// Some copies and maps of images move the wrong pixels: see `image/rusticl.rs`.
+        const MISPLACES_IMAGE_COPIES = 1 << 20;
     }
 }
 
@@ -65,6 +67,7 @@ impl Quirks {
             (is_pocl && may_be(major, 4..), Self::HIDES_FAILURES),
             // Seen in 3.1, and gone in 7.
             (is_pocl && may_be(major, ..7), Self::CANNOT_FILL_OVER_BUFFER),
+            (platform == "rusticl", Self::MISPLACES_IMAGE_COPIES),
             // Seen in 25.0, and gone in 26.1.
             (
                 platform == "rusticl" && version.is_none_or(|it| it < Version::new(26, 1)),

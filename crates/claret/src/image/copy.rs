@@ -107,6 +107,11 @@ impl Queue {
             (_, Some(from)) => return self.copy_linear(to, &from, true),
             (None, None) => {}
         }
+        if self.miscopies(to, from) {
+            let between = self.zeroed::<u8>(to.packed().bytes())?;
+            self.copy_linear(from, between.region(), false)?;
+            return self.copy_linear(to, between.region(), true);
+        }
         let mut command = Command::begin(
             self,
             &mut [to.used(Access::Overwrite), from.used(Access::Read)],
@@ -162,6 +167,15 @@ impl Queue {
             return self.copy(Slice::<u8>::of_mut(&mut to.clone()), Slice::of(from));
         }
         region.root.buffer("a copy to or from an image")?;
+        if self.misplaces(region) {
+            let mut between = self.zeroed::<u8>(region.bytes.len())?;
+            if to_image {
+                self.copy(&mut between, Slice::of(region))?;
+                return self.copy_linear(patch, between.region(), true);
+            }
+            self.copy_linear(patch, between.region(), false)?;
+            return self.copy(Slice::of_mut(&mut region.clone()), &between);
+        }
         let (call, mut uses) = match to_image {
             true => (
                 "clEnqueueCopyBufferToImage",
@@ -225,8 +239,13 @@ pub(super) unsafe fn in_parts(
     whole: Strided,
     part: impl Fn(Enqueue, [usize; 3], [usize; 3]) -> cl_int,
 ) -> Result<()> {
+    // A second part would not start at the buffer's first byte.
+    let most = match command.queue().misplaces_image_copies() {
+        true => usize::MAX,
+        false => LARGEST_PART,
+    };
     // SAFETY: passed on from the caller.
-    (whole.cut(LARGEST_PART).iter()).try_for_each(|(offset, size)| unsafe {
+    (whole.cut(most).iter()).try_for_each(|(offset, size)| unsafe {
         command.enqueue(call, |at| part(at, offset, size))
     })
 }

@@ -109,7 +109,11 @@ impl Queue {
         guard: impl FnOnce(MappedImage<'a, K, P>) -> G + Send + 'a,
     ) -> Result<PendingMap<'a, G>> {
         patch.surface.shape.check_linear()?;
-        let (image, origin, used) = (patch.surface.raw(), patch.at([0; 3]), patch.used(access));
+        let mapped = match patch.is_empty() {
+            true => patch,
+            false => self.box_to_map(patch)?,
+        };
+        let (image, origin, used) = (patch.surface.raw(), mapped.at([0; 3]), patch.used(access));
         let (mut row_pitch, mut slice_pitch) = (0, 0);
         let pending = match patch.is_empty() {
             true => Mapping::empty(self, used),
@@ -128,7 +132,7 @@ impl Queue {
                             at.blocking,
                             flags,
                             origin.as_ptr(),
-                            patch.size.as_ptr(),
+                            mapped.size.as_ptr(),
                             &mut row_pitch,
                             &mut slice_pitch,
                             at.wait_count,
@@ -141,8 +145,10 @@ impl Queue {
             },
         }?;
         Ok(pending.guarded(move |mapping| {
-            let layout = mapped_layout(patch, row_pitch, slice_pitch);
+            let layout = mapped_layout(mapped, row_pitch, slice_pitch);
             check_layout(mapping.pointer(), &layout, align_of::<P::Data>())?;
+            let within = [0, 1, 2].map(|axis| patch.origin[axis] - mapped.origin[axis]);
+            let layout = layout.part(within, patch.size);
             Ok(guard(MappedImage {
                 mapping,
                 layout,

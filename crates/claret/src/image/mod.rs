@@ -28,6 +28,7 @@ mod over_buffer;
 mod owned;
 mod pixel;
 mod relay;
+mod rusticl;
 mod surface;
 mod transfer;
 mod view;

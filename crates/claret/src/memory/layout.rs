@@ -223,11 +223,19 @@ impl Strided {
     /// Cuts the rectangle into parts of at most `most` bytes, or of one element.
     pub(crate) fn cut(&self, most: usize) -> Cuts {
         let mut room = most / self.unit;
-        let step = self.size.map(|side| {
+        let mut step = self.size.map(|side| {
             let step = room.min(side).max(1);
             room /= side.max(1);
             step
         });
+        // Rusticl overlooks the gaps if the number of rows equals the pitch, in bytes or in pixels.
+        // That is rare, and avoiding it costs one more command, so it is done for every driver.
+        let hides_gaps = |rows: usize| {
+            self.row_pitch > self.row_bytes() && [rows, rows * self.unit].contains(&self.row_pitch)
+        };
+        while step[1] > 1 && (hides_gaps(step[1]) || hides_gaps(self.size[1] % step[1])) {
+            step[1] -= 1;
+        }
         Cuts {
             size: self.size,
             step,

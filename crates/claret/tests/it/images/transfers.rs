@@ -348,3 +348,55 @@ fn a_1d_image_array_is_copied_on_a_driver_that_refuses_to() {
         assert!(!driver.clear_faults().is_empty());
     });
 }
+
+/// Rusticl loses the gaps between rows whose number equals their pitch.
+#[test]
+fn a_full_height_strip_of_a_square_image_moves_alone() {
+    let Some(queue) = queue() else { return };
+    let (mut model, strip) = (pixels(64), indices([2, 0], [3, 8], [8, 0]));
+    let mut image = Image2d::<Rgba<u8>>::upload(&queue, [8, 8], &model).unwrap();
+    let in_square = RectLayout::rows(8).at([2, 0]);
+
+    let (mut read, mut expected) = (vec![[9; 4]; 64], vec![[9; 4]; 64]);
+    let view = image.view([2, 0], [3, 8]).unwrap();
+    queue.read_image_rect(view, &mut read, in_square).unwrap();
+    strip.iter().for_each(|&at| expected[at] = model[at]);
+    assert_eq!(read, expected);
+
+    let mut view = image.view_mut([2, 0], [3, 8]).unwrap();
+    for row in queue.map_image_mut(&mut view).unwrap().rows_mut() {
+        row.iter_mut().for_each(|pixel| pixel[0] ^= 1);
+    }
+    strip.iter().for_each(|&at| model[at][0] ^= 1);
+    assert_eq!(queue.download_image(&image).unwrap(), model);
+
+    let mut view = image.view_mut([2, 0], [3, 8]).unwrap();
+    (queue.write_image_rect(&mut view, &[[5; 4]; 64], in_square)).unwrap();
+    strip.iter().for_each(|&at| model[at] = [5; 4]);
+    assert_eq!(queue.download_image(&image).unwrap(), model);
+}
+
+#[test]
+fn a_copy_between_a_1d_array_and_a_picture_keeps_its_row() {
+    let Some(queue) = queue() else { return };
+    let layers = Image::<D1Array, Rgba<u8>>::upload(&queue, [4, 3], &pixels(12));
+    let Some(mut layers) = supported(Need::Version(1, 2), layers) else {
+        return;
+    };
+    let mut picture = Image2d::<Rgba<u8>>::new(queue.context(), [4, 3]).unwrap();
+    let (row, layer) = (
+        picture.view_mut([0, 2], [4, 1]),
+        layers.view([0, 1], [4, 1]),
+    );
+    queue.copy_image(row.unwrap(), layer.unwrap()).unwrap();
+    let expected = [&[[0; 4]; 8], &pixels(12)[4..8]].concat();
+    assert_eq!(queue.download_image(&picture).unwrap(), expected);
+
+    let (layer, row) = (
+        layers.view_mut([0, 2], [4, 1]),
+        picture.view([0, 2], [4, 1]),
+    );
+    queue.copy_image(layer.unwrap(), row.unwrap()).unwrap();
+    let expected = [&pixels(12)[..8], &pixels(12)[4..8]].concat();
+    assert_eq!(queue.download_image(&layers).unwrap(), expected);
+}

@@ -288,3 +288,22 @@ fn a_rectangle_with_no_elements_moves_nothing() {
         .unwrap();
     assert_eq!(queue.download(&grid).unwrap(), [1]);
 }
+
+/// Rusticl loses the gaps between rows whose number equals their pitch.
+#[test]
+fn a_full_height_strip_of_a_square_moves_alone() {
+    let (queue, square) = (queue(), Vec::from_iter(1..=64u8));
+    let (layout, size) = (RectLayout::rows(8).at([2, 0]), [3, 8]);
+    let in_strip = |&value: &u8| value * u8::from((2..5).contains(&((value - 1) % 8)));
+    let expected: Vec<_> = square.iter().map(in_strip).collect();
+
+    let source = queue.upload(&square).unwrap();
+    let [mut written, mut copied] = [(); 2].map(|()| queue.zeroed::<u8>(64).unwrap());
+    let mut read = [0; 64];
+    (queue.write_rect(&mut written, layout, &square, layout, size)).unwrap();
+    (queue.copy_rect(&mut copied, layout, &source, layout, size)).unwrap();
+    (queue.read_rect(&source, layout, &mut read, layout, size)).unwrap();
+    assert_eq!(queue.download(&written).unwrap(), expected);
+    assert_eq!(queue.download(&copied).unwrap(), expected);
+    assert_eq!(read, *expected);
+}
