@@ -229,7 +229,9 @@ impl Stopwatch {
         let (queue, count, unit) = (&self.queue.clone(), len as f64, "G elements/s");
         let keys: Buffer<u32> = Random::new(0).uniform::<u32>(len).collect(queue)?;
         let mut out = queue.zeroed::<u32>(len)?;
-        self.rate("sum", count, unit, || keys.iter().wrapping_sum(queue).map(drop))?;
+        self.rate("sum", count, unit, || {
+            keys.iter().wrapping_sum(queue).map(drop)
+        })?;
         self.rate("scan", count, unit, || {
             keys.iter().scan_into(queue, &mut out, op::Sum)
         })?;

@@ -17,6 +17,8 @@ bitflags::bitflags! {
         const CUTS_LAUNCHES = 1 << 24;
         /// Its profiling times count ticks of 125/3 ns.
         const PROFILES_IN_TICKS = 1 << 25;
+        /// It forgets a second map at the address of an open one, and aborts at its unmap.
+        const ONE_MAP_AT_AN_ADDRESS = 1 << 26;
         /// A kernel is compiled on a thread of the driver's, when a launch is about to run.
         const COMPILES_AT_LAUNCH = 1 << 2;
         /// Only a command's own event tells of its failure, and not even that once the device is
@@ -54,6 +56,7 @@ impl Quirks {
         let table = [
             // AMD's, Intel's and clvk all do, so another GPU driver is taken to as well.
             (device.is_gpu() && !is_nvidia, Self::CUTS_LAUNCHES),
+            (platform == "clvk", Self::ONE_MAP_AT_AN_ADDRESS),
             (
                 platform == "Apple" && device.vendor() == "Apple",
                 Self::PROFILES_IN_TICKS,

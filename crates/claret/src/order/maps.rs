@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::command::Role;
 use super::{Access, Use};
+use crate::device::Quirks;
 use crate::{Error, ErrorKind, Result};
 
 /// The maps of one root. They are counted here because a guard can be forgotten.
@@ -44,6 +45,17 @@ impl Maps {
 
     #[cold]
     fn admit_one(&self, role: Role, used: &Use<'_>) -> Result<()> {
+        let start = used.range.start;
+        if role == Role::Map
+            && (used.root.context.handle()).has(Quirks::ONE_MAP_AT_AN_ADDRESS)
+            && self.0.iter().any(|map| map.bytes.start == start)
+        {
+            let message = format!(
+                "the memory is already mapped from byte {start}, and this driver cannot have two \
+                 maps that start at one place; share that guard, or drop it first"
+            );
+            return Err(Error::new(ErrorKind::Mapped, message));
+        }
         let conflict = self.0.iter().find(|map| {
             let apart = map.bytes.end <= used.range.start || used.range.end <= map.bytes.start;
             (map.writes || used.access != Access::Read) && !(role == Role::Map && apart)

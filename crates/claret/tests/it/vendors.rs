@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use claret::{ErrorKind, Queue};
+use claret::{ErrorKind, Queue, sys};
 use fake_driver::Config;
 
 use crate::common::{assert_error, queue};
@@ -13,7 +13,7 @@ fn a_launch_that_a_gpu_driver_would_cut_to_32_bits_is_refused() {
     use claret::{Program, Shape};
 
     // Rusticl, PoCL and clvk give this vendor id on one of NVIDIA's cards.
-    let (vendor, nvidia) = (claret::sys::CL_DEVICE_VENDOR_ID, 0x10DEu32.to_ne_bytes());
+    let (vendor, nvidia) = (sys::CL_DEVICE_VENDOR_ID, 0x10DEu32.to_ne_bytes());
     for config in [
         Config::new().amd(),
         Config::new().amd().answer(vendor, nvidia),
@@ -66,5 +66,19 @@ fn the_ticks_of_apple_silicon_become_nanoseconds() {
             PAUSE / 2 < between && between < start.elapsed() * 2,
             "{between:?}"
         );
+    });
+}
+
+#[test]
+fn clvk_is_never_given_two_maps_at_one_address() {
+    let clvk = Config::new().answer(sys::CL_PLATFORM_NAME, "clvk\0");
+    fake_driver::run(clvk, |_| {
+        let queue = queue();
+        let x = queue.upload(&[1u32, 2, 3]).unwrap();
+        let (first, rest) = (queue.map(&x).unwrap(), x.slice(1..).unwrap());
+        assert_error(queue.map(&x), ErrorKind::Mapped, &["from byte 0"]);
+        assert_eq!(*queue.map(&rest).unwrap(), [2, 3]);
+        drop(first);
+        assert_eq!(*queue.map(&x).unwrap(), [1, 2, 3]);
     });
 }
