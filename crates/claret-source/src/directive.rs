@@ -4,8 +4,9 @@ use crate::lines::split_identifier;
 
 pub(crate) enum Directive {
     Include(Header),
-    /// An include that only the compiler can resolve, such as `#include MACRO`.
-    ComputedInclude,
+    /// `#include MACRO`, with what follows the keyword. That is empty for an include that only the
+    /// compiler can resolve, such as `#include_next`.
+    ComputedInclude(String),
     /// `#if`, `#ifdef` or `#ifndef`.
     If(Test),
     /// `#elif` or `#else`.
@@ -13,8 +14,8 @@ pub(crate) enum Directive {
     Endif,
     Define {
         name: String,
-        /// Whether the value is empty or 1, as an include guard's is.
-        is_flag: bool,
+        /// Any parameters, and the replacement.
+        text: String,
     },
     Undef(String),
     PragmaOnce,
@@ -56,8 +57,11 @@ impl Directive {
         let rest = rest.trim_start();
         let (name, value) = split_identifier(rest);
         Some(match keyword {
-            "include" => Header::split(rest).map_or(Self::ComputedInclude, |h| Self::Include(h.0)),
-            "include_next" | "import" | "embed" => Self::ComputedInclude,
+            "include" => match Header::split(rest) {
+                Some((header, _)) => Self::Include(header),
+                None => Self::ComputedInclude(rest.to_owned()),
+            },
+            "include_next" | "import" | "embed" => Self::ComputedInclude(String::new()),
             "if" => Self::If(Test::parse(text, rest)),
             "ifdef" => Self::If(Test::Unknown),
             "ifndef" => Self::If(Test::NotDefined(name.to_owned())),
@@ -66,7 +70,7 @@ impl Directive {
             "endif" => Self::Endif,
             "define" => Self::Define {
                 name: name.to_owned(),
-                is_flag: matches!(value.trim(), "" | "1"),
+                text: value.to_owned(),
             },
             "undef" => Self::Undef(name.to_owned()),
             "pragma" if rest == "once" => Self::PragmaOnce,

@@ -3,7 +3,7 @@ use std::{fmt, io};
 
 use crate::{MAX_BYTES, MAX_DEPTH, MAX_INCLUDES};
 
-/// Why a source could not be read, or a define was refused.
+/// Why a source could not be read, or a define or an option was refused.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
@@ -14,7 +14,7 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
-    /// A file holds a NUL, so it is binary or UTF-16 without a byte-order mark.
+    /// A file holds a NUL before its end, so it is binary or UTF-16 without a byte-order mark.
     NotText {
         /// The file's name.
         name: String,
@@ -38,6 +38,13 @@ pub enum Error {
     BadDefine {
         /// The macro's name.
         name: String,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+    /// A string of options cannot be split.
+    BadOptions {
+        /// The string.
+        text: String,
         /// What is wrong with it.
         reason: &'static str,
     },
@@ -66,6 +73,9 @@ impl fmt::Display for Error {
                  included many times a guard or `#pragma once`"
             ),
             Self::BadDefine { name, reason } => write!(f, "cannot define {name:?}: {reason}"),
+            Self::BadOptions { text, reason } => {
+                write!(f, "cannot read the options `{text}`: {reason}")
+            }
         }
     }
 }

@@ -1,13 +1,15 @@
 //! Pastes each header in place of its `#include`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::computed::{Macros, number_macro, number_of};
 use crate::directive::{Directive, Header, Test};
-use crate::file::{File, Outline};
+use crate::file::{Entry, File, Outline};
 use crate::known::Known;
+use crate::lines::split_identifier;
 use crate::output::{Numbering, Output};
 use crate::reader::{Place, Reader, Source};
 use crate::{Error, MAX_BYTES, MAX_DEPTH, MAX_INCLUDES};
@@ -53,29 +55,53 @@ struct Expansion<'r> {
     output: Output,
     /// The files that leave an include to the compiler.
     unresolved: Vec<usize>,
+    macros: Macros,
+    /// The macros that an `#include MACRO` depends on.
+    numbered: HashSet<String>,
 }
 
 pub(crate) fn expand(reader: &Reader, root: File, place: Place) -> Result<Source, Error> {
-    let mut expansion = Expansion {
-        reader,
-        loaded: Vec::new(),
-        by_identity: HashMap::new(),
-        lookups: HashMap::new(),
-        open: Vec::new(),
-        guarded: 0,
-        includes: 0,
-        doubts: 0,
-        certain_error: None,
-        known: Known::default(),
-        output: Output::default(),
-        unresolved: Vec::new(),
-    };
+    let mut expansion = Expansion::new(reader);
     let root = expansion.add(root, reader.identify(&place), place);
     expansion.paste(root)?;
+    // The definitions that an `#include MACRO` depends on come before it, so they need a second pass.
+    if !expansion.numbered.is_empty() {
+        expansion = Expansion {
+            loaded: expansion.loaded,
+            by_identity: expansion.by_identity,
+            numbered: expansion.numbered,
+            ..Expansion::new(reader)
+        };
+        expansion.paste(root)?;
+    }
     Ok(expansion.finish())
 }
 
-impl Expansion<'_> {
+impl<'r> Expansion<'r> {
+    fn new(reader: &'r Reader) -> Self {
+        let mut macros = Macros::default();
+        for (name, value) in &reader.defines {
+            let (name, parameters) = split_identifier(name);
+            macros.add(name, &format!("{parameters} {value}"), 0);
+        }
+        Self {
+            reader,
+            loaded: Vec::new(),
+            by_identity: HashMap::new(),
+            lookups: HashMap::new(),
+            open: Vec::new(),
+            guarded: 0,
+            includes: 0,
+            doubts: 0,
+            certain_error: None,
+            known: Known::default(),
+            output: Output::default(),
+            unresolved: Vec::new(),
+            macros,
+            numbered: HashSet::new(),
+        }
+    }
+
     fn add(&mut self, file: File, identity: Place, place: Place) -> usize {
         let index = self.loaded.len();
         let mut hasher = DefaultHasher::new();
@@ -135,6 +161,49 @@ impl Expansion<'_> {
         Ok(())
     }
 
+    /// Pastes each header that `operand` can name, under the condition on which it does.
+    fn include_computed(&mut self, operand: &str, line: &str, from: &Loaded) -> Result<(), Error> {
+        let candidates = self.macros.candidates(operand);
+        let is_open = !candidates.is_empty();
+        self.doubts += usize::from(is_open);
+        for (index, candidate) in candidates.into_iter().enumerate() {
+            let keyword = if index == 0 { "if" } else { "elif" };
+            self.output.directive(keyword, &candidate.condition);
+            self.numbered.extend(candidate.macros);
+            let checkpoint = self.known.checkpoint();
+            self.include(&candidate.header, from)?;
+            self.known.roll_back(checkpoint);
+        }
+        self.output.text.extend(is_open.then_some("#else\n"));
+        if self.reader.is_embedding {
+            let message = format!(
+                "cannot tell which header `{}` names, so it cannot be embedded; define the macro \
+                 in the source or on the block, or load the file at run time",
+                line.trim()
+            );
+            self.fail(&from.file, &message);
+        } else {
+            self.unresolved.push(from.index);
+            self.output.text.push_str(line);
+        }
+        self.output.text.extend(is_open.then_some("#endif\n"));
+        self.doubts -= usize::from(is_open);
+        Ok(())
+    }
+
+    /// Notes a definition, and returns whether it had to add lines for that.
+    fn note_definition(&mut self, name: &str, text: &str) -> bool {
+        let number = number_of(text);
+        self.macros.add(name, text, number);
+        let is_numbered = self.numbered.contains(name);
+        if is_numbered {
+            let name = number_macro(name);
+            self.output.directive("undef", &name);
+            (self.output).directive("define", format_args!("{name} {number}"));
+        }
+        is_numbered
+    }
+
     fn fail(&mut self, file: &File, message: &str) {
         self.output.error(message);
         if self.doubts == 0 && self.certain_error.is_none() {
@@ -183,7 +252,7 @@ impl Expansion<'_> {
         while let Some(entry) = outline.entries.get(index) {
             self.copy(file, copied..entry.bytes.start)?;
             copied = entry.bytes.end;
-            let is_verbatim = self.rewrite(&entry.directive, loaded)?;
+            let is_verbatim = self.rewrite(entry, loaded)?;
             if is_verbatim {
                 self.copy(file, entry.bytes.clone())?;
             }
@@ -203,7 +272,8 @@ impl Expansion<'_> {
                         conditionals.extend((!is_last).then_some(conditional));
                     }
                 }
-                Directive::Define { name, .. } => {
+                Directive::Define { name, text } => {
+                    needs_mark |= self.note_definition(name, text);
                     self.known.define(name, (loaded.index, index));
                     if index > 0 && outline.is_guard(index - 1) {
                         self.guarded = self.open.len();
@@ -214,11 +284,10 @@ impl Expansion<'_> {
                     self.known.assume(&loaded.once_macro);
                     self.guarded = self.open.len();
                 }
-                Directive::ComputedInclude => self.unresolved.push(loaded.index),
                 Directive::Line(number, name) => {
                     numbering.renumber(entry.lines.end, *number, name.as_ref());
                 }
-                Directive::Include(_) => {}
+                Directive::Include(_) | Directive::ComputedInclude(_) => {}
             }
             if needs_mark {
                 self.output.mark(&numbering, entry.lines.end);
@@ -247,8 +316,11 @@ impl Expansion<'_> {
     }
 
     /// Writes what stands in for a directive, or returns `true` if it goes to the compiler as it is.
-    fn rewrite(&mut self, directive: &Directive, from: &Loaded) -> Result<bool, Error> {
-        match directive {
+    fn rewrite(&mut self, entry: &Entry, from: &Loaded) -> Result<bool, Error> {
+        match &entry.directive {
+            Directive::ComputedInclude(operand) => {
+                self.include_computed(operand, &from.file.text[entry.bytes.clone()], from)?;
+            }
             Directive::Include(header) => self.include(header, from)?,
             Directive::PragmaOnce => self.output.directive("define", &from.once_macro),
             Directive::If(Test::HasInclude(text)) | Directive::Else(Test::HasInclude(text)) => {
@@ -355,7 +427,7 @@ impl Expansion<'_> {
                 .collect(),
             search_dirs,
             certain_error: self.certain_error,
-            is_self_contained: self.unresolved.is_empty(),
+            is_self_contained: self.unresolved.is_empty() || self.reader.is_embedding,
             text: self.output.text,
         }
     }

@@ -42,6 +42,11 @@ impl File {
             return Err(Error::TooLarge { name });
         }
         let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+        // Tools that write a C string to a file leave its terminator there.
+        let text = match text.split_once('\0') {
+            Some((code, end)) if code.len() > 1 && end.trim_matches(['\0', '\r', '\n']).is_empty() => code,
+            _ => &text,
+        };
         if text.contains('\0') {
             return Err(Error::NotText { name });
         }
@@ -112,8 +117,9 @@ impl Outline {
             return false;
         };
         match (&open.directive, &next.directive) {
-            (Directive::If(Test::NotDefined(tested)), Directive::Define { name, is_flag }) => {
-                tested == name && *is_flag && open.branch_end + 1 == self.entries.len()
+            (Directive::If(Test::NotDefined(tested)), Directive::Define { name, text }) => {
+                let is_flag = matches!(text.trim(), "" | "1");
+                tested == name && is_flag && open.branch_end + 1 == self.entries.len()
             }
             _ => false,
         }

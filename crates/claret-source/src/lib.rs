@@ -18,6 +18,7 @@
 
 #![forbid(unsafe_code)]
 
+mod computed;
 mod define;
 mod directive;
 mod error;
@@ -25,12 +26,16 @@ mod expand;
 mod file;
 mod known;
 mod lines;
+mod options;
 mod output;
 mod reader;
+mod tokens;
 
 pub use define::define;
 pub use error::Error;
+pub use options::{BuildOption, split_options};
 pub use reader::{Reader, Source};
+pub use tokens::token_lines;
 
 /// The most bytes in one file, and in the text that a file and its headers make together.
 pub const MAX_BYTES: usize = 64 << 20;

@@ -95,6 +95,11 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// The line that was read last, without comments and continuations.
+    pub fn clean_text(&self) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(&self.clean)
+    }
+
     fn directive(&self) -> Option<&[u8]> {
         match self.clean.as_slice() {
             [b'#', rest @ ..] | [b'%', b':', rest @ ..] => Some(rest.trim_ascii()),

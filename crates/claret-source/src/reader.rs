@@ -20,6 +20,8 @@ pub struct Reader {
     pub(crate) include_dirs: Vec<PathBuf>,
     headers: HashMap<PathBuf, String>,
     base: Option<PathBuf>,
+    pub(crate) defines: Vec<(String, String)>,
+    pub(crate) is_embedding: bool,
 }
 
 /// A file and its headers as one text.
@@ -57,6 +59,21 @@ impl Reader {
     pub fn header(mut self, name: impl AsRef<str>, text: impl Into<String>) -> Self {
         let name = normalize(Path::new(name.as_ref()));
         self.headers.insert(name, text.into());
+        self
+    }
+
+    /// Says that the caller defines a macro before the text, so that an `#include MACRO` can use it.
+    #[must_use]
+    pub fn assume_defined(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.defines.push((name.into(), value.into()));
+        self
+    }
+
+    /// Makes the text self-contained, for a compiler that will not have the files. An
+    /// `#include MACRO` whose header cannot be worked out becomes an `#error`.
+    #[must_use]
+    pub fn embedding(mut self) -> Self {
+        self.is_embedding = true;
         self
     }
 

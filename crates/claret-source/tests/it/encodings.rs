@@ -75,3 +75,12 @@ fn a_missing_file_is_named() {
         .to_string();
     assert!(message.starts_with("cannot read no/such.cl: "), "{message}");
 }
+
+#[test]
+fn the_terminator_of_a_c_string_is_dropped() {
+    let read = |text| Reader::new().read_text("k.cl", text);
+    for text in ["int x;\n\0", "int x;\0\n", "int x;\0\0\0"] {
+        assert_eq!(read(text).unwrap(), read("int x;").unwrap());
+    }
+    assert!(matches!(read("int x;\0int y;"), Err(Error::NotText { .. })));
+}

@@ -1,10 +1,12 @@
 //! Tests of claret-source. The reference for what a text means is the system's C preprocessor.
 
+mod computed;
 mod defines;
 mod encodings;
 mod fuzz;
 mod includes;
 mod limits;
+mod options;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
