@@ -15,6 +15,7 @@ struct Options {
     name: Option<String>,
     define: bool,
     already_pod: bool,
+    opaque: bool,
 }
 
 impl Options {
@@ -25,8 +26,10 @@ impl Options {
                 if meta.path.is_ident("name") {
                     let prefixes: &[&str] = if on_struct { &["struct "] } else { &[] };
                     options.name = Some(c_name(&meta.value()?.parse()?, prefixes)?);
+                } else if !on_struct && meta.path.is_ident("opaque") {
+                    options.opaque = true;
                 } else if !on_struct {
-                    return Err(meta.error("expected `name = \"...\"`"));
+                    return Err(meta.error("expected `name = \"...\"` or `opaque`"));
                 } else if meta.path.is_ident("define") {
                     options.define = true;
                 } else if meta.path.is_ident("already_pod") {
@@ -112,11 +115,22 @@ fn describe_struct(
             return Err(Error::new_spanned(field, advice));
         };
         let field_name = ident.unraw().to_string();
-        let c_name = Options::parse(&field.attrs, false)?.name;
+        let Options {
+            name: c_name,
+            opaque,
+            ..
+        } = Options::parse(&field.attrs, false)?;
         let is_padding = c_name.is_none() && field_name.starts_with('_');
         is_all_padding &= is_padding;
         let c_name = c_name.as_ref().unwrap_or(&field_name);
-        let (ty, c_type) = (&field.ty, type_of(field));
+        let (ty, mut c_type) = (&field.ty, type_of(field));
+        if opaque {
+            // The field's own `TYPE` is still named, since that shows it to be an `Element`.
+            c_type = quote!({
+                let _ = #c_type;
+                ::claret::CType::Opaque { size: ::core::mem::size_of::<#ty>(), align: ::core::mem::align_of::<#ty>() }
+            });
+        }
         let offset = quote!(::core::mem::offset_of!(#name, #ident));
         descriptions.push(quote! {
             ::claret::CField { name: #c_name, offset: #offset, ty: #c_type, is_padding: #is_padding }

@@ -1,6 +1,6 @@
 //! Checks on types and names that both macros make.
 
-use syn::{Error, LitStr, Result, Type};
+use syn::{Error, GenericArgument, LitStr, PathArguments, Result, Type, parse_quote};
 
 /// Refuses the Rust types that people reach for and a device does not have, and says what to use.
 pub fn refuse_host_only(ty: &Type) -> Result<()> {
@@ -25,6 +25,35 @@ pub fn ungroup(ty: &Type) -> &Type {
         Type::Group(group) => ungroup(&group.elem),
         _ => ty,
     }
+}
+
+/// Makes an image type that does not name its pixels generic over them, and returns whether `ty` is one.
+pub fn open_pixels(ty: &mut Type) -> bool {
+    let last = match ty {
+        Type::Group(group) => return open_pixels(&mut group.elem),
+        Type::Reference(reference) => return open_pixels(&mut reference.elem),
+        Type::Path(path) => path.path.segments.last_mut(),
+        _ => None,
+    };
+    let Some(last) = last else { return false };
+    let types_before_pixels = match last.ident.to_string().as_str() {
+        "Image1d" | "Image1dArray" | "Image1dBuffer" | "Image2d" | "Image2dArray" | "Image3d" => 0,
+        "Image" | "ReadWrite" => 1,
+        _ => return false,
+    };
+    let mut arguments: Vec<_> = match &last.arguments {
+        PathArguments::AngleBracketed(list) => list.args.iter().cloned().collect(),
+        _ => Vec::new(),
+    };
+    let types = arguments
+        .iter()
+        .filter(|one| matches!(one, GenericArgument::Type(_)));
+    let is_open = types.count() == types_before_pixels;
+    if is_open {
+        arguments.push(parse_quote!(impl ::claret::image::Pixel));
+        last.arguments = PathArguments::AngleBracketed(parse_quote!(<#(#arguments),*>));
+    }
+    is_open
 }
 
 /// The text of `literal`, which after any of `prefixes` must be a C identifier.

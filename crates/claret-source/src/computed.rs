@@ -149,7 +149,8 @@ impl Attempt<'_> {
             let (mut arguments, mut body) = (HashMap::new(), text.as_str());
             if let Some((names, after)) = text.strip_prefix('(').and_then(|t| t.split_once(')')) {
                 let values = take_arguments(&mut tokens).filter(|_| !names.contains("..."));
-                arguments.extend((names.split(',').map(str::trim)).zip(values.ok_or(Stop::Unknown)?));
+                arguments
+                    .extend((names.split(',').map(str::trim)).zip(values.ok_or(Stop::Unknown)?));
                 body = after;
             }
             let replacement = self.substitute(body.trim(), &arguments)?;

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use crate::Error;
 use crate::lines::{Lines, split_identifier};
 
@@ -32,6 +34,29 @@ pub fn define(name: &str, value: &str) -> Result<String, Error> {
         }
         _ => refuse("the value opens a comment and does not close it"),
     }
+}
+
+/// Makes the line `#undef name`, with its newline.
+///
+/// # Errors
+///
+/// If the name is not an identifier.
+pub fn undefine(name: &str) -> Result<String, Error> {
+    define(name, "").map(|_| format!("#undef {}\n", split_identifier(name).0))
+}
+
+/// Keeps only the last entry for each macro, as compilers do with a repeated `-D`.
+///
+/// ```
+/// let defines = vec![("F(x)", 1), ("G", 2), ("F(y)", 3)];
+/// assert_eq!(claret_source::last_definitions(defines), [("G", 2), ("F(y)", 3)]);
+/// ```
+pub fn last_definitions<N: AsRef<str>, V>(mut defines: Vec<(N, V)>) -> Vec<(N, V)> {
+    let mut seen = HashSet::new();
+    defines.reverse();
+    defines.retain(|(name, _)| seen.insert(name.as_ref().split('(').next().map(str::to_owned)));
+    defines.reverse();
+    defines
 }
 
 fn is_macro_name(name: &str) -> bool {

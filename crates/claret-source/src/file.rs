@@ -44,7 +44,11 @@ impl File {
         let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
         // Tools that write a C string to a file leave its terminator there.
         let text = match text.split_once('\0') {
-            Some((code, end)) if code.len() > 1 && end.trim_matches(['\0', '\r', '\n']).is_empty() => code,
+            Some((code, end))
+                if code.len() > 1 && end.trim_matches(['\0', '\r', '\n']).is_empty() =>
+            {
+                code
+            }
             _ => &text,
         };
         if text.contains('\0') {

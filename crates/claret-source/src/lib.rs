@@ -31,7 +31,7 @@ mod output;
 mod reader;
 mod tokens;
 
-pub use define::define;
+pub use define::{define, last_definitions, undefine};
 pub use error::Error;
 pub use options::{BuildOption, split_options};
 pub use reader::{Reader, Source};

@@ -121,11 +121,9 @@ impl CType {
 
     /// What this type alone needs, given its parts.
     pub(crate) fn definition(&self) -> Option<String> {
-        let enable =
-            |name| format!("#ifdef {name}\n#pragma OPENCL EXTENSION {name} : enable\n#endif\n");
         let (fields, align) = match self {
-            Self::Scalar("double") => return Some(enable("cl_khr_fp64")),
-            Self::Scalar("half") => return Some(enable("cl_khr_fp16")),
+            Self::Scalar("double") => return Some(enable_extension("cl_khr_fp64")),
+            Self::Scalar("half") => return Some(enable_extension("cl_khr_fp16")),
             Self::Opaque { size, align } => (format!("uchar bytes[{size}]; "), *align),
             Self::Struct(layout) if layout.is_supplied => {
                 let fields = layout
@@ -142,6 +140,11 @@ impl CType {
             "typedef struct __attribute__((aligned({align}))) {tag} {{ {fields}}} {tag};\n"
         ))
     }
+}
+
+/// The OpenCL C that turns an extension on, if the device has it.
+pub(crate) fn enable_extension(name: &str) -> String {
+    format!("#ifdef {name}\n#pragma OPENCL EXTENSION {name} : enable\n#endif\n")
 }
 
 impl fmt::Display for CType {

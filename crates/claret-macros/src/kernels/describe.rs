@@ -84,7 +84,6 @@ fn settings(block: &Block, kernel: &Kernel) -> Vec<TokenStream> {
     calls.extend(block.options.iter().map(|option| quote!(option(#option))));
     calls.extend(block.types.iter().map(|ty| quote!(add_type::<#ty>())));
     for (name, text) in &block.text_defines {
-        let name = name.unraw().to_string();
         calls.push(quote!(define_text(#name, #text)));
     }
     for (index, define) in block.defines.iter().enumerate() {

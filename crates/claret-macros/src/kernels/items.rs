@@ -25,7 +25,7 @@ struct Call {
 impl Call {
     fn new(kernel: &Kernel) -> Self {
         let names: Vec<_> = kernel.caller_parameters().map(|p| &p.name).collect();
-        let types = kernel.caller_parameters().map(|p| p.rust_type());
+        let types = kernel.caller_parameters().map(|p| p.input_type());
         let shape = variable("shape");
         let conditions = kernel
             .conditions

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{
     Attribute, Error, Expr, ExprLit, GenericArgument, GenericParam, Generics, Ident, Lit, LitStr,
-    PathArguments, Result, Token, Type, braced, parenthesized, parse_quote,
+    PathArguments, Result, Token, Type, braced, parenthesized, parse_quote, token,
 };
 
 use super::clauses::parse_clauses;
@@ -44,6 +44,7 @@ impl Parse for Block {
         for attribute in &attributes {
             block.add_attribute(attribute)?;
         }
+        block.text_defines = claret_source::last_definitions(block.text_defines);
         let body;
         braced!(body in input);
         while !body.is_empty() {
@@ -51,21 +52,30 @@ impl Parse for Block {
         }
         for kernel in &block.kernels {
             let generics = &kernel.generics;
-            refuse_repeats(
-                (block.text_defines.iter().map(|(name, _)| name))
-                    .chain(block.defines.iter().map(|define| &define.name))
+            let macros = || {
+                (block.defines.iter().map(|define| &define.name))
                     .chain(generics.type_params().map(|p| &p.ident))
                     .chain(generics.const_params().map(|p| &p.ident))
-                    .chain(kernel.parameters.iter().map(|p| &p.name)),
+            };
+            let texts = block
+                .text_defines
+                .iter()
+                .filter_map(|(name, _)| name.split('(').next());
+            refuse_repeats(texts.map(str::to_owned).collect(), macros())?;
+            refuse_repeats(
+                HashSet::new(),
+                macros().chain(kernel.parameters.iter().map(|p| &p.name)),
             )?;
         }
         Ok(block)
     }
 }
 
-fn refuse_repeats<'a>(mut names: impl Iterator<Item = &'a Ident>) -> Result<()> {
-    let mut seen = HashSet::new();
-    match names.find(|name| !seen.insert(name.unraw())) {
+fn refuse_repeats<'a>(
+    mut seen: HashSet<String>,
+    mut names: impl Iterator<Item = &'a Ident>,
+) -> Result<()> {
+    match names.find(|name| !seen.insert(name.unraw().to_string())) {
         Some(name) => Err(Error::new(
             name.span(),
             format!("`{name}` is declared twice"),
@@ -80,19 +90,12 @@ impl Block {
         if path.is_ident("include_dir") {
             self.include_dirs.push(attribute.parse_args()?);
         } else if path.is_ident("option") {
-            self.options.push(attribute.parse_args()?);
+            let options: LitStr = attribute.parse_args()?;
+            split_options(&options)?;
+            self.options.push(options);
         } else if path.is_ident("define") {
-            attribute.parse_nested_meta(|meta| {
-                let name = meta.path.require_ident()?.clone();
-                let text: LitStr = match meta.input.peek(Token![=]) {
-                    true => meta.value()?.parse()?,
-                    false => LitStr::new("1", name.span()),
-                };
-                claret_source::define(&name.unraw().to_string(), &text.value())
-                    .map_err(|error| Error::new(text.span(), error))?;
-                self.text_defines.push((name, text));
-                Ok(())
-            })?;
+            let list = |input: ParseStream| input.parse_terminated(parse_text_define, Token![,]);
+            self.text_defines.extend(attribute.parse_args_with(list)?);
         } else if !path.is_ident("doc") {
             let advice = "expected `#[include_dir(\"...\")]`, `#[option(\"...\")]` or `#[define(NAME = \"...\")]`";
             return Err(Error::new_spanned(path, advice));
@@ -127,6 +130,29 @@ impl Block {
         }
         input.parse::<Token![;]>().map(drop)
     }
+}
+
+pub fn split_options(options: &LitStr) -> Result<Vec<claret_source::BuildOption>> {
+    claret_source::split_options(&options.value())
+        .map_err(|error| Error::new(options.span(), error))
+}
+
+/// Reads `NAME`, `NAME = "text"` or `NAME(x, y) = "text"`. A name that Rust cannot spell is quoted.
+fn parse_text_define(input: ParseStream) -> Result<(String, LitStr)> {
+    let span = input.span();
+    let mut name = match input.peek(LitStr) {
+        true => input.parse::<LitStr>()?.value(),
+        false => input.call(Ident::parse_any)?.unraw().to_string(),
+    };
+    if input.peek(token::Paren) {
+        name += &input.parse::<Group>()?.to_string().replace([' ', '\n'], "");
+    }
+    let text: LitStr = match input.parse::<Option<Token![=]>>()? {
+        Some(_) => input.parse()?,
+        None => LitStr::new("1", span),
+    };
+    claret_source::define(&name, &text.value()).map_err(|error| Error::new(text.span(), error))?;
+    Ok((name, text))
 }
 
 impl Parse for Source {

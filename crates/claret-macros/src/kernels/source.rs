@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use claret_source::Reader;
+use claret_source::{BuildOption, Reader};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Error, LitStr, Result};
 
+use super::parse::split_options;
 use super::syntax::{Block, Source};
 
 /// Defines `__CLARET_SOURCE`, and makes Cargo watch each file that went into it.
@@ -44,7 +45,7 @@ fn read(block: &Block, literal: &LitStr) -> Result<claret_source::Source> {
         })?),
         _ => None,
     };
-    let mut reader = Reader::new();
+    let mut reader = Reader::new().embedding();
     if let Some(dir) = out_dir.as_ref().or(crate_dir.as_ref()) {
         reader = reader.names_relative_to(dir);
     }
@@ -54,7 +55,22 @@ fn read(block: &Block, literal: &LitStr) -> Result<claret_source::Source> {
             .fold(reader, Reader::include_dir);
     }
     for dir in &block.include_dirs {
-        reader = reader.include_dir(locate(dir)?);
+        locate(dir)?;
+        reader = add_folder(reader, dir.span(), dir.value().as_ref());
+    }
+    let mut defines = Vec::new();
+    for options in &block.options {
+        for option in split_options(options)? {
+            match option {
+                BuildOption::IncludeDir(dir) => reader = add_folder(reader, options.span(), &dir),
+                BuildOption::Define(name, value) => defines.push((name, value)),
+                BuildOption::Undefine(_) | BuildOption::Other(_) => {}
+            }
+        }
+    }
+    defines.extend((block.text_defines.iter()).map(|(name, text)| (name.clone(), text.value())));
+    for (name, value) in claret_source::last_definitions(defines) {
+        reader = reader.assume_defined(name, value);
     }
     let source = match (&block.source, out_dir) {
         (Source::Literal(_), _) => {
@@ -71,12 +87,13 @@ fn read(block: &Block, literal: &LitStr) -> Result<claret_source::Source> {
     if let Some(problem) = source.certain_error() {
         return Err(fail(problem.to_owned()));
     }
-    if !source.is_self_contained() {
-        let advice = "this source has an `#include MACRO`, whose header cannot be embedded; name the \
-                      header, or declare the block `extern runtime` and load the file when the program runs";
-        return Err(fail(advice.to_owned()));
-    }
     Ok(source)
+}
+
+/// Has headers looked for in `dir` under each of the [`bases`].
+fn add_folder(reader: Reader, span: Span, dir: &Path) -> Reader {
+    let folders = bases(span).into_iter().map(|base| base.join(dir));
+    folders.fold(reader, Reader::include_dir)
 }
 
 fn env_dir(name: &str) -> Option<PathBuf> {

@@ -6,13 +6,15 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Attribute, Expr, Generics, Ident, LitStr, Type, Visibility};
 
+use crate::types::{open_pixels, ungroup};
+
 /// `unsafe extern SOURCE { ... }`
 pub struct Block {
     pub source: Source,
     pub include_dirs: Vec<LitStr>,
     pub options: Vec<LitStr>,
-    /// `#[define(NAME = "text")]`
-    pub text_defines: Vec<(Ident, LitStr)>,
+    /// `#[define(NAME = "text")]`, by the name with any parameters. Each macro is here once.
+    pub text_defines: Vec<(String, LitStr)>,
     pub defines: Vec<Define>,
     /// `type Body;`
     pub types: Vec<Type>,
@@ -139,6 +141,15 @@ impl Axes {
 }
 
 impl Parameter {
+    /// As [`rust_type`](Self::rust_type), but an image whose pixels are left out may have any.
+    pub fn input_type(&self) -> TokenStream {
+        let mut ty = ungroup(&self.ty).clone();
+        match self.role != Role::Host && self.computed.is_none() && open_pixels(&mut ty) {
+            true => ty.into_token_stream(),
+            false => self.rust_type(),
+        }
+    }
+
     /// The type that a caller passes: `[T]` stands for device memory.
     pub fn rust_type(&self) -> TokenStream {
         let Some(slice) = &self.slice else {

@@ -40,7 +40,11 @@ fn an_embedded_text_has_the_header_or_an_error_in_its_place() {
 fn macros_that_grow_without_end_are_left_to_the_compiler() {
     let doubling = (0..60).map(|n| format!("#define M{n} M{0} M{0}\n", n + 1));
     let chain = (0..5000).map(|n| format!("#define M{n} M{}\n", n + 1));
-    for macros in [doubling.collect(), chain.collect(), "#define M0 M0\n".to_owned()] {
+    for macros in [
+        doubling.collect(),
+        chain.collect(),
+        "#define M0 M0\n".to_owned(),
+    ] {
         let source = Reader::new().read_text("k.cl", &(macros + "#include M0\n"));
         assert!(source.unwrap().text().contains("\n#include M0\n"));
     }

@@ -3,7 +3,8 @@ use claret_source::split_options;
 
 #[test]
 fn options_are_split_with_or_without_spaces_and_quotes() {
-    let text = " -I inc -I\"C:\\my kernels\"\n-D A -DB= -D C=x==y -DH=\\\"a.h\\\" -DD='d' -UA -s \"a b\" ";
+    let text =
+        " -I inc -I\"C:\\my kernels\"\n-D A -DB= -D C=x==y -DH=\\\"a.h\\\" -DD='d' -UA -s \"a b\" ";
     let define = |name: &str, value: &str| Define(name.into(), value.into());
     let expected = [
         IncludeDir("inc".into()),
@@ -24,6 +25,9 @@ fn options_are_split_with_or_without_spaces_and_quotes() {
 fn an_open_quote_or_a_missing_operand_is_refused() {
     for (text, cause) in [("-DA=\"b", "not closed"), ("-w -I", "folder or a name")] {
         let message = split_options(text).unwrap_err().to_string();
-        assert!(message.contains(text) && message.contains(cause), "{message}");
+        assert!(
+            message.contains(text) && message.contains(cause),
+            "{message}"
+        );
     }
 }

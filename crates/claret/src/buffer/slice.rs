@@ -175,6 +175,34 @@ impl<T: Element> Slice<T> {
         }))
     }
 
+    /// This memory several times over, for a kernel that takes one buffer as several parameters.
+    ///
+    /// ```
+    /// # claret::kernels! { unsafe extern source("kernel void double_of(global const int *x, global int *y) { y[get_global_id(0)] = 2 * x[get_global_id(0)]; }") {
+    /// #     safe fn double_of(x: &[i32], y: &mut [i32]) where items = y.len(), x.len() >= y.len();
+    /// # } }
+    /// let queue = claret::Queue::best()?;
+    /// let mut numbers = queue.upload(&[1, 2])?;
+    /// // SAFETY: each item reads the one element that it then writes.
+    /// let [input, mut output] = unsafe { numbers.aliases() };
+    /// double_of(&queue, &input, &mut output)?;
+    /// assert_eq!(queue.download(&numbers)?, [2, 4]);
+    /// # claret::Result::Ok(())
+    /// ```
+    ///
+    /// # Safety
+    ///
+    /// The aliases and their parts may only be arguments of kernels. A kernel that gets several
+    /// which overlap must be free of races all the same, which `safe fn` does not promise, and none
+    /// of those parameters may be `restrict` or `#[out]`. OpenCL also requires that two arguments
+    /// which overlap, of which one is written, are the very same range: pass offsets as numbers.
+    pub unsafe fn aliases<const N: usize>(&mut self) -> [SliceMut<'_, T>; N] {
+        std::array::from_fn(|_| SliceMut {
+            region: self.region.clone(),
+            borrow: PhantomData,
+        })
+    }
+
     /// The same bytes as elements of another type.
     ///
     /// # Errors

@@ -25,7 +25,7 @@ use crate::raw::{Owned, query};
 use crate::sync::lock;
 use crate::{Context, Error, Program, Reference, Result};
 
-/// PoCL puts this before the name of a kernel that is called like a built-in, such as `step`.
+/// PoCL puts this before the name of a kernel or a parameter that is called like a built-in, such as `step`.
 const RENAMED: &str = "_cl_";
 
 /// A function of a [`Program`] that runs on a device.

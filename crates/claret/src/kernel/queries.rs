@@ -87,8 +87,9 @@ impl Kernel {
             return twin.kernel(self.name())?.parameters();
         }
         let parameter = |index| -> Result<_> {
+            let name: String = self.arg_query(index, sys::CL_KERNEL_ARG_NAME)?;
             Ok(Parameter {
-                name: self.arg_query(index, sys::CL_KERNEL_ARG_NAME)?,
+                name: name.strip_prefix(super::RENAMED).unwrap_or(&name).into(),
                 type_name: self.arg_query(index, sys::CL_KERNEL_ARG_TYPE_NAME)?,
                 address_space: self.arg_query(index, sys::CL_KERNEL_ARG_ADDRESS_QUALIFIER)?,
                 access: self.arg_query(index, sys::CL_KERNEL_ARG_ACCESS_QUALIFIER)?,

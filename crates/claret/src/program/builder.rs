@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use claret_source::{Reader, Source};
+use claret_source::{BuildOption, Reader, Source};
 
 use super::prebuilt::Prebuilt;
 use super::shared::Recipe;
@@ -95,7 +95,17 @@ impl ProgramBuilder {
         self
     }
 
-    /// Passes an option, such as `-cl-std=CL3.0`, to the compiler as it is.
+    /// Says that an earlier source defines a macro, which an `#include MACRO` may then use.
+    pub(crate) fn assume_defined(mut self, name: &str, value: &str) -> Self {
+        self.reader = self.reader.assume_defined(name, value);
+        self
+    }
+
+    /// Adds an option, such as `-cl-std=CL3.0`, or a whole string of them.
+    ///
+    /// `-I` and `-D` act as [`include_dir`](Self::include_dir) and [`define`](Self::define) do, and
+    /// give way to those. Double quotes hold a word together, and `\"` is a quote. Any other option
+    /// goes to the compiler as it is.
     pub fn option(mut self, option: impl Into<String>) -> Self {
         self.options.push(option.into());
         self
@@ -138,13 +148,15 @@ impl ProgramBuilder {
     /// never an error.
     #[doc(alias = "clCreateProgramWithSource", alias = "clBuildProgram")]
     pub fn build(&self, context: &Context) -> Result<Program> {
-        self.build_checked(context, |_| Ok(()))
+        self.build_checked(context, Err, |_| Ok(()))
     }
 
     /// Builds, and keeps a newly compiled program out of every cache unless it passes `check`.
+    /// If the compiler refuses the text, `replace` may give a program that stands for it.
     pub(crate) fn build_checked(
         &self,
         context: &Context,
+        replace: impl Fn(Error) -> Result<Program>,
         check: impl Fn(&Program) -> Result<()>,
     ) -> Result<Program> {
         let (recipe, cacheable) = self.recipe(context)?;
@@ -166,7 +178,7 @@ impl ProgramBuilder {
         };
         let build = || {
             let mut span = Span::new(Activity::Build, &name, None);
-            let program = build(context, &recipe, cache.as_ref(), &check)?;
+            let program = build(context, &recipe, cache.as_ref(), &replace, &check)?;
             if program.cached_source.is_some() {
                 span.note_cache_hit();
             }
@@ -204,23 +216,44 @@ impl ProgramBuilder {
             &self.devices
         }
         .to_vec();
-        if self.options.iter().any(|option| option == PARAMETER_INFO) {
+        let (mut reader, mut defines, mut words) = (self.reader.clone(), Vec::new(), Vec::new());
+        for option in claret_source::split_options(&self.options.join(" "))? {
+            match option {
+                BuildOption::IncludeDir(folder) => reader = reader.include_dir(folder),
+                BuildOption::Define(name, value) => defines.push((name, Some(value))),
+                BuildOption::Undefine(name) => defines.push((name, None)),
+                BuildOption::Other(word) => words.push(word),
+            }
+        }
+        if words.iter().any(|word| word == PARAMETER_INFO) {
             let can_tell = |device: &Device| device.require(Version::V1_2, "parameter info");
             devices.iter().try_for_each(can_tell)?;
         }
+        defines.extend(
+            self.defines
+                .iter()
+                .map(|(name, value)| (name.clone(), Some(value.clone()))),
+        );
         let mut text = String::new();
-        for (name, value) in &self.defines {
-            text += &claret_source::define(name, value)?;
+        for (name, value) in claret_source::last_definitions(defines) {
+            match value {
+                Some(value) => {
+                    text += &claret_source::define(&name, &value)?;
+                    reader = reader.assume_defined(name, value);
+                }
+                None => text += &claret_source::undefine(&name)?,
+            }
         }
-        let mut options = self.options.join(" ");
-        let mut cacheable = !options.split_whitespace().any(reads_files);
+        let mut options = words.join(" ");
+        let reads_files = words.iter().any(|word| reads_files(word));
+        let mut cacheable = !reads_files;
         for input in &self.inputs {
             let source = match input {
-                Input::File(path) => self.reader.read_file(path),
-                Input::Bytes { name, bytes } => self.reader.read_bytes(name, bytes),
+                Input::File(path) => reader.read_file(path),
+                Input::Bytes { name, bytes } => reader.read_bytes(name, bytes),
             }?;
             text += source.text();
-            if !source.is_self_contained() {
+            if reads_files || !source.is_self_contained() {
                 cacheable = false;
                 options.extend(include_options(&source));
             }
@@ -246,12 +279,12 @@ impl ProgramBuilder {
 }
 
 fn reads_files(option: &str) -> bool {
-    ["-I", "-i", "--include", "@"]
+    ["-i", "--include", "@"]
         .iter()
         .any(|start| option.starts_with(start))
 }
 
-/// The folders for an `#include MACRO`. Drivers split options at spaces and disagree on quoting,
+/// The folders for what is left to the driver to read. Drivers split options at spaces and disagree on quoting,
 /// so a folder that could become a second option is left out.
 fn include_options(source: &Source) -> impl Iterator<Item = String> {
     let folders = source
@@ -268,6 +301,7 @@ fn build(
     context: &Context,
     recipe: &Recipe,
     cache: Option<&ProgramCache>,
+    replace: &dyn Fn(Error) -> Result<Program>,
     check: &dyn Fn(&Program) -> Result<()>,
 ) -> Result<Arc<ProgramHandle>> {
     if let Some(program) = cache.and_then(|cache| load(context, recipe, cache)) {
@@ -276,7 +310,8 @@ fn build(
     let mut program = ProgramHandle::from_source(context.handle(), &recipe.text)?;
     let program = match program.build(&recipe.devices, &recipe.options) {
         Ok(()) => Arc::new(program),
-        Err(error) => super::twin::recover(context, recipe, error)?,
+        Err(error) => super::twin::recover(context, recipe, error)
+            .or_else(|error| replace(error).map(|program| program.handle))?,
     };
     check(&Program {
         handle: program.clone(),

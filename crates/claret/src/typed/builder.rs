@@ -98,7 +98,7 @@ impl<K: Declaration> KernelBuilder<K> {
         self
     }
 
-    /// Passes an option to the compiler as it is.
+    /// Adds compiler options, as [`ProgramBuilder::option`](crate::ProgramBuilder::option) does.
     ///
     /// # Safety
     ///

@@ -11,6 +11,7 @@
 /// |---|---|
 /// | `#[element(define)]` | claret writes the C definition, so the source has none |
 /// | `#[element(name = "...")]` | The C name of the struct (`body_t`, `struct body`) or of a field |
+/// | `#[element(opaque)]` | On a field whose C type Rust lacks, such as a union: only its size is compared |
 /// | `#[element(already_pod)]` | The struct has its own `bytemuck::Pod`, which is otherwise derived too |
 ///
 /// A `#[repr(transparent)]` wrapper has the C type of its field.

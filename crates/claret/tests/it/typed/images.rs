@@ -57,11 +57,12 @@ fn a_wrong_kind_of_image_or_access_names_the_parameter() {
         return;
     };
     let build = |parameters| {
-        let source = format!("kernel void sample({parameters}) {{}}");
+        let source = format!("typedef image2d_t texture;\nkernel void sample({parameters}) {{}}");
         // SAFETY: nothing is launched.
         unsafe { SampleKernel::builder().text("sample.cl", source) }.build(&queue)
     };
     build("image2d_t picture, const sampler_t sampler").unwrap();
+    build("texture picture, sampler_t sampler").unwrap();
     assert_refused(
         build("write_only image2d_t picture, sampler_t sampler"),
         &["`picture`", "`__write_only image2d_t`"],

@@ -136,10 +136,33 @@ fn wrong_constness_names_the_parameter_and_the_way_out() {
         &["`x`", "&mut", "as \"__global float*\""],
     );
     assert_change_refused("float *y", "const float *y", &["`y`", "const"]);
-    assert_change_refused(
-        "constant int",
-        "constant const int",
-        &["`w`", "as \"__constant const int*\""],
+}
+
+#[test]
+fn every_parameter_and_field_at_fault_is_listed_with_both_types() {
+    if lacks(Need::Version(1, 2)) {
+        return;
+    }
+    let parameters = (PARAMETERS.replace("uint cols", "long cols"))
+        .replace("constant int", "constant const short2");
+    assert_plain_refused(
+        &format!("kernel void plain({parameters}) {{}}"),
+        &[
+            "`w` is `&[i32]`, so `__constant int*`, but the source has `__constant short2*`; write `&[Short2]`",
+            "`cols` is `u32`, so `uint`, but the source has `long`; write `i64`",
+        ],
+    );
+    let source = "typedef struct { float4 place; int mass; uint tags[3]; } Item;\n\
+                  kernel void with_struct(global Item *items) {}";
+    // SAFETY: nothing is launched.
+    let builder = unsafe { WithStructKernel::builder().text("item.cl", source) };
+    assert_refused(
+        builder.build(&queue()),
+        &[
+            "kernel `with_struct`",
+            "in parameter `items`, the field `mass` of `Item` is `float` in Rust, but `int` in the source; write `i32`",
+            "`tags` of `Item` is `int[3]` in Rust, but `uint[3]` in the source; write `[u32; 3]`",
+        ],
     );
 }
 
@@ -154,6 +177,8 @@ fn a_typedef_or_a_macro_cannot_hide_a_wrong_type() {
     let source =
         format!("typedef float real; typedef ulong bad; kernel void plain({parameters}) {{}}");
     assert_plain_refused(&source, &["`cols`", "`bad`"]);
+    let hidden = format!("{source}\n#define bad uint");
+    assert_plain_refused(&hidden, &["`cols`", "`bad`"]);
     assert_plain_refused(
         &format!("#define float int\nkernel void plain({PARAMETERS}) {{}}"),
         &["`y`"],

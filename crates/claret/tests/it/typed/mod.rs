@@ -3,6 +3,7 @@
 mod calls;
 mod drivers;
 mod elements;
+mod existing;
 mod expressions;
 mod images;
 mod mismatches;
