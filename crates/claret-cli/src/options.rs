@@ -35,8 +35,13 @@ pub struct BuildOptions {
     /// Define a macro, as 1 if it has no value
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     defines: Vec<String>,
-    /// Give the compiler an option, such as -cl-std=CL3.0
-    #[arg(long = "option", value_name = "OPTION", allow_hyphen_values = true)]
+    /// Give the compiler an option, or a string of them such as "-I include -cl-std=CL3.0"
+    #[arg(
+        long = "option",
+        visible_alias = "options",
+        value_name = "OPTIONS",
+        allow_hyphen_values = true
+    )]
     pub options: Vec<String>,
 }
 

@@ -218,3 +218,59 @@ impl Element {
         }
     }
 }
+
+/// A C type, as the compiler describes it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Type {
+    /// The type itself, or the element of an array through all of its dimensions.
+    pub inner: Inner,
+    /// The array's dimensions, outermost first.
+    pub lengths: Vec<usize>,
+    /// Whether `inner` is the integer behind an enum.
+    pub is_enum: bool,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub enum Inner {
+    Numeric(Numeric),
+    /// A struct's name and size.
+    Struct(String, usize),
+    /// The size of anything else, such as a union or a pointer.
+    Bytes(usize),
+    #[default]
+    Unknown,
+}
+
+impl Type {
+    /// Its size in bytes, which is 0 if it is unknown.
+    pub fn size(&self) -> usize {
+        let inner = match self.inner {
+            Inner::Numeric(numeric) => numeric.size(),
+            Inner::Struct(_, size) | Inner::Bytes(size) => size,
+            Inner::Unknown => 0,
+        };
+        inner * self.lengths.iter().product::<usize>()
+    }
+
+    pub fn element(&self) -> Element {
+        match self.inner {
+            Inner::Numeric(numeric) if self.lengths.is_empty() => Element::Numeric(numeric),
+            Inner::Unknown => Element::Unknown,
+            _ => Element::Opaque(self.size()),
+        }
+    }
+}
+
+pub struct Struct {
+    pub size: usize,
+    pub align: usize,
+    /// Those whose names were found, in no order.
+    pub fields: Vec<Field>,
+}
+
+pub struct Field {
+    pub name: String,
+    pub ty: Type,
+    pub offset: usize,
+    pub align: usize,
+}

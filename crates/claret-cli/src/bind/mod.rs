@@ -1,21 +1,29 @@
 //! `claret bind`.
 
-use std::collections::HashSet;
+mod kernel;
+mod names;
+mod structs;
+
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use heck::{ToSnakeCase, ToUpperCamelCase};
+use claret::typed::__private::{Description, Fault, find_faults};
+use claret_source::{BuildOption, Reader};
 
 use crate::options::{BuildOptions, DeviceChoice};
 use crate::output;
-use crate::signature::{self, Kind, Parameter, Signature};
-use crate::types::Element;
+use crate::signature::{self, Signature};
+use crate::types::Struct;
+use names::Items;
+use structs::Structs;
 
-/// Print the `kernels!` declaration of a file
+/// Print the `kernels!` declaration of a file, and its structs
 #[derive(clap::Args)]
-#[command(after_help = "Example, from the folder of Cargo.toml:
+#[command(after_help = "Examples, from the folder of Cargo.toml:
   claret bind src/blur.cl -D RADIUS=3 > src/blur.rs
+  claret bind src/blur.cl --options \"-I include -D RADIUS=3 -cl-mad-enable\"
 
 No kernel is marked `safe`: that is its author's promise.")]
 pub struct Bind {
@@ -27,159 +35,173 @@ pub struct Bind {
     device: DeviceChoice,
 }
 
+/// What stands before a block's kernels.
+struct Head {
+    attributes: String,
+    /// The source as `kernels!` will embed it.
+    source: &'static str,
+    defines: Vec<(&'static str, String)>,
+    options: &'static str,
+}
+
+/// A declaration that is yet to be checked.
+struct Draft {
+    structs: String,
+    kernels: String,
+    description: Description,
+    /// The index among the file's kernels of each that is declared.
+    declared: Vec<usize>,
+}
+
 impl Bind {
     pub fn execute(self) -> Result<()> {
-        let builder = self.build.builder(&self.file);
-        let (_, signatures) = signature::build(&self.device.queue()?, &builder, &self.file)?;
-        ensure!(
-            !signatures.is_empty(),
-            "{} has no kernel",
-            self.file.display()
-        );
+        let (queue, file) = (self.device.queue()?, &self.file);
+        let builder = self.build.builder(file).parameter_info();
+        let program = signature::compile(&queue, &builder, file)?;
+        let (signatures, mut layouts) = signature::describe(&queue, &builder, &program, true)?;
+        ensure!(!signatures.is_empty(), "{} has no kernel", file.display());
 
-        let mut text = String::from("claret::kernels! {\n");
-        for folder in &self.build.include_dirs {
-            writeln!(text, "    #[include_dir({:?})]", folder.to_string_lossy())?;
-        }
-        for (name, value) in self.build.defines() {
-            writeln!(text, "    #[define({name} = {value:?})]")?;
-        }
-        for option in &self.build.options {
-            writeln!(text, "    #[option({option:?})]")?;
-        }
-        writeln!(
-            text,
-            "    unsafe extern {:?} {{",
-            self.file.to_string_lossy()
-        )?;
-        let mut names = Names::default();
-        let kernels = signatures.iter().map(|signature| {
-            declare(signature, &mut names).with_context(|| format!("cannot declare {signature}"))
-        });
-        text += &kernels.collect::<Result<Vec<_>>>()?.join("\n");
-        output::print(&(text + "    }\n}\n"))
-    }
-}
-
-fn declare(signature: &Signature, kernels: &mut Names) -> Result<String> {
-    let mut lines = vec![format!("/// `{signature}`")];
-    let name = kernels.claim(&signature.name);
-    if name.trim_start_matches("r#") != signature.name {
-        lines.push(format!("#[link_name = {:?}]", signature.name));
-    }
-    let (mut names, mut parameters) = (Names::default(), Vec::new());
-    for parameter in &signature.parameters {
-        let attribute = if parameter.kind == Kind::Constant {
-            "#[constant] "
-        } else {
-            ""
+        let head = self.head()?;
+        let spinner = output::progress("checking the declaration".into());
+        let refusal = |signature| {
+            kernel::check(signature)
+                .err()
+                .map(|error| error.to_string())
         };
-        let name = names.claim(&parameter.name);
-        parameters.push(format!("{attribute}{name}: {}", rust_type(parameter)?));
+        let mut refusals: Vec<_> = signatures.iter().map(refusal).collect();
+        // Each round gives up a struct's fields or a kernel, until the compiler accepts the rest.
+        let draft = loop {
+            let draft = Draft::new(&head, &signatures, &refusals, &layouts);
+            let faults = find_faults(&draft.description, &program, queue.device())
+                .with_context(|| format!("`kernels!` cannot build {}", file.display()))?;
+            if faults.is_empty() {
+                break draft;
+            }
+            for Fault {
+                kernel,
+                in_struct,
+                problem,
+            } in faults
+            {
+                match (in_struct, kernel) {
+                    (Some(name), _) => drop(layouts.remove(name)),
+                    (None, Some(index)) => refusals[draft.declared[index]] = Some(problem),
+                    (None, None) => bail!("`kernels!` cannot build {}: {problem}", file.display()),
+                }
+            }
+        };
+        drop(spinner);
+        for (signature, refusal) in signatures.iter().zip(&refusals) {
+            if let Some(reason) = refusal {
+                output::warn(format_args!(
+                    "`{}` is not declared: {reason}",
+                    signature.name
+                ));
+            }
+        }
+        output::print(&format!(
+            "{}claret::kernels! {{\n{}    unsafe extern {:?} {{\n{}    }}\n}}\n",
+            draft.structs,
+            head.attributes,
+            file.to_string_lossy(),
+            draft.kernels
+        ))
     }
-    let one_line = format!("pub fn {name}({});", parameters.join(", "));
-    if one_line.len() <= 92 {
-        lines.push(one_line);
-    } else {
-        lines.push(format!("pub fn {name}("));
-        lines.extend(
-            parameters
-                .iter()
-                .map(|parameter| format!("    {parameter},")),
+
+    fn head(&self) -> Result<Head> {
+        let (mut folders, mut defines, mut words) =
+            (self.build.include_dirs.clone(), Vec::new(), Vec::new());
+        for option in claret_source::split_options(&self.build.options.join(" "))? {
+            match option {
+                BuildOption::IncludeDir(folder) => folders.push(folder),
+                BuildOption::Define(name, value) => defines.push((name, Some(value))),
+                BuildOption::Undefine(name) => defines.push((name, None)),
+                BuildOption::Other(word) => words.push(word),
+            }
+        }
+        defines.extend(
+            (self.build.defines()).map(|(name, value)| (name.to_owned(), Some(value.to_owned()))),
         );
-        lines.push(");".into());
+
+        let (mut attributes, mut reader, mut kept) =
+            (String::new(), Reader::new().embedding(), Vec::new());
+        // Compilers pass over a folder that is not there, and `kernels!` does not.
+        for folder in folders.iter().filter(|folder| folder.is_dir()) {
+            writeln!(
+                attributes,
+                "    #[include_dir({:?})]",
+                folder.to_string_lossy()
+            )?;
+            reader = reader.include_dir(folder);
+        }
+        for (name, value) in claret_source::last_definitions(defines) {
+            let Some(value) = value else {
+                words.push(format!("-U{name}"));
+                continue;
+            };
+            match name
+                .split(['(', ',', ')'])
+                .all(|word| word.is_empty() || names::is_identifier(word))
+            {
+                true => writeln!(attributes, "    #[define({name} = {value:?})]")?,
+                false => writeln!(attributes, "    #[define({name:?} = {value:?})]")?,
+            }
+            reader = reader.assume_defined(&name, &value);
+            kept.push((&*name.leak(), value));
+        }
+        let options = words.join(" ").leak();
+        if !options.is_empty() {
+            writeln!(attributes, "    #[option({options:?})]")?;
+        }
+        let source = reader.read_file(&self.file)?.text().to_owned().leak();
+        Ok(Head {
+            attributes,
+            source,
+            defines: kept,
+            options,
+        })
     }
-    Ok(lines
-        .iter()
-        .map(|line| format!("        {line}\n"))
-        .collect())
 }
 
-fn rust_type(parameter: &Parameter) -> Result<String> {
-    let Parameter {
-        base,
-        c_type,
-        writes,
-        ..
-    } = parameter;
-    // With whether it means the same C type as the source's.
-    let (element, is_exact) = match parameter.element {
-        Element::Numeric(numeric) => {
-            let (scalar, is_half) = (numeric.scalar, numeric.is_half());
-            let name = match numeric.lanes {
-                1 if is_half => "u16".into(),
-                1 => format!("{}{}", scalar.letter(), 8 * scalar.size),
-                lanes if is_half => format!("claret::vector::Ushort{lanes}"),
-                _ => format!(
-                    "claret::vector::{}",
-                    numeric.to_string().to_upper_camel_case()
-                ),
+impl Draft {
+    fn new(
+        head: &Head,
+        signatures: &[Signature],
+        refusals: &[Option<String>],
+        layouts: &BTreeMap<String, Struct>,
+    ) -> Self {
+        let mut description = Description::new(Some(head.source));
+        description.option(head.options);
+        for (name, value) in &head.defines {
+            description.define_text(name, value);
+        }
+        let mut items = Items::default();
+        let names: Vec<_> = signatures
+            .iter()
+            .map(|signature| items.kernel(&signature.name))
+            .collect();
+        let mut structs = Structs::new(layouts, &mut items);
+        let (mut paragraphs, mut declared) = (Vec::new(), Vec::new());
+        for (index, signature) in signatures.iter().enumerate() {
+            let lines = match &refusals[index] {
+                Some(reason) => {
+                    let comment = format!("`{signature}` is not declared:\n{reason}");
+                    comment.lines().map(|line| format!("// {line}")).collect()
+                }
+                None => {
+                    declared.push(index);
+                    kernel::declare(signature, &names[index], &mut structs, &mut description)
+                }
             };
-            (name, !is_half && !base.starts_with("atomic_"))
+            paragraphs.push(String::from_iter(
+                lines.iter().map(|line| format!("        {line}\n")),
+            ));
         }
-        // C cannot pass an array by value.
-        Element::Opaque(size) if parameter.kind == Kind::Value => {
-            (format!("claret::Foreign<[u8; {size}]>"), false)
-        }
-        Element::Opaque(size) => (format!("[u8; {size}]"), false),
-        Element::Unknown => ("u8".into(), false),
-    };
-    let borrow = if *writes { "&mut " } else { "&" };
-    let rust = match parameter.kind {
-        Kind::Value => element,
-        Kind::Global | Kind::Constant => format!("{borrow}[{element}]"),
-        Kind::Local => format!("claret::Local<{element}>"),
-        Kind::Pipe if *writes => format!("claret::PipeWriter<'_, {element}>"),
-        Kind::Pipe => format!("claret::PipeReader<'_, {element}>"),
-        Kind::Sampler => return Ok("&claret::Sampler".into()),
-        Kind::Queue => return Ok("&claret::DeviceQueue".into()),
-        Kind::Image => {
-            let (alias, kind) = match base.as_str() {
-                "image1d_t" => ("Image1d", "D1"),
-                "image1d_array_t" => ("Image1dArray", "D1Array"),
-                "image1d_buffer_t" => ("Image1dBuffer", "D1Buffer"),
-                "image2d_t" => ("Image2d", "D2"),
-                "image2d_array_t" => ("Image2dArray", "D2Array"),
-                "image3d_t" => ("Image3d", "D3"),
-                _ => bail!("`kernels!` has no type for {base}"),
-            };
-            return Ok(match parameter.reads && *writes {
-                true => format!(
-                    "claret::image::ReadWrite<'_, claret::image::{kind}, claret::image::Dynamic>"
-                ),
-                false => format!("{borrow}claret::{alias}"),
-            });
-        }
-    };
-    let is_qualified = c_type.contains("volatile ") || c_type.starts_with("local const ");
-    Ok(match is_exact && !is_qualified {
-        true => rust,
-        false => format!("{rust} as {c_type:?}"),
-    })
-}
-
-/// Rust names for C names, all different.
-#[derive(Default)]
-struct Names(HashSet<String>);
-
-impl Names {
-    fn claim(&mut self, c_name: &str) -> String {
-        const KEYWORDS: &str = "abstract as async await become box dyn final fn gen impl in let \
-            loop macro match mod move mut override priv pub ref trait try type typeof unsafe \
-            unsized use virtual where yield break const continue do else enum extern false for if \
-            return static struct true while";
-        let mut name = c_name.to_snake_case();
-        if !name.starts_with(char::is_alphabetic) {
-            name.insert(0, 'n');
-        }
-        // These cannot be raw identifiers. A kernel's type is named in camel case.
-        let is_reserved = |name: &str| ["crate", "self", "super"].contains(&name);
-        while is_reserved(&name) || !self.0.insert(name.to_upper_camel_case()) {
-            name += "_2";
-        }
-        match KEYWORDS.split(' ').any(|keyword| keyword == name) {
-            true => format!("r#{name}"),
-            false => name,
+        Self {
+            structs: structs.definitions,
+            kernels: paragraphs.join("\n"),
+            description,
+            declared,
         }
     }
 }

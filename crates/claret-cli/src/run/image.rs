@@ -1,7 +1,7 @@
 //! An image of any kind, from and to a PNG or a `.npy` file.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 
 use anyhow::{Result, bail, ensure};
 use claret::image::{D1, D1Array, D1Buffer, D2, D2Array, D3, Format, Kind};
@@ -68,7 +68,7 @@ fn kind(name: &str) -> Result<(&'static [&'static str], Create)> {
 enum Source {
     Zeros,
     Png(Picture),
-    Npy(Npy),
+    Npy(Npy, Pixels),
 }
 
 /// An image that has been checked, and is yet to be made.
@@ -86,6 +86,38 @@ pub struct Form {
     pub pixel: Numeric,
     /// Its shape as an array, with the width last but for any channels.
     shape: Vec<u64>,
+}
+
+impl Form {
+    /// Whether its array has three channels, to which the image adds a fourth.
+    fn lacks_alpha(&self) -> bool {
+        self.shape.get(self.size.len()) == Some(&3)
+    }
+
+    /// The pixels of a mask, in which a kernel sees `True` as 1, or of an array that lacks alpha.
+    fn convert(&self, file: &Npy, seen_as: Pixels) -> Result<Vec<u8>> {
+        let (mut data, scalar) = (file.read_to_vec()?, self.pixel.scalar);
+        if file.layout.is_mask() {
+            let one = if seen_as == Pixels::Float { u8::MAX } else { 1 };
+            data.iter_mut()
+                .filter(|byte| **byte != 0)
+                .for_each(|byte| *byte = one);
+        }
+        if !self.lacks_alpha() {
+            return Ok(data);
+        }
+        let mut opaque = vec![0; scalar.size];
+        match scalar.class {
+            Class::Float => scalar.put_float(1.0, &mut opaque),
+            _ => scalar.put_bits(scalar.limits().1 as u64, &mut opaque),
+        }
+        let mut pixels = Vec::with_capacity(data.len() / 3 * 4);
+        for colour in data.chunks_exact(3 * scalar.size) {
+            pixels.extend_from_slice(colour);
+            pixels.extend_from_slice(&opaque);
+        }
+        Ok(pixels)
+    }
 }
 
 impl Plan {
@@ -121,8 +153,8 @@ impl Plan {
                 rgba(picture.channel()),
                 Source::Png(picture),
             )
-        } else if has_extension(text, "npy") {
-            let file = Npy::open_any(text.as_ref())?;
+        } else if Npy::is_named_by(text) {
+            let file = Npy::open_any(text, parameter)?;
             let shape = &file.layout.shape;
             let (sides, lanes) = match shape.split_at_checked(axes.len()) {
                 Some((sides, [])) => (sides, 1),
@@ -134,20 +166,24 @@ impl Plan {
                 ),
             };
             let size = sides.iter().rev().map(|&side| side as usize).collect();
-            (
-                size,
-                Numeric {
-                    scalar: file.layout.scalar()?,
-                    lanes,
-                },
-                Source::Npy(file),
-            )
+            let class = if pixels == Pixels::Int {
+                Class::Signed
+            } else {
+                Class::Unsigned
+            };
+            let scalar = match file.layout.is_mask() {
+                true => Scalar { class, size: 1 },
+                false => file.layout.scalar()?,
+            };
+            // Devices have no images of three channels.
+            let lanes = if lanes == 3 { 4 } else { lanes };
+            (size, Numeric { scalar, lanes }, Source::Npy(file, pixels))
         } else {
             let png = if is_flat { ".png or " } else { "" };
             bail!("an {base} is a {png}.npy file, or zeros:{}", axes.join("x"))
         };
         let shape = match &source {
-            Source::Npy(file) => file.layout.shape.clone(),
+            Source::Npy(file, _) => file.layout.shape.clone(),
             _ => size
                 .iter()
                 .rev()
@@ -174,7 +210,10 @@ impl Plan {
         match self.source {
             Source::Zeros => {}
             Source::Png(picture) => pixels.write(queue, &picture.decode()?)?,
-            Source::Npy(file) => pixels.copy_from(queue, &file.load(queue, label)?)?,
+            Source::Npy(file, seen_as) if file.layout.is_mask() || self.form.lacks_alpha() => {
+                pixels.write(queue, &self.form.convert(&file, seen_as)?)?;
+            }
+            Source::Npy(file, _) => pixels.copy_from(queue, &file.load(queue, label)?)?,
         }
         Ok(Image {
             pixels,
@@ -201,6 +240,13 @@ impl Image {
         }
         let channel = Element::Numeric(Numeric { lanes: 1, ..*pixel });
         Layout::of(channel, shape.clone())?.write_header(file)?;
-        Ok(file.write_all(&data)?)
+        if !self.form.lacks_alpha() {
+            return Ok(file.write_all(&data)?);
+        }
+        let mut file = BufWriter::new(file);
+        for rgba in data.chunks_exact(pixel.size()) {
+            file.write_all(&rgba[..3 * pixel.scalar.size])?;
+        }
+        Ok(file.flush()?)
     }
 }

@@ -1,8 +1,10 @@
 //! `claret run`.
 
 mod array;
+mod dtype;
 mod generate;
 mod image;
+mod literal;
 mod npy;
 mod picture;
 mod pixels;
@@ -25,11 +27,12 @@ use pixels::Pixels;
 use save::Target;
 use value::{Plan, Value, View};
 
-/// Run one kernel on numbers, .npy files and PNGs
+/// Run one kernel on numbers, NumPy's files and PNGs
 #[derive(clap::Args)]
 #[command(after_help = "Values:
   a=2  v=1,2,3,4          a number, or a vector
   x=x.npy                 a buffer or a struct, from NumPy
+  x=data.npz:name         the same from an archive; without a name, the array called x
   x=zeros:1000            a new buffer; also ones:N, range:N and random:N, and shapes such as 48x64
   x=null                  a null pointer
   scratch=local:256       local memory for that many elements

@@ -1,64 +1,82 @@
-//! Reading `.npy` files.
+//! Reading `.npy` files, alone or in a `.npz`.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::ops::Range;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use claret::{Buffer, Queue};
-use npyz::{NpyHeader, Order};
+use zip::ZipArchive;
 
-use super::array::{Layout, foreign_numbers};
-use super::stream;
+use super::array::Layout;
+use super::dtype::DType;
+use super::literal::Literal;
+use super::{has_extension, stream};
+use crate::output::join;
 use crate::signature::Parameter;
 use crate::types::Element;
 
-/// NumPy's own limit.
+/// NumPy's own limit, in characters.
 const MAX_HEADER: usize = 10_000;
 
-/// A file whose data is all there.
+/// An array whose data is all there.
 pub struct Npy {
     path: PathBuf,
+    /// Its name in the archive, if it is in one.
+    member: Option<String>,
     data_start: u64,
     pub layout: Layout,
     is_fortran: bool,
-    /// The bytes to reverse in each item.
-    swaps: Vec<Range<usize>>,
+}
+
+/// The path and the member in `data.npz:member`, or in `data.npz`.
+fn split_archive(text: &str) -> Option<(&str, Option<&str>)> {
+    match text.to_ascii_lowercase().rfind(".npz:") {
+        Some(dot) => Some((&text[..dot + 4], Some(&text[dot + 5..]))),
+        None => has_extension(text, "npz").then_some((text, None)),
+    }
 }
 
 impl Npy {
-    pub fn open(path: &Path, parameter: &Parameter) -> Result<Self> {
-        let file = Self::open_any(path)?;
+    /// Whether an argument's text names an array.
+    pub fn is_named_by(text: &str) -> bool {
+        has_extension(text, "npy") || split_archive(text).is_some()
+    }
+
+    /// Opens an array of the parameter's type.
+    pub fn open(text: &str, parameter: &Parameter) -> Result<Self> {
+        let file = Self::open_any(text, parameter)?;
         file.layout.check(parameter).map(|()| file)
     }
 
-    pub fn open_any(path: &Path) -> Result<Self> {
-        let metadata = std::fs::metadata(path)?;
-        ensure!(metadata.is_file(), "it is not a regular file");
-        let mut file = File::open(path)?;
-        let header = read_header(&mut file).context("it is not a readable .npy file")?;
-        let (data_start, dtype) = (file.stream_position()?, header.dtype());
-        let layout = Layout::new(dtype.clone(), header.shape().into())?;
-        let (claimed, held) = (
-            layout.bytes as u64,
-            metadata.len().saturating_sub(data_start),
+    pub fn open_any(text: &str, parameter: &Parameter) -> Result<Self> {
+        let archive = split_archive(text);
+        let path = Path::new(archive.map_or(text, |archive| archive.0));
+        ensure!(
+            std::fs::metadata(path)?.is_file(),
+            "it is not a regular file"
         );
+        let member = archive
+            .map(|(_, member)| choose_member(path, member, &parameter.name))
+            .transpose()?;
+        let ((layout, is_fortran, data_start), len) =
+            with_reader(path, member.as_deref(), |reader, len| {
+                Ok((
+                    read_header(reader).context("it is not a readable .npy file")?,
+                    len,
+                ))
+            })?;
+        let (claimed, held) = (layout.bytes as u64, len.saturating_sub(data_start));
         ensure!(
             claimed <= held,
             "its header claims {claimed} bytes of data, but the file holds {held}"
         );
-        let mut swaps = Vec::new();
-        if claimed > 0 {
-            foreign_numbers(&dtype, 0, &mut |number| swaps.push(number));
-        }
-        let is_fortran = header.order() == Order::Fortran && layout.shape.len() > 1;
         Ok(Self {
             path: path.into(),
+            member,
             data_start,
+            is_fortran: is_fortran && layout.shape.len() > 1 && claimed > 0,
             layout,
-            is_fortran,
-            swaps,
         })
     }
 
@@ -69,38 +87,63 @@ impl Npy {
             held == size,
             "the file holds {held} bytes of data, and one value has {size}"
         );
-        let mut bytes = vec![0; size];
-        self.read_at(0, &mut bytes)?;
-        Ok(bytes)
+        self.read_to_vec()
+    }
+
+    pub fn read_to_vec(&self) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; self.layout.bytes];
+        self.read_all(&mut bytes).map(|()| bytes)
     }
 
     pub fn load(&self, queue: &Queue, label: &str) -> Result<Buffer<u8>> {
         let Layout {
             bytes, item_size, ..
         } = self.layout;
-        match self.is_fortran {
-            true => stream::fill_whole(queue, label, bytes, |all| self.read_transposed(all)),
-            false => stream::fill(queue, label, bytes, item_size, |start, chunk| {
-                self.read_at(start, chunk)
-            }),
+        if self.is_fortran || self.member.is_some() {
+            return stream::fill_whole(queue, label, bytes, |all| self.read_all(all));
         }
+        stream::fill(queue, label, bytes, item_size, |start, chunk| {
+            // Each thread needs a position of its own.
+            let mut file = File::open(&self.path)?;
+            file.seek(SeekFrom::Start(self.data_start + start as u64))?;
+            self.read_items(&mut file, chunk)
+        })
+    }
+
+    /// Reads the data from its start to its end, as an archive needs.
+    fn read_all(&self, all: &mut [u8]) -> Result<()> {
+        with_reader(&self.path, self.member.as_deref(), |reader, _| {
+            io::copy(&mut reader.take(self.data_start), &mut io::sink())?;
+            match self.is_fortran {
+                true => self.read_transposed(reader, all)?,
+                false => self.read_items(reader, all)?,
+            }
+            // An archive's checksum is compared at the member's end.
+            io::copy(&mut reader.take(1), &mut io::sink())?;
+            Ok(())
+        })
     }
 
     /// Reads whole items in the file's order, and the host's byte order.
-    fn read_at(&self, start: usize, chunk: &mut [u8]) -> io::Result<()> {
-        // Each thread needs a position of its own.
-        let mut file = File::open(&self.path)?;
-        file.seek(SeekFrom::Start(self.data_start + start as u64))?;
-        file.read_exact(chunk)?;
-        for number in &self.swaps {
-            let items = chunk.chunks_exact_mut(self.layout.item_size);
-            items.for_each(|item| item[number.clone()].reverse());
+    fn read_items(&self, reader: &mut dyn Read, chunk: &mut [u8]) -> io::Result<()> {
+        reader.read_exact(chunk)?;
+        let Layout {
+            dtype,
+            item_size,
+            bytes,
+            ..
+        } = &self.layout;
+        if *bytes > 0 {
+            dtype.foreign_numbers(0, &mut |number| {
+                let items = chunk.chunks_exact_mut(*item_size);
+                items.for_each(|item| item[number.clone()].reverse());
+            });
         }
         Ok(())
     }
 
     /// Reads a file whose first axis runs fastest.
-    fn read_transposed(&self, all: &mut [u8]) -> io::Result<()> {
+    fn read_transposed(&self, reader: &mut dyn Read, all: &mut [u8]) -> io::Result<()> {
         let size = self.layout.item_size;
         // The length of each axis, its step in `all`, and the position on it.
         let mut axes: Vec<(usize, usize, usize)> = Vec::new();
@@ -111,7 +154,7 @@ impl Npy {
         let (mut chunk, mut place) = (vec![0; stream::chunk_size(size).min(all.len())], 0);
         for start in (0..all.len()).step_by(chunk.len()) {
             chunk.truncate(all.len() - start);
-            self.read_at(start, &mut chunk)?;
+            self.read_items(reader, &mut chunk)?;
             for item in chunk.chunks_exact(size) {
                 all[place..place + size].copy_from_slice(item);
                 for (side, step, position) in &mut axes {
@@ -127,46 +170,89 @@ impl Npy {
     }
 }
 
-/// The parser trusts the header's length, nesting and sizes, so those are checked first.
-fn read_header(file: &mut File) -> Result<NpyHeader> {
-    let mut start = Vec::new();
-    file.take(12 + MAX_HEADER as u64).read_to_end(&mut start)?;
-    let (offset, len) = match *start.as_slice() {
-        [0x93, b'N', b'U', b'M', b'P', b'Y', 1, _, a, b, ..] => {
-            (10, u16::from_le_bytes([a, b]).into())
-        }
-        [0x93, b'N', b'U', b'M', b'P', b'Y', _, _, a, b, c, d, ..] => {
-            (12, u32::from_le_bytes([a, b, c, d]) as usize)
-        }
-        _ => anyhow::bail!("it does not start as numpy.save's files do"),
-    };
-    ensure!(
-        len <= MAX_HEADER,
-        "its header has {len} bytes, and the limit is {MAX_HEADER}"
-    );
-    let text = start
-        .get(offset..offset + len)
-        .context("it ends within its header")?;
-    let mut depth = 0;
-    for byte in text {
-        depth += i32::from(b"([{".contains(byte)) - i32::from(depth > 0 && b")]}".contains(byte));
-        ensure!(depth <= 8, "its header nests more than 8 deep");
+fn open_archive(path: &Path) -> Result<ZipArchive<BufReader<File>>> {
+    ZipArchive::new(BufReader::new(File::open(path)?)).context("it is not a readable .npz file")
+}
+
+/// The member that is asked for. Without one, that of the parameter's name, or the only one.
+fn choose_member(path: &Path, wanted: Option<&str>, parameter: &str) -> Result<String> {
+    let archive = open_archive(path)?;
+    let members: Vec<_> = archive.file_names().collect();
+    let name = wanted.unwrap_or(parameter);
+    let stem = |member: &'_ str| member.strip_suffix(".npy").unwrap_or(member).to_owned();
+    match (
+        members
+            .iter()
+            .find(|&&member| member == name || stem(member) == name),
+        &members[..],
+    ) {
+        (Some(member), _) => Ok((*member).to_owned()),
+        (None, &[only]) if wanted.is_none() => Ok(only.to_owned()),
+        _ => bail!(
+            "it has no array `{name}`; write {}:NAME with one of: {}",
+            path.display(),
+            join(members.iter().map(|member| stem(member)), ", ")
+        ),
     }
-    let text = String::from_utf8_lossy(text);
-    let shape = text
-        .rsplit_once("shape")
-        .and_then(|(_, rest)| rest.split([')', ']']).next());
-    let sides = shape
-        .unwrap_or_default()
-        .split(|c: char| !c.is_ascii_digit())
-        .filter(|side| !side.is_empty());
-    let count = sides.into_iter().try_fold(1u64, |count, side| {
-        count.checked_mul(side.parse::<u64>().ok()?.max(1))
-    });
-    ensure!(
-        count.is_some(),
-        "its header claims more elements than any file holds"
-    );
-    file.rewind()?;
-    Ok(NpyHeader::from_reader(file)?)
+}
+
+/// Gives `read` the bytes of a `.npy` file, and their number.
+fn with_reader<T>(
+    path: &Path,
+    member: Option<&str>,
+    read: impl FnOnce(&mut dyn Read, u64) -> Result<T>,
+) -> Result<T> {
+    let Some(member) = member else {
+        let mut file = File::open(path)?;
+        let len = file.metadata()?.len();
+        return read(&mut file, len);
+    };
+    let mut archive = open_archive(path)?;
+    let mut file = archive.by_name(member)?;
+    let len = file.size();
+    read(&mut file, len)
+}
+
+/// The array's layout, whether its first axis runs fastest, and where its data starts.
+fn read_header(reader: &mut dyn Read) -> Result<(Layout, bool, u64)> {
+    let mut take = |len: usize| -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        reader
+            .take(len as u64)
+            .read_to_end(&mut bytes)
+            .map(|_| bytes)
+    };
+    let (version, width) = match take(8)?[..] {
+        [0x93, b'N', b'U', b'M', b'P', b'Y', 1, _] => (1, 2),
+        [0x93, b'N', b'U', b'M', b'P', b'Y', version, _] => (version, 4),
+        _ => bail!("it does not start as numpy.save's files do"),
+    };
+    let len = take(width)?
+        .iter()
+        .rfold(0, |len, &byte| len << 8 | usize::from(byte));
+    let too_long =
+        || format!("its header has {len} bytes, and the limit is {MAX_HEADER} characters");
+    ensure!(len <= 4 * MAX_HEADER, too_long());
+    let bytes = take(len)?;
+    ensure!(bytes.len() == len, "it ends within its header");
+    let text = match version {
+        1 | 2 => bytes.into_iter().map(char::from).collect(),
+        3 => String::from_utf8(bytes).context("its header is not UTF-8")?,
+        _ => bail!("it is of version {version} of the format, and only 1 to 3 are known"),
+    };
+    ensure!(text.chars().count() <= MAX_HEADER, too_long());
+
+    let header = Literal::parse(&text)?;
+    let is_fortran = match header.get("fortran_order")?.source {
+        "True" => true,
+        "False" => false,
+        other => bail!("its header has `{other}` for 'fortran_order'"),
+    };
+    let mut dtype = DType::parse(header.get("descr")?)?;
+    // NumPy loads items that are arrays only if each has one element.
+    if dtype.element().size == dtype.size {
+        dtype = dtype.element().clone();
+    }
+    let layout = Layout::new(dtype, header.get("shape")?.shape()?)?;
+    Ok((layout, is_fortran, (8 + width + len) as u64))
 }

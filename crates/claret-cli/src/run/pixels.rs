@@ -65,7 +65,7 @@ impl Pixels {
             1 => ChannelOrder::R,
             2 => ChannelOrder::RG,
             4 => ChannelOrder::RGBA,
-            _ => bail!("its last axis has {lanes} channels, and an image has 1, 2 or 4"),
+            _ => bail!("its last axis has {lanes} channels, and an image has 1 to 4"),
         };
         Ok(Format::new(order, channel))
     }

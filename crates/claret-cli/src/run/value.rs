@@ -12,7 +12,7 @@ use super::generate::Generator;
 use super::image::{self, Image};
 use super::npy::Npy;
 use super::pixels::Pixels;
-use super::{has_extension, stream};
+use super::stream;
 use crate::output::{BOLD, join};
 use crate::signature::{Kind, Parameter};
 use crate::types::{Element, parse_count};
@@ -38,12 +38,12 @@ impl Plan {
     ) -> Result<Self> {
         let element = parameter.element;
         Ok(match parameter.kind {
-            Kind::Value if has_extension(text, "npy") => {
-                Self::Bytes(Npy::open(text.as_ref(), parameter)?.read_one(element)?)
+            Kind::Value if Npy::is_named_by(text) => {
+                Self::Bytes(Npy::open(text, parameter)?.read_one(element)?)
             }
             Kind::Value => Self::Bytes(parse_value(element, text)?),
-            Kind::Global | Kind::Constant if has_extension(text, "npy") => {
-                Self::File(Npy::open(text.as_ref(), parameter)?)
+            Kind::Global | Kind::Constant if Npy::is_named_by(text) => {
+                Self::File(Npy::open(text, parameter)?)
             }
             Kind::Global | Kind::Constant if text == "null" => Self::Null,
             Kind::Global | Kind::Constant => {

@@ -1,15 +1,20 @@
 //! Kernels' parameters, as the driver's compiler sees them.
 
-use std::fmt::{self, Write as _};
+mod outline;
+mod probe;
+mod resolve;
+
+use std::collections::BTreeMap;
+use std::fmt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use claret::info::{AccessQualifier, AddressSpace, TypeQualifiers};
+use anyhow::{Context, Result, bail};
+use claret::typed::__private::{Actual, is_image_type};
 use claret::{Kernel, Program, ProgramBuilder, ProgramCache, Queue};
 use serde::{Deserialize, Serialize};
 
-use crate::types::{Element, Numeric};
+use crate::types::{Element, Inner, Numeric, Struct, Type};
 use crate::{diagnostics, output};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -33,95 +38,108 @@ pub struct Parameter {
     /// The whole type, such as `global const float*`.
     pub c_type: String,
     pub element: Element,
-    /// A C expression for the element's type.
+    /// The type of the value or of what it points to, of which `element` is a summary.
+    pub ty: Type,
+    /// A C expression that has that type.
     #[serde(skip)]
-    element_type: String,
+    place: String,
     pub reads: bool,
     pub writes: bool,
 }
 
 impl Parameter {
-    fn new(given: claret::info::Parameter) -> Self {
-        let has = |qualifier| given.qualifiers.contains(qualifier);
-        // Drivers differ on whether the type's name repeats its qualifiers.
+    fn new(mut given: claret::info::Parameter) -> Self {
+        // PoCL renames whatever is called like a built-in, and does so again when it reads the name.
         let words = given
             .type_name
-            .trim_end_matches(['*', ' '])
-            .split_whitespace();
-        let repeated = [
-            "const",
-            "volatile",
-            "pipe",
+            .split(' ')
+            .map(|word| word.strip_prefix("_cl_").unwrap_or(word));
+        given.type_name = output::join(words, " ");
+        let actual = Actual::new(given);
+        let kind = match (actual.qualifier, actual.base.as_str()) {
+            _ if actual.is_pipe => Kind::Pipe,
+            (_, "sampler_t") => Kind::Sampler,
+            (_, "queue_t") => Kind::Queue,
+            ("__global", _) => Kind::Global,
+            ("__constant", _) => Kind::Constant,
+            ("__local", _) => Kind::Local,
+            ("", _) => Kind::Value,
+            _ => Kind::Image,
+        };
+        let (reads, writes) = match actual.qualifier {
+            "__write_only" => (false, true),
+            "__read_write" => (true, true),
+            _ => (true, kind == Kind::Global && !actual.is_const),
+        };
+        let qualifiers = [
+            "global",
+            "constant",
+            "local",
             "read_only",
             "write_only",
             "read_write",
         ];
-        let base = output::join(
-            words.filter(|word| !repeated.contains(&word.trim_start_matches("__"))),
-            " ",
-        );
-        let access = match given.access {
-            AccessQualifier::WRITE_ONLY => "write_only",
-            AccessQualifier::READ_WRITE => "read_write",
-            _ => "read_only",
-        };
-        let volatile = if has(TypeQualifiers::VOLATILE) {
-            "volatile "
-        } else {
-            ""
-        };
-        let constant = if has(TypeQualifiers::CONST) {
-            "const "
-        } else {
-            ""
-        };
-        let is_image = given.address_space == AddressSpace::GLOBAL
-            && given.access != AccessQualifier::NONE
-            && !given.type_name.contains('*');
-        let (kind, c_type) = match given.address_space {
-            _ if has(TypeQualifiers::PIPE) => (Kind::Pipe, format!("{access} pipe {base}")),
-            _ if is_image => (Kind::Image, format!("{access} {base}")),
-            _ if base == "sampler_t" => (Kind::Sampler, base.clone()),
-            _ if base == "queue_t" => (Kind::Queue, base.clone()),
-            AddressSpace::GLOBAL => (Kind::Global, format!("global {constant}{volatile}{base}*")),
-            AddressSpace::CONSTANT => (Kind::Constant, format!("constant {volatile}{base}*")),
-            AddressSpace::LOCAL => (Kind::Local, format!("local {constant}{volatile}{base}*")),
-            _ => (Kind::Value, base.clone()),
-        };
-        let (reads, writes) = match kind {
-            Kind::Image | Kind::Pipe => (access != "write_only", access != "read_only"),
-            _ => (true, kind == Kind::Global && constant.is_empty()),
-        };
-        let is_pointer = matches!(kind, Kind::Global | Kind::Constant | Kind::Local);
-        let (c_type, element_type) = match is_pointer && !given.type_name.contains('*') {
-            // The `*` is inside a typedef.
-            true => (base.clone(), format!("__typeof__(*({base})0)")),
-            false => (c_type, base.clone()),
-        };
-        let element = Numeric::named(&base).map_or(Element::Unknown, Element::Numeric);
-        Self {
-            name: given.name,
+        let shorten = |text: String, word: &&str| text.replace(&format!("__{word}"), word);
+        let mut parameter = Self {
             kind,
-            base,
-            c_type,
-            element,
-            element_type,
+            c_type: qualifiers.iter().fold(actual.c_type(), shorten),
+            place: actual.place(),
+            name: actual.name,
+            base: actual.base,
+            element: Element::Unknown,
+            ty: Type::default(),
             reads,
             writes,
+        };
+        if let Some(numeric) = Numeric::named(&parameter.base) {
+            parameter.set_type(Type {
+                inner: Inner::Numeric(numeric),
+                ..Type::default()
+            });
+        }
+        parameter
+    }
+
+    fn set_type(&mut self, ty: Type) {
+        (self.element, self.ty) = (ty.element(), ty);
+    }
+
+    /// Notes that the type is a typedef of the built-in `name`.
+    fn set_object(&mut self, name: &str) {
+        name.clone_into(&mut self.base);
+        self.kind = match name {
+            "sampler_t" => Kind::Sampler,
+            "queue_t" => Kind::Queue,
+            _ => Kind::Image,
+        };
+    }
+
+    /// The access qualifier of an image or a pipe.
+    pub fn qualifier(&self) -> &'static str {
+        match (self.kind, self.reads, self.writes) {
+            (Kind::Image | Kind::Pipe, true, true) => "__read_write",
+            (Kind::Image | Kind::Pipe, true, false) => "__read_only",
+            (Kind::Image | Kind::Pipe, false, _) => "__write_only",
+            _ => "",
         }
     }
 
     fn is_unresolved(&self) -> bool {
-        let is_object = matches!(self.kind, Kind::Image | Kind::Sampler | Kind::Queue);
-        self.element == Element::Unknown && !is_object && self.base != "void"
+        match self.kind {
+            Kind::Sampler | Kind::Queue => false,
+            Kind::Image => !is_image_type(&self.base),
+            _ => self.element == Element::Unknown && self.base != "void",
+        }
     }
 }
 
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.c_type.strip_suffix('*') {
-            Some(target) => write!(f, "{target} *{}", self.name),
-            None => write!(f, "{} {}", self.c_type, self.name),
+        let Self { name, c_type, .. } = self;
+        match (c_type.strip_suffix('*'), c_type.split_once("(*)")) {
+            (Some(target), _) => write!(f, "{target} *{name}"),
+            (None, Some((element, lengths))) => write!(f, "{element} (*{name}){lengths}"),
+            (None, None) => write!(f, "{c_type} {name}"),
         }
     }
 }
@@ -152,7 +170,46 @@ impl fmt::Display for Signature {
     }
 }
 
-/// Builds `file`, and describes its kernels in the order of their names.
+/// Builds `file`, and shows the compiler's errors if it has any.
+pub fn compile(queue: &Queue, builder: &ProgramBuilder, file: &Path) -> Result<Program> {
+    let spinner = output::progress(format!("building {}", file.display()));
+    builder.build(queue.context()).or_else(|error| {
+        drop(spinner);
+        diagnostics::of_failure(&error)
+            .iter()
+            .for_each(diagnostics::Diagnostic::show);
+        bail!(
+            "{} does not build on {}",
+            file.display(),
+            queue.device().name()
+        )
+    })
+}
+
+/// The kernels of a program that `builder` has just compiled, in the order of their names. With
+/// `with_structs`, also the structs that they take.
+pub fn describe(
+    queue: &Queue,
+    builder: &ProgramBuilder,
+    program: &Program,
+    with_structs: bool,
+) -> Result<(Vec<Signature>, BTreeMap<String, Struct>)> {
+    let _spinner = output::progress("reading the parameters' types".into());
+    let mut signatures =
+        (program.kernels()?.iter().map(Signature::of)).collect::<claret::Result<Vec<_>>>()?;
+    signatures.sort_by(|a, b| a.name.cmp(&b.name));
+    let structs = resolve::resolve(
+        queue,
+        builder,
+        &program.source()?,
+        &mut signatures,
+        with_structs,
+    )
+    .context("cannot ask the compiler about the parameters' types")?;
+    Ok((signatures, structs))
+}
+
+/// Builds `file`, and describes its kernels.
 ///
 /// Not every driver describes a cached program, so the description has a cache entry of its own.
 pub fn build(
@@ -160,22 +217,8 @@ pub fn build(
     builder: &ProgramBuilder,
     file: &Path,
 ) -> Result<(Program, Vec<Signature>)> {
-    let spinner = output::progress(format!("building {}", file.display()));
     let (cache, builder) = (ProgramCache::from_env(), builder.clone().parameter_info());
-    let mut program = match builder.clone().cache(cache.clone()).build(queue.context()) {
-        Ok(program) => program,
-        Err(error) => {
-            drop(spinner);
-            diagnostics::of_failure(&error)
-                .iter()
-                .for_each(diagnostics::Diagnostic::show);
-            bail!(
-                "{} does not build on {}",
-                file.display(),
-                queue.device().name()
-            );
-        }
-    };
+    let mut program = compile(queue, &builder.clone().cache(cache.clone()), file)?;
     let entry = cache
         .map(|cache| entry_path(&cache, &program, queue))
         .transpose()?;
@@ -187,10 +230,7 @@ pub fn build(
         }
         program = builder.build(queue.context())?;
     }
-    let mut signatures =
-        (program.kernels()?.iter().map(Signature::of)).collect::<claret::Result<Vec<_>>>()?;
-    signatures.sort_by(|a, b| a.name.cmp(&b.name));
-    resolve(queue, &builder, &mut signatures);
+    let (signatures, _) = describe(queue, &builder, &program, false)?;
     if let Some(entry) = entry {
         // A cache that cannot be written only costs a build.
         let _ = store(&entry, &signatures);
@@ -216,82 +256,4 @@ fn store(entry: &Path, signatures: &[Signature]) -> Result<()> {
     draft.write_all(&serde_json::to_vec(signatures)?)?;
     draft.persist(entry)?;
     Ok(())
-}
-
-/// Drivers give the names of typedefs and structs. Only the compiler knows what they stand for.
-fn resolve(queue: &Queue, builder: &ProgramBuilder, signatures: &mut [Signature]) {
-    let parameters = signatures
-        .iter_mut()
-        .flat_map(|signature| &mut signature.parameters);
-    let mut unresolved: Vec<_> = parameters
-        .filter(|parameter| parameter.is_unresolved())
-        .collect();
-    let mut names: Vec<_> = unresolved
-        .iter()
-        .map(|parameter| parameter.element_type.clone())
-        .collect();
-    names.sort();
-    names.dedup();
-    if names.is_empty() {
-        return;
-    }
-    // An incomplete type fails the whole probe, and should not take the others with it.
-    let elements = probe(queue, builder, &names).unwrap_or_else(|_| {
-        let alone = names.chunks(1).map(|name| probe(queue, builder, name));
-        alone
-            .map(|found| found.map_or(Element::Unknown, |found| found[0]))
-            .collect()
-    });
-    for parameter in &mut unresolved {
-        if let Ok(index) = names.binary_search(&parameter.element_type) {
-            parameter.element = elements[index];
-        }
-    }
-}
-
-fn probe(
-    queue: &Queue,
-    builder: &ProgramBuilder,
-    names: &[String],
-) -> claret::Result<Vec<Element>> {
-    let device = queue.device();
-    let candidates: Vec<_> = Numeric::all()
-        .filter(|numeric| match numeric.scalar.c_name() {
-            "half" => numeric.lanes == 1 || device.has_extension("cl_khr_fp16"),
-            "double" => device.has_f64(),
-            _ => true,
-        })
-        .collect();
-    let mut source = String::from("kernel void claret_probe(global uint *claret_found) {\n");
-    for name in names {
-        let _ = write!(
-            source,
-            "*claret_found++ = sizeof({name});\n*claret_found++ = "
-        );
-        for (index, candidate) in candidates.iter().enumerate() {
-            let _ = write!(
-                source,
-                "__builtin_types_compatible_p({name}, {candidate}) ? {index} : "
-            );
-        }
-        source += "~0u;\n";
-    }
-    let program = builder
-        .clone()
-        .text("probe.cl", source + "}")
-        .option("-w")
-        .build(queue.context())?;
-    let mut found = queue.zeroed::<u32>(2 * names.len())?;
-    // SAFETY: the one item writes two numbers for each name.
-    unsafe {
-        program
-            .kernel("claret_probe")?
-            .launch(queue, 1, (&mut found,))
-    }?;
-    let element = |pair: &[u32]| match (pair[0], candidates.get(pair[1] as usize)) {
-        (_, Some(&numeric)) => Element::Numeric(numeric),
-        (0, None) => Element::Unknown,
-        (size, None) => Element::Opaque(size as usize),
-    };
-    Ok(queue.download(&found)?.chunks(2).map(element).collect())
 }

@@ -1,3 +1,8 @@
+use std::io::{Cursor, Write};
+
+use zip::CompressionMethod;
+use zip::write::SimpleFileOptions;
+
 use crate::support::{Folder, npy, npy_with};
 
 const PASS_ON: &str = "run kernels.cl saxpy y=in.npy x=null a=0 n=0 -g 1 --save y=out.npy";
@@ -76,6 +81,83 @@ fn records_are_structs_in_either_byte_order() {
         "run kernels.cl weigh bodies=all.npy extra=one.npy -g 2",
         &["4 bytes", "Body has 8"],
     );
+}
+
+#[test]
+fn a_type_and_a_shape_are_read_however_they_are_spelt() {
+    let folder = Folder::new();
+    for (descr, shape) in [
+        ("'f4'", "(2L,)"),
+        ("u'=f4'", "(0x2, )"),
+        ("\"float32\"", "(2,) # of [[[[[[[[[ shape\n"),
+        ("('|' 'f', ())", "((2),)"),
+    ] {
+        folder.write("in.npy", npy(descr, shape, &[1.5f32, 2.5]));
+        folder.ok(PASS_ON);
+        assert_eq!(folder.array::<f32>("out.npy"), (vec![2], vec![1.5, 2.5]));
+    }
+}
+
+#[test]
+fn fields_keep_their_names_titles_and_text() {
+    let folder = Folder::new();
+    folder.write("k.cl", "kernel void k(global void *x) {}");
+    let fields = "[(('title', '?'), '>U2'), ('n', '>i2', (2,))]";
+    let mut file = npy_with(1, fields, "False", "(1,)", b"\0\0\0a\0\0\0b\0\x01\0\x02");
+    let name = file.iter().position(|&byte| byte == b'?').unwrap();
+    // In Latin-1.
+    file[name] = 0xe9;
+    folder.write("in.npy", file);
+    folder.ok("run k.cl k x=in.npy -g 1 --save x=out.npy");
+    let saved = folder.read("out.npy");
+    let text: &[u8] = bytemuck::cast_slice(&['a' as u32, 'b' as u32]);
+    assert!(saved.ends_with(&[text, bytemuck::cast_slice(&[1i16, 2])].concat()));
+    // Version 3 is the one in UTF-8.
+    assert!(saved[6] == 3 && String::from_utf8_lossy(&saved).contains("('title', 'é')"));
+}
+
+#[test]
+fn a_mask_is_bytes_and_rows_are_numbers() {
+    let folder = Folder::new();
+    folder.write("k.cl", "kernel void k(global uchar *mask, global const float rows[][2]) { mask[1] = rows[1][0] > 2; }");
+    folder.write("mask.npy", npy("'|b1'", "(3,)", &[1u8, 0, 0]));
+    folder.write("rows.npy", npy("'f4'", "(2, 2)", &[1f32, 2.0, 3.0, 0.0]));
+    folder.ok("run k.cl k mask=mask.npy rows=rows.npy -g 1 --save mask=out.npy");
+    assert_eq!(folder.array::<bool>("out.npy").1, [true, true, false]);
+    folder.refuses(
+        &PASS_ON.replace("in.npy", "mask.npy"),
+        &["holds bool", "needs float32"],
+    );
+}
+
+#[test]
+fn an_archives_arrays_are_found_by_name_and_checked() {
+    let folder = Folder::new();
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, method, value) in [
+        ("y.npy", CompressionMethod::Stored, 1.5f32),
+        ("terms.npy", CompressionMethod::Deflated, 10.0),
+    ] {
+        let options = SimpleFileOptions::default().compression_method(method);
+        archive.start_file(name, options.large_file(true)).unwrap();
+        archive.write_all(&npy("'f4'", "(1,)", &[value])).unwrap();
+    }
+    let mut file = archive.finish().unwrap().into_inner();
+    folder.write("in.npz", &file);
+    let line = "run kernels.cl saxpy y=in.npz x=in.npz:terms a=2 n=1 -g 1 --save y=out.npy";
+    folder.ok(line);
+    assert_eq!(folder.array::<f32>("out.npy").1, [21.5]);
+    folder.refuses(
+        &line.replace(":terms", ""),
+        &["no array `x`", "in.npz:NAME", "y, terms"],
+    );
+
+    let value = file
+        .windows(4)
+        .position(|bytes| bytes == 1.5f32.to_ne_bytes());
+    file[value.unwrap()] ^= 1;
+    folder.write("in.npz", &file);
+    folder.refuses(line, &["checksum"]);
 }
 
 #[test]

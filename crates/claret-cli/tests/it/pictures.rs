@@ -212,11 +212,38 @@ fn an_array_that_does_not_suit_its_image_is_refused_with_what_would() {
     );
     for (descr, shape, words) in [
         ("'<f4'", "(4, 3)", ["(4, 3)", "(DEPTH, HEIGHT, WIDTH)"]),
-        ("'<f4'", "(1, 2, 2, 3)", ["3 channels", "1, 2 or 4"]),
+        ("'<f4'", "(1, 1, 2, 5)", ["5 channels", "1 to 4"]),
         ("'<f8'", "(1, 2, 3)", ["double", "float32"]),
         ("'<c8'", "(1, 2, 3)", ["complex64", "plain numbers"]),
     ] {
         folder.write("in.npy", npy(descr, shape, &[0f32; 12]));
         folder.refuses(line, &words);
     }
+}
+
+#[test]
+fn arrays_of_three_channels_and_masks_are_images() {
+    if !has_images() {
+        return;
+    }
+    let folder = Folder::new();
+    let line = "run images.cl invert in=in.npy out=zeros:2x1 sampler=nearest -g 2,1 --save out=out.npy --save in=back.npy";
+    let colours = [255u8, 0, 0, 0, 255, 255];
+    folder.write("in.npy", npy("'|u1'", "(1, 2, 3)", &colours));
+    folder.ok(line);
+    assert_eq!(
+        folder.array::<f32>("out.npy").1,
+        [0.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 1.0]
+    );
+    assert_eq!(
+        folder.array::<u8>("back.npy"),
+        (vec![1, 2, 3], colours.into())
+    );
+
+    folder.write("in.npy", npy("'|b1'", "(1, 2)", &[1u8, 0]));
+    folder.ok(line);
+    assert_eq!(
+        folder.array::<f32>("out.npy").1,
+        [0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0]
+    );
 }

@@ -1,3 +1,10 @@
+#[derive(Clone, Copy, Debug, claret::Element)]
+#[repr(C)]
+pub struct Body {
+    pub mass: f32,
+    pub id: i32,
+}
+
 claret::kernels! {
     unsafe extern "kernels.cl" {
         /// `saxpy(global float *y, global const float *x, float a, uint n)`
@@ -26,9 +33,6 @@ claret::kernels! {
         );
 
         /// `weigh(global Body *bodies, Body extra)`
-        pub fn weigh(
-            bodies: &mut [[u8; 8]] as "global Body*",
-            extra: claret::Foreign<[u8; 8]> as "Body",
-        );
+        pub fn weigh(bodies: &mut [Body], extra: Body);
     }
 }

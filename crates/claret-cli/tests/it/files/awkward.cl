@@ -1,0 +1,33 @@
+#define REAL float
+#define ALIGNED(n) __attribute__((aligned(n)))
+#define FIELD(name) int name;
+
+typedef enum { LOW, HIGH } level;
+typedef float row[3];
+typedef struct point { char tag; int2 at; } point_t, *point_p;
+struct __attribute__((packed)) header { uchar kind; int size; };
+struct handle;
+
+typedef struct {
+    struct point ends[2];
+    REAL Mass, in;
+#ifdef TRACED
+    int trace;
+#endif
+    row rows[2];
+    level step;
+    union { int whole; float real; } either;
+    union { char small; int large; };
+    uint _seed ALIGNED(16);
+} body_t;
+
+typedef struct { int first; FIELD(second) } made;
+
+kernel void fft1D_512(global body_t *bodies, struct header head, global const made *rest) {
+    bodies->ends[1].at.y = head.size;
+    bodies->rows[1][2] = bodies->Mass;
+    bodies->_seed = rest->second;
+}
+
+kernel void mix(int N, int n, constant const uint *dot, signed char step, global level *levels,
+                global float rows[][16], global struct handle *handle) {}
