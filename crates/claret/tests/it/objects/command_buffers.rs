@@ -253,9 +253,6 @@ fn an_adopted_command_buffer_is_ordered_by_the_memory_listed() {
 
 #[test]
 fn claret_replays_on_a_queue_whose_settings_the_driver_would_refuse() {
-    let revision = sys::CL_MAKE_VERSION(0, 9, 7).to_ne_bytes();
-    let name = format!("{:\0<64}", "cl_khr_command_buffer");
-    let listed = [&revision[..], name.as_bytes()].concat();
     let (none, profiling) = (0u64, sys::CL_QUEUE_PROFILING_ENABLE);
     // What is required and supported, and then whether the driver gets the recording of a plain
     // queue and of a profiling one.
@@ -264,7 +261,6 @@ fn claret_replays_on_a_queue_whose_settings_the_driver_would_refuse() {
         (profiling, profiling, [false, true]),
     ] {
         let config = Config::new()
-            .answer(sys::CL_DEVICE_EXTENSIONS_WITH_VERSION, &listed)
             .answer(
                 sys::CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR,
                 required.to_ne_bytes(),
@@ -274,7 +270,7 @@ fn claret_replays_on_a_queue_whose_settings_the_driver_would_refuse() {
                 allowed.to_ne_bytes(),
             );
         fake_driver::run(config, |_| {
-            if lacks(Need::Extension("cl_khr_command_buffer")) {
+            if lacks(Need::CommandBuffers) {
                 return;
             }
             let plain = queue();
