@@ -181,6 +181,17 @@ impl<'a> Parser<'a> {
                                 .unwrap_or(char::REPLACEMENT_CHARACTER),
                         );
                     }
+                    first @ '0'..='7' => {
+                        let more = rest
+                            .as_str()
+                            .bytes()
+                            .take(2)
+                            .take_while(|digit| (b'0'..b'8').contains(digit))
+                            .count();
+                        let digits =
+                            String::from_iter([first].into_iter().chain(rest.by_ref().take(more)));
+                        text.extend(char::from_u32(u32::from_str_radix(&digits, 8)?));
+                    }
                     '\n' => {}
                     other => text.extend(['\\', other]),
                 },
