@@ -11,7 +11,7 @@ use crate::device::Quirks;
 use crate::error::{check, created};
 use crate::info::{CommandBufferCapabilities, QueueProperties};
 use crate::order::{Command, Enqueue};
-use crate::raw::{self, ContextHandle};
+use crate::raw::{self, ContextHandle, MadeAt};
 use crate::transfer::LARGEST_PART;
 use crate::{Device, Error, ErrorKind, Platform, Queue, Reference, Result, Version};
 
@@ -40,6 +40,7 @@ unsafe impl Sync for Raw {}
 
 pub(super) struct Native {
     raw: Raw,
+    made_at: MadeAt,
     platform: Platform,
     context: Arc<ContextHandle>,
     /// Until a replay is on its way.
@@ -73,6 +74,7 @@ impl Native {
     unsafe fn own(queue: &Queue, raw: cl_command_buffer_khr) -> Self {
         Self {
             raw: Raw(raw),
+            made_at: queue.context().handle().user_events.now(),
             platform: queue.device().platform().clone(),
             context: queue.context().handle().clone(),
             may_compile: queue
@@ -254,7 +256,7 @@ impl Native {
 impl Drop for Native {
     fn drop(&mut self) {
         let (raw, platform) = (self.raw, self.platform.clone());
-        self.context.release(move || {
+        self.context.user_events.release(self.made_at, move || {
             // SAFETY: this is the reference that we own. A failure leaves nothing to do.
             unsafe {
                 platform

@@ -113,7 +113,7 @@ impl Backing for Shape {
 
 pub(super) struct Surface {
     /// The image's own object, if the root is a buffer. It is released before that.
-    over_buffer: Option<Memory>,
+    over_buffer: Option<Box<Memory>>,
     /// All of a root that has a memory object.
     pub(super) region: Region,
     pub(super) shape: Shape,
@@ -144,7 +144,7 @@ impl Surface {
     pub(super) fn over(buffer: Region, image: Owned<cl_mem>, shape: Shape) -> Self {
         buffer.root.keep_from_pool();
         Self {
-            over_buffer: Some(Memory::new(image, buffer.bytes.len())),
+            over_buffer: Some(Box::new(Memory::new(image, buffer.bytes.len()))),
             region: buffer,
             shape,
         }
@@ -167,7 +167,7 @@ impl Surface {
 
     #[inline]
     pub(super) fn memory(&self) -> &Memory {
-        (self.over_buffer.as_ref().or(self.region.root.memory()))
+        (self.over_buffer.as_deref().or(self.region.root.memory()))
             .expect("both constructors are given a memory object")
     }
 

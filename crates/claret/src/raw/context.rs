@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use claret_sys::{Core, cl_context};
 
+use super::Handle;
 use super::user_events::UserEvents;
-use super::{Handle, MadeAt};
 use crate::device::Quirks;
 use crate::exit::unless_exiting;
 use crate::{Device, Version};
@@ -73,11 +73,6 @@ impl ContextHandle {
     pub(super) fn has_lost_a_device(&self) -> bool {
         self.has(Quirks::HIDES_FAILURES)
             && (self.devices.iter()).any(|device| matches!(device.is_available(), Ok(false)))
-    }
-
-    /// Runs `release` now, or once the commands that user events now hold back are let go.
-    pub(crate) fn release(&self, release: impl FnOnce() + Send + 'static) {
-        self.user_events.release(MadeAt::default(), release);
     }
 
     /// Call before a command waits on a foreign event or a semaphore.

@@ -8,6 +8,7 @@ use super::require;
 use crate::error::{check, created};
 use crate::info::ExternalSemaphoreType;
 use crate::order::Command;
+use crate::raw::MadeAt;
 use crate::raw::query::Ask;
 use crate::{Answer, Context, Event, Queue, Reference, Result};
 
@@ -36,6 +37,7 @@ fn require_semaphores(context: &Context) -> Result<&Extensions> {
 #[doc(alias = "cl_semaphore_khr")]
 pub struct Semaphore {
     raw: Raw,
+    made_at: MadeAt,
     pub(super) exports: Option<ExternalSemaphoreType>,
     context: Context,
 }
@@ -88,6 +90,7 @@ impl Semaphore {
         })?;
         Ok(Self {
             raw: Raw(raw),
+            made_at: context.handle().user_events.now(),
             exports: None,
             context: context.clone(),
         })
@@ -116,6 +119,7 @@ impl Semaphore {
         })?;
         Ok(Self {
             raw: Raw(raw),
+            made_at: context.handle().user_events.now(),
             exports: None,
             context: context.clone(),
         })
@@ -236,7 +240,8 @@ impl Queue {
 impl Drop for Semaphore {
     fn drop(&mut self) {
         let (raw, platform) = (self.raw, self.context.devices()[0].platform().clone());
-        self.context.handle().release(move || {
+        let user_events = &self.context.handle().user_events;
+        user_events.release(self.made_at, move || {
             let whole = raw;
             // SAFETY: this is the reference that we own. A failure leaves nothing to do.
             unsafe {

@@ -22,8 +22,8 @@ use crate::exit::unless_exiting;
 use crate::sync::lock;
 
 /// When an object was made, as the number of commands that had been held back until then. None of
-/// those can be using it. The default is earlier than all of them.
-#[derive(Clone, Copy, Default)]
+/// those can be using it.
+#[derive(Clone, Copy)]
 pub(crate) struct MadeAt(u64);
 
 /// The user events of one context.
