@@ -1,20 +1,22 @@
 //! Guesses at a source's structs and their fields' names, which no query or built-in lists.
 //!
-//! Every branch of every `#if` is read, and no macro is expanded. The guesses are only questions for
-//! the compiler, so a wrong one costs time and never gives a wrong answer.
+//! Every branch of every `#if` is read, and only macros that declare fields are expanded. The guesses
+//! are only questions for the compiler, so a wrong one costs time and never gives a wrong answer.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 #[derive(Default)]
 pub struct Outline {
     /// The words in the definitions of each typedef, macro and tag, but not those within braces.
     mentions: HashMap<String, Vec<String>>,
-    macros: HashSet<String>,
+    /// What follows the name in each macro's last definition.
+    macros: HashMap<String, Vec<String>>,
     /// The possible fields of each struct, by its name, such as `body_t` or `struct body`.
     pub structs: HashMap<String, Vec<Declarator>>,
 }
 
 /// A name that a declaration introduces.
+#[derive(Clone)]
 pub struct Declarator {
     pub name: String,
     /// The declaration's other words, among which is its type.
@@ -29,7 +31,7 @@ impl Outline {
         for line in claret_source::token_lines(source) {
             match &line[..] {
                 [hash, define, name, body @ ..] if hash == "#" && define == "define" => {
-                    outline.macros.insert(name.clone());
+                    outline.macros.insert(name.clone(), body.to_vec());
                     outline.mention(name, body.iter().filter(|token| is_word(token)).cloned());
                 }
                 [hash, ..] if hash == "#" => {}
@@ -64,12 +66,31 @@ impl Outline {
                 if let Some(name) = typedef.or(tag.map(|tag| format!("struct {tag}"))) {
                     tag.into_iter()
                         .for_each(|tag| outline.mention(tag, [name.clone()]));
-                    let fields = outline.fields(inside(&rest[body..]));
+                    let fields = outline.fields(&outline.expand(inside(&rest[body..])));
                     outline.structs.entry(name).or_default().extend(fields);
                 }
             }
         }
         outline
+    }
+
+    /// Takes each of `types` that has no definition for a struct that a macro defines, if any does.
+    pub fn guess_made_by_macros<'a>(&mut self, types: impl Iterator<Item = &'a str>) {
+        let mut fields = Vec::new();
+        for body in self.macros.values() {
+            for after in body.split(|token| token == "struct").skip(1) {
+                if let Some(open) = statement(after).iter().position(|token| token == "{") {
+                    fields.extend(self.fields(inside(&after[open..])));
+                }
+            }
+        }
+        for name in types.filter(|_| !fields.is_empty()) {
+            let word = name.trim_start_matches("struct ");
+            if !self.mentions.contains_key(word) && !word.contains([' ', '[', '*']) {
+                self.mention(word, [name.to_owned()]);
+                self.structs.insert(name.to_owned(), fields.clone());
+            }
+        }
     }
 
     /// `words`, and every name that they may stand for through typedefs and macros.
@@ -117,7 +138,35 @@ impl Outline {
     }
 
     fn is_decoration(&self, word: &str) -> bool {
-        word.starts_with("__attribute") || self.macros.contains(word)
+        word.starts_with("__attribute") || self.macros.contains_key(word)
+    }
+
+    /// Replaces each macro that has a `;` in it, though not the macros within that.
+    fn expand(&self, mut tokens: &[String]) -> Vec<String> {
+        let mut expanded = Vec::new();
+        while let Some((token, rest)) = tokens.split_first() {
+            tokens = rest;
+            let Some(mut body) = self
+                .macros
+                .get(token)
+                .filter(|body| body.iter().any(|token| token == ";"))
+                .map(Vec::as_slice)
+            else {
+                expanded.push(token.clone());
+                continue;
+            };
+            let names = take_list(&mut body);
+            let values = if names.is_empty() {
+                Vec::new()
+            } else {
+                take_list(&mut tokens)
+            };
+            for token in body.iter().map(std::slice::from_ref) {
+                let argument = names.iter().zip(&values).find(|(name, _)| **name == token);
+                expanded.extend_from_slice(argument.map_or(token, |(_, value)| value));
+            }
+        }
+        expanded
     }
 
     fn fields(&self, mut body: &[String]) -> Vec<Declarator> {
@@ -203,6 +252,16 @@ fn before(tokens: &[String], is_end: impl Fn(&str) -> bool) -> &[String] {
         ends
     });
     &tokens[..end.unwrap_or(tokens.len())]
+}
+
+/// Takes the items of the `(a, b)` that `tokens` starts with, if it does.
+fn take_list<'a>(tokens: &mut &'a [String]) -> Vec<&'a [String]> {
+    if tokens.first().is_none_or(|token| token != "(") {
+        return Vec::new();
+    }
+    let list = inside(tokens);
+    *tokens = tokens.get(list.len() + 2..).unwrap_or_default();
+    list.split(|token| token == ",").collect()
 }
 
 /// The number of tokens in the word that `tokens` starts with and its arguments, if it has any.

@@ -64,7 +64,8 @@ pub fn resolve(
     if unresolved.is_empty() {
         return Ok(BTreeMap::new());
     }
-    let (outline, mut topics) = (Outline::of(source), Topics::new());
+    let (mut outline, mut topics) = (Outline::of(source), Topics::new());
+    outline.guess_made_by_macros(unresolved.iter().map(|parameter| parameter.base.as_str()));
     let asked: Vec<_> = (unresolved.iter())
         .map(|parameter| add_parameter(&mut topics, &outline, parameter, with_structs))
         .collect();

@@ -69,6 +69,22 @@ fn structs_and_awkward_parameters_are_declared_alike_on_every_driver() -> claret
 }
 
 #[test]
+fn structs_that_a_macro_defines_are_written() {
+    let folder = Folder::new();
+    folder.write(
+        "k.cl",
+        "#define BLOCK(T, N) typedef struct Block##N { T data[N]; } block##N##_t;\n\
+         BLOCK(short, 2) BLOCK(float, 4)\nkernel void k(block2_t a, global block4_t *b) {}",
+    );
+    let expected = [
+        "pub struct Block2 {\n    pub data: [i16; 2],\n}",
+        "pub struct Block4 {\n    pub data: [f32; 4],\n}",
+        "pub fn k(a: Block2, b: &mut [Block4]);",
+    ];
+    assert_has(&folder.ok("bind k.cl"), &expected);
+}
+
+#[test]
 fn a_kernel_that_cannot_be_declared_is_a_comment_beside_the_others() {
     let folder = Folder::new();
     folder.write(

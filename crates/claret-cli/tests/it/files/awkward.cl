@@ -1,11 +1,12 @@
 #define REAL float
 #define ALIGNED(n) __attribute__((aligned(n)))
-#define FIELD(name) int name;
+#define FIELD(type, name) type name;
+#define NUMBERED(name) int name##1;
 
 typedef enum { LOW, HIGH } level;
 typedef float row[3];
 typedef struct point { char tag; int2 at; } point_t, *point_p;
-struct __attribute__((packed)) header { uchar kind; int size; };
+struct __attribute__((packed)) header { FIELD(uchar, kind) int size; };
 struct handle;
 
 typedef struct {
@@ -21,12 +22,12 @@ typedef struct {
     uint _seed ALIGNED(16);
 } body_t;
 
-typedef struct { int first; FIELD(second) } made;
+typedef struct { int first; NUMBERED(second) } made;
 
 kernel void fft1D_512(global body_t *bodies, struct header head, global const made *rest) {
     bodies->ends[1].at.y = head.size;
     bodies->rows[1][2] = bodies->Mass;
-    bodies->_seed = rest->second;
+    bodies->_seed = rest->second1;
 }
 
 kernel void mix(int N, int n, constant const uint *dot, signed char step, global level *levels,
