@@ -56,10 +56,13 @@ fn structs_and_awkward_parameters_are_declared_alike_on_every_driver() -> claret
         mass: 2.5,
         ..bytemuck::Zeroable::zeroed()
     };
-    let (mut bodies, head) = (queue.upload(&[body])?, awkward::Header { kind: 1, size: 7 });
+    let (mut bodies, head) = (
+        queue.upload(&[body])?,
+        queue.upload(&[awkward::Header { kind: 1, size: 7 }])?,
+    );
     let rest = queue.upload(&[bytemuck::cast([8, 9])])?;
     // SAFETY: the one item uses the one element of each buffer.
-    unsafe { awkward::fft1d_512(&queue, 1, &mut bodies, head, &rest) }?;
+    unsafe { awkward::fft1d_512(&queue, 1, &mut bodies, &head, &rest) }?;
     let body = queue.download(&bodies)?[0];
     assert_eq!(
         (body.ends[1].at.y, body.rows[1][2], body._seed),

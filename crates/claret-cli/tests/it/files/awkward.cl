@@ -24,8 +24,9 @@ typedef struct {
 
 typedef struct { int first; NUMBERED(second) } made;
 
-kernel void fft1D_512(global body_t *bodies, struct header head, global const made *rest) {
-    bodies->ends[1].at.y = head.size;
+kernel void fft1D_512(global body_t *bodies, global const struct header *head,
+                      global const made *rest) {
+    bodies->ends[1].at.y = head->size;
     bodies->rows[1][2] = bodies->Mass;
     bodies->_seed = rest->second1;
 }

@@ -36,11 +36,11 @@ pub struct Header {
 
 claret::kernels! {
     unsafe extern "awkward.cl" {
-        /// `fft1D_512(global body_t *bodies, struct header head, global const made *rest)`
+        /// `fft1D_512(global body_t *bodies, global const struct header *head, global const made *rest)`
         #[link_name = "fft1D_512"]
         pub fn fft1d_512(
             bodies: &mut [Body],
-            head: Header,
+            head: &[Header],
             rest: &[[u8; 8]] as "global const made*",
         );
 
