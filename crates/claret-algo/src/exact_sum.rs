@@ -122,7 +122,7 @@ fn total_of_wide_products<T: Scalar>(
 }
 
 /// Folds what `widen` makes of each element's `term`, which has so many `bytes` that matter.
-/// `W` is made of `u64`s, and this returns them.
+/// `W` is made of up to four `u64`s, and this returns them.
 fn add_up<C: Chain, N: Value, W: Value>(
     queue: &Queue,
     chain: &C,
@@ -130,7 +130,7 @@ fn add_up<C: Chain, N: Value, W: Value>(
     bytes: usize,
     term: impl Fn(ExprOf<C>) -> N::Expr,
     widen: impl FnOnce(N::Expr) -> W::Expr,
-) -> Result<Vec<u64>> {
+) -> Result<[u64; 4]> {
     // SAFETY: the kernels write it.
     let words = Words(unsafe { queue.uninit(Layout::of::<W>().bytes / 8) }?);
     let mut pass = Pass::over(queue, &REDUCE, chain)?;
@@ -148,7 +148,9 @@ fn add_up<C: Chain, N: Value, W: Value>(
         pass.recipe.define("SMALL_INTEGERS", SMALL_INTEGERS);
     }
     reduce::launch(pass)?;
-    queue.download(&words.0)
+    let mut found = [0; 4];
+    queue.read(&words.0, &mut found[..words.0.len()])?;
+    Ok(found)
 }
 
 /// The fields of one value, side by side, so that one read fetches them all.

@@ -48,6 +48,15 @@ pub(crate) struct Pass<'a> {
     pub(crate) bound: usize,
     loaded: Layout,
     folded: Layout,
+    /// A scan's floats may be ten times as far off as a sum's.
+    pub(crate) is_scan: bool,
+}
+
+/// How a running fold groups its parts. See `cl/running.cl`.
+enum Grouping {
+    InTurn,
+    InBlocks,
+    InPairs,
 }
 
 impl<'a> Pass<'a> {
@@ -79,6 +88,7 @@ impl<'a> Pass<'a> {
             bound,
             loaded,
             folded,
+            is_scan: false,
         })
     }
 
@@ -139,6 +149,19 @@ impl<'a> Pass<'a> {
         !self.folded.has_float
     }
 
+    /// The cheapest grouping that keeps the error within the manual's bounds. Those allow a term to
+    /// pass through 167 additions in a sum and 1677 in a scan, of which the tiles take up to 100.
+    fn grouping(&self, tile: usize) -> Grouping {
+        let tuning = self.recipe.tuning();
+        match self.bound / (tuning.units * tuning.tiles.groups_per_unit * tile) {
+            _ if self.is_exact() => Grouping::InTurn,
+            _ if tuning.path == Path::Cpu => Grouping::InPairs,
+            ..768 if self.is_scan => Grouping::InTurn,
+            ..400 => Grouping::InBlocks,
+            _ => Grouping::InPairs,
+        }
+    }
+
     /// Shapes the tile and builds. `rows` comes from the table. If the kernel stages a tile in
     /// local memory, `staged` is the layout of what it keeps of each element.
     pub(crate) fn build(mut self, rows: usize, staged: Option<Layout>) -> Result<Launcher<'a>> {
@@ -171,6 +194,9 @@ impl<'a> Pass<'a> {
             }
         }
         self.recipe.group(group);
+        self.recipe
+            .define("GROUPING", self.grouping(group * rows * pack) as u64);
+        self.recipe.define("IS_SCAN", self.is_scan.into());
         self.recipe.define("ROWS", rows as u64);
         self.recipe.define("PACK", pack as u64);
         let program = self.recipe.build()?;

@@ -2,12 +2,13 @@
 
 use claret::{Queue, Result};
 
-use crate::chain::{Length, previous_or_first};
+use crate::chain::{ExprOf, Length, previous_or_first};
 use crate::collect::{Collected, into_new, written};
 use crate::op::Operation;
 use crate::pass::Pass;
 use crate::recipe::Recipe;
-use crate::scan::{self, SCAN};
+use crate::scan::{self, SCAN, Step};
+use crate::value::Layout;
 use crate::{Chain, Expr, Path, Primitive, Symbolic, Value, constant};
 
 /// Keys that say where runs start.
@@ -43,14 +44,17 @@ pub(crate) fn load<'a, R: Runs, S: Symbolic>(
     }
 }
 
-/// A scan of `values` in which each is loaded and folded after a flag that says if it heads a run.
-pub(crate) fn flagged<'a, C: Chain, O: Operation<C::Item>>(
-    queue: &'a Queue,
+/// A scan as it passes an element, which comes after a flag that says if it heads a run.
+type FlaggedStep<C> = Step<(Expr<bool>, ExprOf<C>), ExprOf<C>>;
+
+/// Runs `pass`, which is over `values`, as a scan that starts afresh at each run.
+pub(crate) fn scan_flagged<'a, C: Chain, O: Operation<C::Item>, S: Symbolic>(
+    mut pass: Pass<'a>,
     values: &'a C,
     runs: &'a impl Runs,
     restarting: &Restarting<O>,
-) -> Result<Pass<'a>> {
-    let mut pass = Pass::over(queue, &SCAN, values)?;
+    emit: impl FnOnce(&mut Recipe<'a>, FlaggedStep<C>) -> S,
+) -> Result<()> {
     let blank = || (constant(false), restarting.0.identity());
     load(
         &mut pass,
@@ -58,8 +62,33 @@ pub(crate) fn flagged<'a, C: Chain, O: Operation<C::Item>>(
         |hook, at, _, is_head| (is_head, values.trace(hook, at).item),
         blank,
     );
-    pass.operation::<(bool, C::Item), (bool, C::Item)>(restarting, |item| item);
-    Ok(pass)
+    // A CPU's compiler packs a flag and an `f32` into one integer register, and then takes four
+    // times as long over each addition.
+    if pass.recipe.tuning().path == Path::Cpu && Layout::of::<C::Item>().has_float {
+        scan_with::<u64, C, O, S>(pass, restarting, emit)
+    } else {
+        scan_with::<bool, C, O, S>(pass, restarting, emit)
+    }
+}
+
+fn scan_with<'a, H: Heads, C: Chain, O: Operation<C::Item>, S: Symbolic>(
+    mut pass: Pass<'a>,
+    restarting: &Restarting<O>,
+    emit: impl FnOnce(&mut Recipe<'a>, FlaggedStep<C>) -> S,
+) -> Result<()> {
+    pass.operation::<(bool, C::Item), (H, C::Item)>(restarting, |(is_head, value)| {
+        (H::of(is_head), value)
+    });
+    scan::run::<(bool, C::Item), (H, C::Item), _>(pass, |hook, step| {
+        let step = Step {
+            at: step.at,
+            before: step.before.1,
+            item: step.item,
+            through: step.through.1,
+            head_limit: step.head_limit,
+        };
+        emit(hook, step)
+    })
 }
 
 /// Scans each run of `values`. With `first` the scan is exclusive.
@@ -72,13 +101,14 @@ pub(crate) fn scan_each<C: Chain>(
 ) -> Result<Collected<C>> {
     let restarting = Restarting(operation);
     into_new(queue, values, |out| {
-        let mut pass = flagged(queue, values, runs, &restarting)?;
+        let mut pass = Pass::over(queue, &SCAN, values)?;
         pass.recipe.output(out, C::Length::ACCESS);
-        scan::run::<(bool, C::Item), (bool, C::Item), _>(pass, |_, step| {
+        pass.is_scan = true;
+        scan_flagged(pass, values, runs, &restarting, |_, step| {
             let Some(first) = first.map(Value::capture) else {
-                return step.through.1;
+                return step.through;
             };
-            let continued = restarting.0.combine(first, step.before.1);
+            let continued = restarting.0.combine(first, step.before);
             step.item.0.select_tuple(first, continued)
         })?;
         written(queue, values)
@@ -92,11 +122,16 @@ pub(crate) struct Restarting<O>(pub(crate) O);
 /// What [`Restarting`] keeps of the heads.
 pub(crate) trait Heads: Primitive {
     const NONE: Self;
+    fn of(is_head: Expr<bool>) -> Expr<Self>;
     fn join(a: Expr<Self>, b: Expr<Self>) -> Expr<Self>;
 }
 
 impl Heads for bool {
     const NONE: Self = false;
+
+    fn of(is_head: Expr<bool>) -> Expr<Self> {
+        is_head
+    }
 
     fn join(a: Expr<Self>, b: Expr<Self>) -> Expr<Self> {
         a | b
@@ -105,6 +140,10 @@ impl Heads for bool {
 
 impl Heads for u64 {
     const NONE: Self = 0;
+
+    fn of(is_head: Expr<bool>) -> Expr<Self> {
+        is_head.cast()
+    }
 
     fn join(a: Expr<Self>, b: Expr<Self>) -> Expr<Self> {
         a + b

@@ -46,7 +46,7 @@ INLINE fold_t scan_one(ulong at, fold_t before, load_t item, ulong limit PARAMS)
 #ifdef starts_run
 
 // Floats are added one by one only until a run is this long.
-#define LONG_RUN 48
+#define LONG_RUN (IS_SCAN ? 1024 : 128)
 
 // Scans whole packs from `*next` until a run starts in one. Returns the fold through those.
 INLINE fold_t scan_long_run(ulong *next, ulong end, fold_t before, ulong limit PARAMS) {
@@ -60,11 +60,13 @@ INLINE fold_t scan_long_run(ulong *next, ulong end, fold_t before, ulong limit P
             heads |= starts_run(at + k);
         if (heads)
             break;
-        fold_t pack = identity();
-        for (ulong k = 0; k < PACK; k++) {
+        fold_t start = before, pack = identity();
+        EACH_OF_PACK {
             load_t item = load_as(at + k, false);
-            before = scan_one(at + k, before, item, limit ARGS);
             pack = combine(pack, summand(item));
+            fold_t through = combine(start, pack);
+            store_one(at + k, emit(at + k, before, item, through, limit) ARGS);
+            before = through;
         }
         add_part(&running, tree, pack, SERIAL ARGS);
         before = running_total(&running ARGS);
@@ -77,19 +79,28 @@ INLINE fold_t scan_long_run(ulong *next, ulong end, fold_t before, ulong limit P
 INLINE fold_t scan_span(ulong at, ulong end, fold_t before, ulong limit PARAMS) {
     if (at == 0 && at < end)
         before = scan_one(at++, before, load_one(0 ARGS), limit ARGS);
+#if EXACT
     // The compiler cuts each side down to what its kind of element needs.
-    for (ulong long_from = at + 1; at < end;) {
-        if (starts_run(at)) {
+    for (; at < end; at++) {
+        if (starts_run(at))
             before = scan_one(at, before, load_as(at, true), limit ARGS);
-            long_from = ++at + LONG_RUN;
-        } else {
+        else
             before = scan_one(at, before, load_as(at, false), limit ARGS);
-            if (++at == long_from && !EXACT) {
-                before = scan_long_run(&at, end, before, limit ARGS);
-                long_from = at + LONG_RUN;
+    }
+#else
+    while (at < end) {
+        // The run may be long already, as one from an earlier span can be.
+        before = scan_long_run(&at, end, before, limit ARGS);
+        for (ulong stop = min(end, at + LONG_RUN); at < stop;) {
+            for (; at < stop && !starts_run(at); at++)
+                before = scan_one(at, before, load_as(at, false), limit ARGS);
+            if (at < stop) {
+                before = scan_one(at, before, load_as(at, true), limit ARGS);
+                stop = min(end, ++at + LONG_RUN);
             }
         }
     }
+#endif
     return before;
 }
 
@@ -111,12 +122,22 @@ INLINE fold_t scan_span(ulong at, ulong end, fold_t before, ulong limit PARAMS) 
         load_t items[PACK];
         output_t results[PACK];
         load_pack(at, end, true, items ARGS);
+#if EXACT
         before = scan_pack(at, end, true, before, items, results, limit ARGS);
-        store_pack(at, end, true, results ARGS);
-        if (!EXACT) {
-            add_part(&running, tree, fold_pack(items ARGS), BLOCK_PACKS ARGS);
-            before = running_total(&running ARGS);
+#else
+        // Float additions are slow to follow each other, so the next pack waits for only one.
+        fold_t start = before, pack = summand(items[0]);
+        EACH_OF_PACK {
+            if (k > 0)
+                pack = combine(pack, summand(items[k]));
+            fold_t through = combine(start, pack);
+            results[k] = emit(at + k, before, items[k], through, limit);
+            before = through;
         }
+        add_part(&running, tree, pack, BLOCK_PACKS ARGS);
+        before = running_total(&running ARGS);
+#endif
+        store_pack(at, end, true, results ARGS);
     }
     for (; at < end; at++)
         before = scan_one(at, before, load_one(at ARGS), limit ARGS);

@@ -117,6 +117,7 @@ pub(crate) fn write<C: Chain>(
     let is_one_kernel = pass.recipe.tuning().path == Path::OnePass;
     let access = if is_one_kernel { access } else { Access::Write };
     pass.recipe.output(out, access);
+    pass.is_scan = true;
     pass.fold(&operation, |hook, at| chain.trace(hook, at).item);
     run::<C::Item, C::Item, _>(pass, |_, step| match first {
         Some(first) => operation.combine(first.capture(), step.before),

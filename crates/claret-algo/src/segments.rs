@@ -13,7 +13,8 @@ use crate::op::{self, Operation};
 use crate::pass::Pass;
 use crate::recipe::Recipe;
 use crate::runs::{self, Restarting, Runs};
-use crate::{Chain, Expr, Index, Reduce, Scalar, Value, constant, scan};
+use crate::scan::SCAN;
+use crate::{Chain, Expr, Index, Reduce, Scalar, Value, constant};
 
 /// Scans and reductions over segments. Segment `k` runs from `offsets[k]` to `offsets[k + 1]`.
 ///
@@ -104,12 +105,12 @@ fn reduce_each<C: Chain<Length = Exact>, I: Index>(
         )
     };
 
-    let pass = runs::flagged(queue, &chain, &heads, &restarting)?;
-    scan::run::<(bool, C::Item), (bool, C::Item), _>(pass, |hook, step| {
-        check_step(hook, !step.item.0, step.before.1, step.item.1);
-        hook.write_when(step.item.0, &ends, step.at - one, step.before.1);
+    let pass = Pass::over(queue, &SCAN, &chain)?;
+    runs::scan_flagged(pass, &chain, &heads, &restarting, |hook, step| {
+        check_step(hook, !step.item.0, step.before, step.item.1);
+        hook.write_when(step.item.0, &ends, step.at - one, step.before);
         let is_last = (step.at + one).eq(len as u64);
-        hook.write_when(is_last, &ends, step.at, step.through.1);
+        hook.write_when(is_last, &ends, step.at, step.through);
         is_last
     })?;
 

@@ -68,9 +68,16 @@ INLINE fold_t fold_group(fold_t value, local fold_t *scratch PARAMS) {
 #define LOAD_IN_RUN(at) load_one(at ARGS)
 #endif
 
+// With a single vector of integers, as PoCL makes, each addition would wait for the one before.
+#if EXACT
+#define INTERLEAVE _Pragma("clang loop interleave_count(4)")
+#else
+#define INTERLEAVE
+#endif
+
 INLINE fold_t fold_serially(ulong start, ulong end PARAMS) {
     fold_t total = identity();
-    for (; start < end; start++)
+    INTERLEAVE for (; start < end; start++)
         total = combine(total, summand(LOAD_IN_RUN(start)));
     return total;
 }
@@ -103,7 +110,7 @@ INLINE fold_t fold_run(ulong start, ulong end PARAMS) {
     for (ulong stop; start < end; start = stop) {
 #if SMALL_INTEGERS
         load_t sum = 0;
-        for (stop = min(end, start + SMALL_INTEGERS); start < stop; start++)
+        INTERLEAVE for (stop = min(end, start + SMALL_INTEGERS); start < stop; start++)
             sum += load_one(start ARGS);
         part = summand(sum);
 #elif COMMUTES

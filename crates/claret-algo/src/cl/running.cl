@@ -3,11 +3,19 @@
 // A float that passes through n additions can be off by n roundings. So parts are folded one after
 // another only within a block, and blocks are folded in pairs, pairs of pairs and so on. The
 // grouping depends on nothing but the number of parts, so every run gives the same bits.
+//
+// The host sets GROUPING to the least that keeps the error within its bound, as each costs a GPU
+// registers: IN_TURN has no blocks, IN_BLOCKS folds the blocks one after another, and IN_PAIRS
+// does all of the above.
+
+#define IN_TURN 0
+#define IN_BLOCKS 1
+#define IN_PAIRS 2
 
 typedef combine_t fold_t;
 
 // The parts in a block, where there is no reason for more.
-#define BLOCK_PARTS 16
+#define BLOCK_PARTS 20
 // Level k of a tree holds the fold of 2^k blocks. The last takes all that reach it.
 #define TREE_LEVELS 16
 
@@ -23,13 +31,15 @@ typedef struct {
 INLINE void start_running(running_t *running, fold_t first PARAMS) {
     running->first = first;
     running->settled = first;
-    running->recent = EXACT ? first : identity();
+    running->recent = GROUPING == IN_TURN ? first : identity();
     running->parts = 0;
     running->blocks = 0;
 }
 
 INLINE fold_t running_total(const running_t *running PARAMS) {
-    return EXACT ? running->recent : combine(running->settled, running->recent);
+    if (GROUPING == IN_TURN)
+        return running->recent;
+    return combine(running->settled, running->recent);
 }
 
 // Adds block `number` to the tree, as a binary counter carries. Returns the fold of all blocks.
@@ -51,10 +61,14 @@ INLINE fold_t add_block(fold_t *tree, ulong number, fold_t block PARAMS) {
 
 INLINE void add_part(running_t *running, fold_t *tree, fold_t part, uint block_parts PARAMS) {
     running->recent = combine(running->recent, part);
-    if (!EXACT && ++running->parts == block_parts) {
+    if (GROUPING == IN_TURN || ++running->parts < block_parts)
+        return;
+    if (GROUPING == IN_BLOCKS) {
+        running->settled = running_total(running ARGS);
+    } else {
         fold_t blocks = add_block(tree, running->blocks++, running->recent ARGS);
         running->settled = combine(running->first, blocks);
-        running->recent = identity();
-        running->parts = 0;
     }
+    running->recent = identity();
+    running->parts = 0;
 }

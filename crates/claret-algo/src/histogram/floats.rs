@@ -83,9 +83,12 @@ impl<T: Scalar> FloatBins<T> {
             whole_part((x - self.start) * argument::<T>(scale) + constant(0.5f32).cast::<T>());
         let edge = argument::<T>(edges.first)
             + nearest.cast::<i32>().cast::<T>() * argument::<T>(edges.step);
-        // This is rounded only once, which cannot change its sign.
-        let operands = [x, argument(edges.denominator), edge].map(Expr::operand);
-        let beyond = Expr::<T>::step("fma($0, $1, -$2)", &operands);
+        // Both halves of `x` have exact products. The difference is exact too, unless it is too
+        // large for the lower half to change its sign.
+        let lower_bits = constant((digits(T::KIND) / 2) as u32);
+        let upper = Expr::<T>::from_bits(x.to_bits() >> lower_bits << lower_bits);
+        let denominator = argument::<T>(edges.denominator);
+        let beyond = (upper * denominator - edge) + (x - upper) * denominator;
         (nearest - beyond.lt(constant(T::ZERO)).cast::<u32>()).min(self.bins - 1)
     }
 
@@ -130,7 +133,8 @@ impl RoundEdges {
         let (first, last) = (whole(start)?, whole(end)?);
         let shared = greatest_common_divisor(last - first, bins.into());
         let denominator = i128::from(bins) / shared;
-        let is_exact = first.abs().max(last.abs()).max(last - first) * denominator <= limit;
+        let is_exact = first.abs().max(last.abs()).max(last - first) * denominator <= limit
+            && denominator <= 1 << (digits(kind) / 2);
         // With more bins an estimate could be nearer to another edge.
         let is_precise = i128::from(bins) <= limit / 32;
         // The least difference between an element and an edge must not underflow.
