@@ -6,7 +6,7 @@ use claret_algo::prelude::*;
 use claret_algo::{Float, Path};
 use skips::{Need, lacks};
 
-use crate::support::{is_simulator, paths, queue};
+use crate::support::{is_simulator, paths, queue, queues};
 
 const PERIOD: usize = 256;
 /// The reference counts in units of 2^-84, of which every term is a whole number.
@@ -158,6 +158,14 @@ fn scans_are_accurate_and_repeat() {
     for case in paths() {
         check_scans::<f32>(&case.queue, quick_length(&case.queue), &case.name);
     }
+}
+
+#[test]
+fn a_gpu_whose_groups_take_thousands_of_tiles_is_as_accurate() {
+    let case = queues().last().unwrap();
+    assert_eq!((case.path, case.group), (Path::Portable, 1));
+    check_sums::<f32>(&case.queue, quick_length(&case.queue), &case.name);
+    check_scans::<f32>(&case.queue, quick_length(&case.queue), &case.name);
 }
 
 #[test]

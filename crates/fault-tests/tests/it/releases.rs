@@ -103,3 +103,29 @@ fn an_event_that_is_still_watched_keeps_its_dropped_queue() {
         driver.assert_no_leaks();
     });
 }
+
+#[test]
+fn a_context_keeps_only_the_latest_shared_programs_that_are_not_in_use() {
+    fake_driver::run(Config::new(), |driver| {
+        let queue = queue();
+        let build = |value: u32| {
+            let source = claret::Program::builder()
+                .text("a.cl", "kernel void a(global int *x) { *x = VALUE; }");
+            source
+                .define("VALUE", value)
+                .shared()
+                .build(queue.context())
+                .unwrap()
+        };
+        let programs = || driver.counts(Kind::Program);
+        let _in_use = build(0).kernel("a").unwrap();
+        for value in 1..=40 {
+            build(value);
+        }
+        // The one in use, the last one, and 32 more.
+        assert_eq!(programs().alive, 34);
+        let created = programs().created;
+        drop([build(0), build(40), build(8)]);
+        assert_eq!(programs().created, created);
+    });
+}
