@@ -59,6 +59,67 @@ fn memory_that_a_held_command_will_write_is_not_handed_out() {
 }
 
 #[test]
+fn memory_that_another_queue_read_is_reused_though_nobody_waits_for_that_queue() {
+    let transfer = queue();
+    let compute = Queue::new(transfer.context()).unwrap();
+    let mut last = compute.zeroed::<u32>(64).unwrap();
+    let pool = transfer.context().pool();
+    for round in 0..40 {
+        let chunk = transfer.filled(round, 64).unwrap();
+        transfer.finish().unwrap();
+        compute.copy(&mut last, &chunk).unwrap();
+        // This lets the device catch up without telling claret.
+        // SAFETY: the queue is alive.
+        unsafe { claret::sys::load().unwrap().clFinish(compute.as_raw()) };
+    }
+    assert_eq!(compute.download(&last).unwrap(), [39; 64]);
+    // A marker that the pool has just added may not have ended when it next looks.
+    assert!(pool.stats().allocated <= 4, "{pool:?}");
+}
+
+#[test]
+fn a_host_that_runs_ahead_of_another_queue_gets_no_more_memory() {
+    if lacks(Need::NativeKernels) {
+        return;
+    }
+    let transfer = queue();
+    let compute = Queue::new(transfer.context()).unwrap();
+    let (release, held) = std::sync::mpsc::channel::<()>();
+    let mut firsts = compute.zeroed::<u8>(8).unwrap();
+    let hold = move |_: (&mut [u8],)| held.recv().unwrap_or_default();
+    compute.run_native((&mut firsts,), hold).unwrap();
+    for round in 0..8 {
+        let mut chunk = transfer.zeroed::<u8>(32 << 20).unwrap();
+        transfer.fill(&mut chunk, round as u8 + 1).unwrap();
+        let mut target = firsts.slice_mut(round..=round).unwrap();
+        compute
+            .copy(&mut target, &chunk.slice(..1).unwrap())
+            .unwrap();
+    }
+    let stats = transfer.context().pool().stats();
+    drop(release);
+    assert_eq!(compute.download(&firsts).unwrap(), [1, 2, 3, 4, 5, 6, 7, 8]);
+    assert_eq!((stats.allocated, stats.reused), (3, 6));
+}
+
+#[test]
+fn an_idle_pool_gives_the_hosts_memory_back() {
+    let queue = queue();
+    if !queue.device().shares_host_memory() {
+        return skip!("the device has memory of its own");
+    }
+    let pool = queue.context().pool();
+    pool.set_limit(1 << 30);
+    drop([(); 4].map(|()| queue.zeroed::<u8>(32 << 20).unwrap()));
+    assert_eq!(pool.stats().idle_bytes, 128 << 20);
+    let start = std::time::Instant::now();
+    while pool.stats().idle_bytes > 64 << 20 && start.elapsed().as_secs() < 60 {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    assert_eq!(pool.stats().idle_bytes, 64 << 20);
+}
+
+#[test]
 fn oclgrind_sees_a_write_just_past_a_size_that_would_be_rounded() {
     const CHILD: &str = "CLARET_TEST_OVERRUN";
     if std::env::var_os(CHILD).is_some() {

@@ -1,5 +1,7 @@
 //! Reuse of freed buffers. Allocating on a GPU costs several times a launch.
 
+mod idle;
+
 use std::collections::{HashMap, VecDeque};
 use std::fmt;
 use std::ptr::null_mut;
@@ -21,12 +23,16 @@ const DEFAULT_SHARE: u64 = 8;
 const MOST_BLOCKS: usize = 4096;
 /// How many of a class's newest blocks an allocation considers.
 const CANDIDATES: usize = 32;
+/// Once a class has this many bytes in two or more blocks, all busy, the host is far ahead of the
+/// device. A new buffer then gets the oldest block, and its commands wait for that block's.
+const MOST_BUSY_BYTES: usize = 64 << 20;
 
 /// The memory of a context's dropped buffers, kept for new ones. See [`Context::pool`].
 ///
 /// Sizes are rounded up by at most an eighth. The pool keeps at most an eighth of the device's
-/// memory unless told otherwise, and empties itself when the device is full. Under Oclgrind it
-/// starts turned off.
+/// memory unless told otherwise, and empties itself when the device is full. On a device that shares
+/// the host's memory, it frees all but 64 MiB of what has been unused for some seconds. Under
+/// Oclgrind it starts turned off.
 ///
 /// ```
 /// let queue = claret::Queue::best()?;
@@ -40,7 +46,8 @@ const CANDIDATES: usize = 32;
 ///
 /// [`Context::pool`]: crate::Context::pool
 pub struct Pool {
-    state: Mutex<State>,
+    state: Arc<Mutex<State>>,
+    holds_host_memory: bool,
     context: Arc<ContextHandle>,
 }
 
@@ -65,6 +72,8 @@ struct State {
     /// By flags and capacity, the oldest first.
     classes: HashMap<(cl_mem_flags, usize), VecDeque<Block>>,
     returns: u64,
+    /// Whether a thread is watching for [`idle`] blocks.
+    is_trimmed: bool,
     stats: PoolStats,
 }
 
@@ -96,7 +105,8 @@ impl Pool {
             ..State::default()
         };
         Self {
-            state: Mutex::new(state),
+            state: Arc::new(Mutex::new(state)),
+            holds_host_memory: context.devices.iter().any(Device::shares_host_memory),
             context: context.clone(),
         }
     }
@@ -129,11 +139,11 @@ impl Pool {
     ) -> Result<(Memory, History)> {
         refuse_fork()?;
         // Inheriting commands that wait for the host could deadlock the new buffer's users.
-        let may_inherit = timeline.in_order && !self.context.may_be_stalled();
+        let can_run = !self.context.may_be_stalled();
         let has_failures = || self.context.failures.load(Ordering::Acquire) > 0;
+        let is_ahead = |stamp: &Stamp| can_run && timeline.in_order && stamp.is_on(timeline);
         let is_ready = |Block { history, .. }: &Block| {
-            (history.conflicts(true))
-                .all(|stamp| may_inherit && stamp.is_on(timeline) || stamp.has_ended())
+            (history.conflicts(true)).all(|stamp| is_ahead(stamp) || stamp.has_ended())
                 && (!has_failures() || history.displaced().iter().all(Stamp::has_ended))
         };
         let mut state = lock(&self.state);
@@ -143,17 +153,45 @@ impl Pool {
         } else {
             size
         };
-        if let Some(class) = state.classes.get_mut(&(flags, capacity))
-            && let Some(age) = class.iter().rev().take(CANDIDATES).position(is_ready)
-            && let Some(block) = class.remove(class.len() - 1 - age)
-        {
+        let (mut block, mut unseen) = (None, Vec::new());
+        if let Some(class) = state.classes.get_mut(&(flags, capacity)) {
+            let age = class.iter().rev().take(CANDIDATES).position(is_ready);
+            if age != Some(0) && can_run {
+                let passed = class.iter().rev().take(age.unwrap_or(CANDIDATES));
+                let users = passed.flat_map(|block| block.history.conflicts(true));
+                for user in users.filter(|user| !is_ahead(user) && !user.is_known_ended()) {
+                    if !unseen
+                        .iter()
+                        .any(|later: &Stamp| later.is_on(&user.timeline))
+                    {
+                        unseen.push(user.clone());
+                    }
+                }
+            }
+            let must_wait =
+                || can_run && !has_failures() && class.len() >= (MOST_BUSY_BYTES / capacity).max(2);
+            block = match age {
+                Some(age) => class.remove(class.len() - 1 - age),
+                None if class.front().is_some_and(is_ready) || must_wait() => class.pop_front(),
+                None => None,
+            };
+        }
+        if block.is_some() {
             state.stats.idle_bytes -= capacity;
             state.stats.idle_buffers -= 1;
             state.stats.reused += 1;
+        } else {
+            state.stats.allocated += 1;
+        }
+        drop(state);
+        for user in unseen {
+            // A command has no event until one is asked for, so its end might never be seen. A
+            // refusal only keeps its block from being reused.
+            let _ = user.event();
+        }
+        if let Some(block) = block {
             return Ok((block.memory, block.history));
         }
-        state.stats.allocated += 1;
-        drop(state);
         // SAFETY: there is no host pointer.
         let allocate = || unsafe { Memory::buffer(&self.context, flags, capacity, null_mut()) };
         let memory = self
@@ -185,6 +223,10 @@ impl Pool {
             .or_default()
             .push_back(block);
         let evicted = state.shrink_to(limit);
+        if self.holds_host_memory && state.stats.idle_bytes > idle::ALWAYS_KEPT && !state.is_trimmed
+        {
+            state.is_trimmed = idle::start_trimming(&self.state, state.returns);
+        }
         drop((state, evicted));
     }
 
@@ -201,13 +243,22 @@ impl Pool {
 impl State {
     /// Removes the oldest blocks, for the caller to free after unlocking.
     fn shrink_to(&mut self, bytes: usize) -> Vec<Block> {
+        let is_over =
+            |stats: &PoolStats| stats.idle_bytes > bytes || stats.idle_buffers > MOST_BLOCKS;
+        match is_over(&self.stats) {
+            true => self.evict_while(|stats, _| is_over(stats)),
+            false => Vec::new(),
+        }
+    }
+
+    /// Removes the oldest block for as long as it passes `test`.
+    fn evict_while(&mut self, test: impl Fn(&PoolStats, &Block) -> bool) -> Vec<Block> {
         let mut evicted = Vec::new();
-        while self.stats.idle_bytes > bytes || self.stats.idle_buffers > MOST_BLOCKS {
+        loop {
             self.classes.retain(|_, class| !class.is_empty());
-            let oldest = self
-                .classes
-                .values_mut()
-                .min_by_key(|class| class.front().map(|block| block.returned));
+            let oldest = (self.classes.values_mut())
+                .min_by_key(|class| class[0].returned)
+                .filter(|class| test(&self.stats, &class[0]));
             let Some(block) = oldest.and_then(VecDeque::pop_front) else {
                 break;
             };
