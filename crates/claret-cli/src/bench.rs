@@ -212,7 +212,7 @@ impl Stopwatch {
         let items = queue.device().compute_units() as usize * per_unit;
         let mut values = queue.zeroed::<u8>(items * lanes as usize * size)?;
         let operations = items as f64 * f64::from(lanes * rounds) * 128.0;
-        // PoCL 7 would choose groups of 4096, whose wide vectors overflow its thread's stack.
+        // On a CPU, the wide vectors of a larger group would not stay in the cache.
         let most = kernel.max_work_group_size(queue.device())?.clamp(1, 128);
         let shape = Shape::items(items).group(1usize << most.ilog2());
         // SAFETY: each item has one element of its own.

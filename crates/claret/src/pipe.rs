@@ -8,6 +8,7 @@ use claret_sys::{self as sys, cl_mem, cl_pipe_info, cl_pipe_properties};
 
 use crate::buffer::Region;
 use crate::element::size_of_element;
+use crate::kernel::LARGEST_ALIGNMENT;
 use crate::order::{Contents, Root};
 use crate::raw::{Memory, Owned, query};
 use crate::typed::{ParameterKind, TypedArg};
@@ -15,6 +16,10 @@ use crate::{
     Access, Answer, Arg, Argument, Context, Device, Element, Error, ErrorKind, MemoryKind,
     MemoryObject, Reference, Result, Slice, Version,
 };
+
+/// A pipe's sizes have 32 bits in the API, and Intel's runtime computes its bytes in as many, with
+/// a header. It allocates whatever that wraps to.
+const LARGEST_PIPE: usize = 4095 << 20;
 
 /// A first-in, first-out store of packets that only kernels can reach. It starts empty.
 ///
@@ -57,20 +62,28 @@ impl<T: Element> Pipe<T> {
     /// # Errors
     ///
     /// [`Unsupported`](ErrorKind::Unsupported) if a device has no pipes, or none for packets this
-    /// large, and if `max_packets` is 0 or more than one allocation can hold.
+    /// large or this strictly aligned. Also if `max_packets` is 0, or its packets take more than
+    /// 4095 MiB or one allocation.
     #[doc(alias = "clCreatePipe")]
     pub fn new(context: &Context, max_packets: usize) -> Result<Self> {
         let packet_size = size_of_element::<T>();
         for device in context.devices() {
             check_packet_size(device, packet_size)?;
         }
+        if align_of::<T>() > LARGEST_ALIGNMENT {
+            let message = format!(
+                "a packet is aligned to {} bytes; a pipe aligns them to at most {LARGEST_ALIGNMENT}",
+                align_of::<T>()
+            );
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
         let size = crate::buffer::allocation_size::<T>(context, max_packets)?;
-        let Ok(count @ 1..) = u32::try_from(max_packets) else {
-            let most = u32::MAX;
+        let most = LARGEST_PIPE / packet_size;
+        if !(1..=most).contains(&max_packets) {
             return Err(Error::invalid(format!(
-                "a pipe holds 1 to {most} packets, not {max_packets}"
+                "a pipe holds 1 to {most} packets of {packet_size} bytes, not {max_packets}"
             )));
-        };
+        }
         let handle = context.handle();
         let flags = sys::CL_MEM_READ_WRITE | sys::CL_MEM_HOST_NO_ACCESS;
         // SAFETY: the context is alive, and its devices have pipes.
@@ -80,7 +93,7 @@ impl<T: Element> Pipe<T> {
                     handle.raw(),
                     flags,
                     packet_size as u32,
-                    count,
+                    max_packets as u32,
                     null(),
                     status,
                 )

@@ -2,6 +2,9 @@
 //! crate's seeded tests both call these.
 
 // These are private to their crates, and need nothing else of them.
+#[allow(dead_code)]
+#[path = "../../claret/src/program/bitcode/mod.rs"]
+mod bitcode;
 #[path = "../../claret/src/program/entry.rs"]
 mod entry;
 #[path = "../../claret/src/program/log.rs"]
@@ -25,6 +28,12 @@ pub fn includes(input: &[u8]) {
     if let Ok(source) = reader.read_bytes("main.cl", input) {
         assert!(source.text().ends_with('\n'));
     }
+}
+
+/// The private memory that a PoCL binary gives the kernel `name`. Any other bytes give none.
+pub fn private_bytes(binary: &[u8], name: &str) -> Option<u64> {
+    let needs = bitcode::needs([binary].into_iter());
+    needs.get(name).map(|needs| needs.private_bytes)
 }
 
 /// An entry to start mutating from.
@@ -57,6 +66,7 @@ pub fn build_log(input: &[u8]) {
     let lines = |text: &str| text.matches('\n').count();
     assert_eq!(lines(&log::locate(log, source)), lines(log));
     assert_eq!(log::locate(log, ""), log);
+    assert_eq!(log::split(&log::join(log, input)), Some((log, input)));
 }
 
 /// A pattern finds a device or says that it finds none, and addresses print as they are read.

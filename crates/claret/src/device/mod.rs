@@ -45,6 +45,9 @@ flags! {
     }
 }
 
+/// No real device is split this many times over.
+const MOST_ANCESTORS: u32 = 64;
+
 /// A processor that runs kernels.
 ///
 /// ```
@@ -124,6 +127,14 @@ impl Device {
     /// `raw` must be a valid device of the OpenCL library that claret opened.
     #[doc(alias = "clRetainDevice")]
     pub unsafe fn from_raw(raw: cl_device_id, reference: Reference) -> Result<Self> {
+        // SAFETY: passed on from the caller.
+        unsafe { Self::adopt(raw, reference, MOST_ANCESTORS) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::from_raw`].
+    unsafe fn adopt(raw: cl_device_id, reference: Reference, most_ancestors: u32) -> Result<Self> {
         if raw.is_null() {
             return Err(Error::invalid("cannot adopt a null cl_device_id"));
         }
@@ -140,7 +151,13 @@ impl Device {
                 .transpose()?;
             match parent.filter(|parent| !parent.is_null() && *parent != raw) {
                 Some(parent) => reference.adopt(raw, |_| {
-                    let parent = Self::from_raw(parent, Reference::Retain)?;
+                    let left = most_ancestors.checked_sub(1).ok_or_else(|| {
+                        let message = format!(
+                            "the driver reports a cycle of parent devices, or more than {MOST_ANCESTORS}"
+                        );
+                        Error::new(crate::ErrorKind::Driver, message)
+                    })?;
+                    let parent = Self::adopt(parent, Reference::Retain, left)?;
                     Self::describe(platform, raw, Some(parent))
                 }),
                 None => Self::describe(platform, raw, None),

@@ -38,6 +38,12 @@ bitflags::bitflags! {
         const DROPS_STRUCT_STORES = 1 << 8;
         /// Some copies and maps of images move the wrong pixels: see `image/rusticl.rs`.
         const MISPLACES_IMAGE_COPIES = 1 << 20;
+        /// A work-group's private memory lies on one thread's stack, unchecked and unreported.
+        const RUNS_GROUPS_ON_A_STACK = 1 << 20;
+        /// It makes sub-buffers of its own, for the last bytes of a sub-buffer that ends off the
+        /// base alignment and for the gaps between sub-buffers. They stay until their parent is
+        /// released, and each slows down every later command on it.
+        const KEEPS_OWN_SUB_BUFFERS = 1 << 21;
     }
 }
 
@@ -66,6 +72,8 @@ impl Quirks {
                 Self::SPINS_FOR_CALLBACKS | Self::SLOW_STATUS | Self::KEEPS_POINTERS,
             ),
             (is_pocl, Self::COMPILES_AT_LAUNCH | Self::SLOW_WAITS),
+            (is_pocl && device.is_cpu(), Self::RUNS_GROUPS_ON_A_STACK),
+            (is_pocl && may_be(major, 7..), Self::KEEPS_OWN_SUB_BUFFERS),
             // PoCL 3.1 is as quiet, but fails nothing unless a wait list does.
             (is_pocl && may_be(major, 4..), Self::HIDES_FAILURES),
             // Seen in 3.1, and gone in 7.

@@ -9,7 +9,9 @@ use crate::element::size_of_element;
 use crate::order::Use;
 use crate::raw::{Memory, Owned};
 use crate::svm::Pointer;
-use crate::{Access, Buffer, DeviceQueue, Element, Result, Sampler, Slice, SliceMut, SliceRef};
+use crate::{
+    Access, Buffer, Device, DeviceQueue, Element, Result, Sampler, Slice, SliceMut, SliceRef,
+};
 
 /// One argument of a launch, for lists that are put together at run time.
 #[derive(Clone, Copy)]
@@ -27,13 +29,48 @@ pub(super) enum Value<'a> {
     Object(&'a Region, &'a Memory, Access),
     Sampler(&'a Sampler),
     Queue(&'a DeviceQueue),
+    /// Something whose type needs a stricter alignment than the device gives it, in bytes.
+    OverAligned {
+        needed: usize,
+        given: usize,
+    },
+}
+
+/// The alignment of OpenCL C's widest types, which is all that drivers give to values, local
+/// memory, pipes, SVM and USM.
+pub(crate) const LARGEST_ALIGNMENT: usize = 128;
+
+/// What even a device of the embedded profile aligns its buffers to.
+const LEAST_BASE_ALIGNMENT: usize = 64;
+
+/// What the start of `region`'s allocation is aligned to on all of its devices.
+fn alignment_of(region: &Region) -> usize {
+    let devices = region.root.context.devices().iter();
+    match region.root.allocation() {
+        Some(_) => LARGEST_ALIGNMENT,
+        None => devices.map(Device::base_alignment).min().unwrap_or(1),
+    }
 }
 
 impl<'a> Argument<'a> {
+    /// Makes the launch fail if `T` needs more alignment than is `given`. For all usual types
+    /// this compiles to nothing.
+    #[inline(always)]
+    fn aligned<T>(self, given: impl FnOnce() -> usize) -> Self {
+        let needed = align_of::<T>();
+        if needed <= LEAST_BASE_ALIGNMENT {
+            return self;
+        }
+        match given() {
+            given if given < needed => Self(Value::OverAligned { needed, given }),
+            _ => self,
+        }
+    }
+
     /// A scalar, a vector or a struct.
     #[inline]
     pub fn value<T: Element>(value: &'a T) -> Self {
-        Self::bytes(bytemuck::bytes_of(value))
+        Self::bytes(bytemuck::bytes_of(value)).aligned::<T>(|| LARGEST_ALIGNMENT)
     }
 
     /// A value given as its bytes.
@@ -72,18 +109,18 @@ impl<'a> Argument<'a> {
     /// [`Device::base_alignment`](crate::Device::base_alignment), or is of SVM or USM.
     #[inline]
     pub fn slice<T: Element>(slice: &'a Slice<T>, access: Access) -> Self {
-        Self(Value::Slice(slice.region(), access))
+        Self(Value::Slice(slice.region(), access)).aligned::<T>(|| alignment_of(slice.region()))
     }
 
     /// A pointer to the start of the whole buffer, for a kernel that also takes
     /// [`Slice::offset`]. This works at any offset.
     #[inline]
     pub fn base<T: Element>(slice: &'a Slice<T>, access: Access) -> Self {
-        Self(Value::Base(slice.region(), access))
+        Self(Value::Base(slice.region(), access)).aligned::<T>(|| alignment_of(slice.region()))
     }
 
     #[inline]
-    pub(crate) fn local_bytes(&self) -> u64 {
+    pub(super) fn local_bytes(&self) -> u64 {
         match self.0 {
             Value::Local(bytes) => bytes as u64,
             _ => 0,
@@ -116,6 +153,7 @@ impl<'a> Argument<'a> {
             | Value::SvmPointer(_)
             | Value::Local(_)
             | Value::Null
+            | Value::OverAligned { .. }
             | Value::Slice(..)
             | Value::Base(..) => {
                 return None;
@@ -157,6 +195,7 @@ impl<'a> Argument<'a> {
             | Value::Local(_)
             | Value::SvmPointer(_)
             | Value::Null
+            | Value::OverAligned { .. }
             | Value::Sampler(_)
             | Value::Queue(_) => None,
         }
@@ -169,6 +208,7 @@ impl fmt::Debug for Argument<'_> {
             Value::Bytes(bytes) => write!(f, "a value of {} bytes", bytes.len()),
             Value::Local(bytes) => write!(f, "{bytes} bytes of local memory"),
             Value::SvmPointer(pointer) => write!(f, "the pointer {:p}", pointer.address),
+            Value::OverAligned { .. } => write!(f, "an over-aligned type"),
             Value::Null => write!(f, "a null pointer"),
             Value::Object(..) => write!(f, "an image or a pipe"),
             Value::Queue(_) => write!(f, "a queue"),
@@ -238,6 +278,7 @@ impl<T: Element> Arg for Local<T> {
     #[inline]
     fn argument(&self) -> Argument<'_> {
         Argument::local(self.len.saturating_mul(size_of_element::<T>()))
+            .aligned::<T>(|| LARGEST_ALIGNMENT)
     }
 }
 

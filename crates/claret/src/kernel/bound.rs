@@ -4,15 +4,16 @@ use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
-use claret_sys::cl_kernel;
+use claret_sys::{CL_KERNEL_LOCAL_MEM_SIZE, cl_kernel};
 use smallvec::SmallVec;
 
 use super::argument::Value;
+use super::planner::Planners;
 use crate::device::Quirks;
 use crate::error::check;
-use crate::raw::{Memory, Owned, SubBuffer};
+use crate::raw::{Memory, Owned, SubBuffer, query};
 use crate::svm::{Pointer, Reachable};
-use crate::{Argument, Result, Version};
+use crate::{Argument, Device, Result, Version};
 
 /// Sub-buffers that a launch must keep until it is enqueued.
 pub(super) type SubBuffers = SmallVec<[Arc<SubBuffer>; 8]>;
@@ -25,6 +26,11 @@ pub(super) struct BoundArguments {
     /// The places that have ever held a pointer, on a driver that [keeps them](Quirks::KEEPS_POINTERS).
     pointer_places: Vec<usize>,
     pub(super) reachable: Reachable,
+    /// The local memory that the source declares itself, if there is a CPU in the context. A GPU's
+    /// driver is left to count it, because NVIDIA's reports a little more than the source has.
+    pub(super) own_local_bytes: u64,
+    /// Kept here, so that one lock serves a launch.
+    pub(super) planners: Planners,
 }
 
 /// A value's bytes have a place of their own, which is kept so that launches do not allocate.
@@ -51,6 +57,19 @@ enum Kind {
 }
 
 impl BoundArguments {
+    /// For a kernel that has had no arguments, which would count as its own local memory.
+    pub(super) fn new(kernel: &Owned<cl_kernel>) -> Self {
+        let (api, raw, name) = (kernel.api(), kernel.raw(), CL_KERNEL_LOCAL_MEM_SIZE);
+        // SAFETY: the objects are alive and of one context, and the query only writes its answer.
+        let ask = |cpu: &Device| unsafe { query::work_group(api, raw, cpu.as_raw(), name) };
+        let cpus = kernel.context().devices.iter().filter(|it| it.is_cpu());
+        Self {
+            // A device that the kernel was not built for refuses.
+            own_local_bytes: cpus.flat_map(ask).next().unwrap_or(0),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn distrust(&mut self) {
         self.distrusted = true;
     }
@@ -120,11 +139,11 @@ impl BoundArguments {
                 Value::Slice(region, _) if region.bytes.is_empty() => None,
                 Value::Slice(region, _) if region.is_whole() => region.root.memory(),
                 Value::Slice(region, _) => {
-                    kept.push(region.root.sub_buffer(region.bytes.clone())?);
+                    kept.push(region.root.sub_buffer_for_kernel(region.bytes.clone())?);
                     kept.last().map(|part| &part.memory)
                 }
                 Value::Object(_, memory, _) => Some(memory),
-                Value::Null | Value::SvmPointer(_) => None,
+                Value::Null | Value::SvmPointer(_) | Value::OverAligned { .. } => None,
             };
             self.set_memory(kernel, index, memory)
         }

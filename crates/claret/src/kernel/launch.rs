@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::argument::Value;
 use super::bound::{BoundArguments, SubBuffers};
+use super::planner::Planners;
 use crate::order::{Command, Enqueue, Root, Use, enqueue_routine};
 use crate::sync::lock;
 use crate::trace::Work;
@@ -106,21 +107,74 @@ impl Kernel {
         if shape.is_empty() {
             return Ok(());
         }
+        // SAFETY: every argument is set and of this context, and the caller vouches for the kernel.
+        unsafe {
+            if self.0.needs_planning {
+                return self.launch_planned(queue, shape, arguments, &mut bound);
+            }
+            match self.launch_routine(queue, shape, arguments) {
+                Some(done) => done,
+                None => self.launch_in_full(queue, arguments, &mut bound, |command, _| {
+                    self.enqueue(command, shape)
+                }),
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::launch_in_full`].
+    #[inline(always)]
+    unsafe fn launch_routine(
+        &self,
+        queue: &Queue,
+        shape: &Shape,
+        arguments: &[Argument<'_>],
+    ) -> Option<Result<()>> {
         let roots = arguments
             .iter()
             .filter_map(Argument::region)
             .map(|(region, access)| (&*region.root, access));
-        // SAFETY: every argument is set and of this context, and the caller vouches for the kernel.
+        // SAFETY: passed on from the caller.
+        unsafe { enqueue_routine(queue, roots, LAUNCH, self.call(shape)) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::launch_in_full`].
+    #[inline(never)]
+    unsafe fn launch_planned(
+        &self,
+        queue: &Queue,
+        shape: &Shape,
+        arguments: &[Argument<'_>],
+        bound: &mut BoundArguments,
+    ) -> Result<()> {
+        let planner = bound.planners.on(self, queue.device())?;
+        let (body, rest) = planner.plan(shape)?;
+        // SAFETY: the parts have the items of `shape`, and the kernel cannot tell them from it.
         unsafe {
-            if !self.0.variants.is_new(queue, shape)
-                && let Some(done) = enqueue_routine(queue, roots, LAUNCH, self.call(shape))
+            if rest.is_none()
+                && !planner.variants.is_new(&body)
+                && let Some(done) = self.launch_routine(queue, &body, arguments)
             {
                 return done;
             }
-            self.launch_in_full(queue, shape, arguments, &mut bound)
+            self.launch_in_full(queue, arguments, bound, |command, planners| {
+                let variants = &mut planners.on(self, queue.device())?.variants;
+                for part in [body].iter().chain(&rest) {
+                    match variants.is_new(part) {
+                        true => self.enqueue_compiling(command, part, || variants.add(part)),
+                        false => self.enqueue(command, part),
+                    }?;
+                }
+                Ok(())
+            })
         }
     }
 
+    /// Claims the memory for `enqueue`.
+    ///
     /// # Safety
     ///
     /// As for [`Self::launch`], and `bound` must have set the arguments.
@@ -128,9 +182,9 @@ impl Kernel {
     unsafe fn launch_in_full(
         &self,
         queue: &Queue,
-        shape: &Shape,
         arguments: &[Argument<'_>],
         bound: &mut BoundArguments,
+        enqueue: impl FnOnce(&mut Command<'_>, &mut Planners) -> Result<()>,
     ) -> Result<()> {
         let (mut uses, reach) = (uses_of(arguments), queue.reach());
         uses.extend(reach.iter().map(|(region, access)| region.used(*access)));
@@ -138,8 +192,7 @@ impl Kernel {
         command.claim(&mut uses)?;
         // SAFETY: the kernel is locked, and claiming has checked the memory's context.
         let _listed = unsafe { bound.reachable.list(&self.0.handle, reach) }?;
-        // SAFETY: every argument is set and claimed, and the caller vouches for the kernel.
-        unsafe { self.enqueue(&mut command, shape) }
+        enqueue(&mut command, &mut bound.planners)
     }
 
     /// Checks a launch and sets its arguments, which stay set while the guard is held.
@@ -179,6 +232,7 @@ impl Kernel {
             return Err(wrong_count(self.parameter_count(), arguments.len()));
         }
         shape.check(queue.device())?;
+        let mut local_bytes = bound.own_local_bytes;
         for (index, argument) in arguments.iter().enumerate() {
             // SAFETY: the argument is checked first, and the caller vouches for its kind.
             let set = unsafe {
@@ -190,15 +244,18 @@ impl Kernel {
                         check_memory(queue, &region.root, access)
                             .and_then(|()| bound.set_memory(kernel, index, region.root.memory()))
                     }
-                    value => check_argument(queue, argument)
-                        .and_then(|()| bound.set(kernel, index, value, kept)),
+                    value => {
+                        local_bytes = local_bytes.saturating_add(argument.local_bytes());
+                        check_argument(queue, argument)
+                            .and_then(|()| bound.set(kernel, index, value, kept))
+                    }
                 }
             };
             if let Err(error) = set {
                 return Err(self.blame(error, index, argument));
             }
         }
-        Ok(())
+        check_local_size(local_bytes, queue.device())
     }
 
     /// # Safety
@@ -206,14 +263,24 @@ impl Kernel {
     /// Every argument must be set, stay so, and be claimed by `command`. The launch must be sound.
     pub(super) unsafe fn enqueue(&self, command: &mut Command<'_>, shape: &Shape) -> Result<()> {
         command.describe(|| Work::Kernel(self.clone(), shape.items));
-        let (queue, variants) = (command.queue(), &self.0.variants);
         // SAFETY: passed on from the caller.
-        unsafe {
-            if !variants.is_new(queue, shape) {
-                return command.enqueue(LAUNCH, self.call(shape));
-            }
-            command.enqueue_compiling(LAUNCH, self.call(shape), || variants.add(queue, shape))
-        }
+        unsafe { command.enqueue(LAUNCH, self.call(shape)) }
+    }
+
+    /// Enqueues a launch that the driver may have to compile. See [`Command::enqueue_compiling`].
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::enqueue`].
+    pub(super) unsafe fn enqueue_compiling(
+        &self,
+        command: &mut Command<'_>,
+        shape: &Shape,
+        covers_later: impl FnOnce(),
+    ) -> Result<()> {
+        command.describe(|| Work::Kernel(self.clone(), shape.items));
+        // SAFETY: passed on from the caller.
+        unsafe { command.enqueue_compiling(LAUNCH, self.call(shape), covers_later) }
     }
 
     /// # Safety
@@ -336,6 +403,13 @@ fn check_argument(queue: &Queue, argument: &Argument<'_>) -> Result<()> {
     let context = queue.context();
     match argument.0 {
         Value::Local(size) => check_local_size(size as u64, queue.device()),
+        Value::OverAligned { needed, given } => Err(Error::new(
+            ErrorKind::Unsupported,
+            format!(
+                "its type is aligned to {needed} bytes, but the device aligns such an argument \
+                 only to {given}; use padding in place of `align({needed})`"
+            ),
+        )),
         Value::Sampler(sampler) => context.check_owns(sampler.context().handle(), "the sampler"),
         Value::Queue(given) => {
             context.check_owns(given.handle.context(), "the device's queue")?;
@@ -352,7 +426,7 @@ fn check_argument(queue: &Queue, argument: &Argument<'_>) -> Result<()> {
 
 /// Some drivers crash, rather than refuse, when a launch asks for too much local memory.
 #[inline]
-pub(crate) fn check_local_size(size: u64, device: &Device) -> Result<()> {
+fn check_local_size(size: u64, device: &Device) -> Result<()> {
     let limit = device.local_mem_size();
     match size <= limit {
         true => Ok(()),

@@ -4,18 +4,18 @@ mod argument;
 mod bound;
 mod launch;
 mod native;
+mod planner;
 mod prepared;
 mod queries;
 mod shape;
-mod variants;
 
 use std::ffi::CString;
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub(crate) use argument::LARGEST_ALIGNMENT;
 pub use argument::{Arg, Args, Argument, Local};
 use claret_sys::{self as sys, cl_kernel};
-pub(crate) use launch::check_local_size;
 pub use native::NativeArgs;
 pub(crate) use prepared::Prepared;
 pub use queries::Parameter;
@@ -56,7 +56,8 @@ struct KernelState {
     declared_names: OnceLock<Vec<&'static str>>,
     /// This lock spans setting the arguments and enqueueing.
     bound: Mutex<bound::BoundArguments>,
-    variants: variants::Variants,
+    /// Whether launches go through a [`planner::Planner`].
+    needs_planning: bool,
     /// Takes the launches that the driver would refuse this one, for the pointers that it has had.
     stand_in: OnceLock<Kernel>,
     program: Program,
@@ -150,13 +151,13 @@ impl Kernel {
             )
         };
         Ok(Self(Arc::new(KernelState {
+            bound: Mutex::new(bound::BoundArguments::new(&handle)),
             handle,
             name: name.strip_prefix(RENAMED).unwrap_or(&name).into(),
             parameter_count: parameter_count as usize,
             declared_names: OnceLock::new(),
-            bound: Mutex::default(),
             stand_in: OnceLock::new(),
-            variants: variants::Variants::new(program.context()),
+            needs_planning: planner::is_needed(program.context()),
             program: program.clone(),
         })))
     }
@@ -181,7 +182,11 @@ impl Kernel {
                     Reference::Retain,
                 )?;
                 let kernel = Self::wrap(&program, Owned::retain(program.context().handle(), raw)?)?;
-                lock(&kernel.0.bound).distrust();
+                let mut bound = lock(&kernel.0.bound);
+                bound.distrust();
+                // The driver has counted whatever arguments it had.
+                bound.own_local_bytes = 0;
+                drop(bound);
                 Ok(kernel)
             })
         }
@@ -214,6 +219,15 @@ impl Kernel {
     #[doc(alias = "CL_KERNEL_PROGRAM")]
     pub fn program(&self) -> &Program {
         &self.0.program
+    }
+
+    /// The compiler's [warnings](Program::warnings) about the kernel's program.
+    ///
+    /// # Errors
+    ///
+    /// If the driver refuses.
+    pub fn warnings(&self) -> Result<String> {
+        self.program().warnings()
     }
 
     /// The kernel's context.

@@ -1,6 +1,7 @@
 //! What else a kernel can do once its arguments are set, besides an ordinary launch.
 
 use std::any::Any;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::bound::SubBuffers;
 use crate::error::check;
@@ -12,6 +13,8 @@ use crate::{Args, Argument, Error, ErrorKind, Extent, Kernel, Queue, Result, Sha
 pub(crate) struct Prepared {
     kernel: Kernel,
     pub(crate) shape: Shape,
+    /// The driver may have yet to compile the kernel for this shape.
+    may_compile: AtomicBool,
     _sub_buffers: SubBuffers,
     _objects: Vec<Box<dyn Any + Send + Sync>>,
 }
@@ -30,10 +33,16 @@ impl Prepared {
     ) -> Result<Self> {
         let (kernel, mut kept) = (kernel.duplicate()?, SubBuffers::new());
         // SAFETY: passed on from the caller.
-        drop(unsafe { kernel.bind(queue, shape, arguments, &mut kept) }?);
+        let mut bound = unsafe { kernel.bind(queue, shape, arguments, &mut kept) }?;
+        let shape = match kernel.0.needs_planning && !shape.is_empty() {
+            true => (bound.planners.on(&kernel, queue.device())?).plan_for_replays(shape)?,
+            false => *shape,
+        };
+        drop(bound);
         Ok(Self {
+            may_compile: AtomicBool::new(kernel.0.needs_planning),
             kernel,
-            shape: *shape,
+            shape,
             _sub_buffers: kept,
             _objects: arguments
                 .iter()
@@ -50,11 +59,16 @@ impl Prepared {
     ///
     /// `command` must have claimed the arguments, and the launch must be sound.
     pub(crate) unsafe fn enqueue(&self, command: &mut Command<'_>) -> Result<()> {
+        let Self { kernel, shape, .. } = self;
+        let compiled = || self.may_compile.store(false, Ordering::Relaxed);
         // SAFETY: every argument is set and stays so, and the caller vouches for the rest.
-        unsafe { self.kernel.enqueue(command, &self.shape) }.map_err(|error| {
-            self.kernel
-                .explain(error, command.queue().device(), &self.shape)
-        })
+        let enqueued = unsafe {
+            match self.may_compile.load(Ordering::Relaxed) {
+                true => kernel.enqueue_compiling(command, shape, compiled),
+                false => kernel.enqueue(command, shape),
+            }
+        };
+        enqueued.map_err(|error| kernel.explain(error, command.queue().device(), shape))
     }
 }
 
@@ -108,7 +122,10 @@ impl Kernel {
             // SAFETY: the closure passes its argument on, every argument is set and claimed, and
             // the caller vouches for the kernel.
             unsafe {
-                let _bound = self.bind(queue, &shape, arguments, &mut kept)?;
+                let mut bound = self.bind(queue, &shape, arguments, &mut kept)?;
+                if self.0.needs_planning {
+                    bound.planners.on(self, queue.device())?.check(&shape)?;
+                }
                 Command::begin(queue, &mut super::launch::uses_of(arguments))?.enqueue(
                     "clEnqueueTask",
                     |at| {

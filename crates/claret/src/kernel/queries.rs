@@ -36,8 +36,7 @@ queries! {
 queries! {
     impl Kernel, by ask_on;
 
-    /// The most items in a work-group of this kernel on `device`.
-    pub fn max_work_group_size(device: &Device) -> usize = CL_KERNEL_WORK_GROUP_SIZE;
+    fn reported_work_group_size(device: &Device) -> usize = CL_KERNEL_WORK_GROUP_SIZE;
     /// The work-group size that the source demands with `reqd_work_group_size`, if it does.
     pub fn required_work_group_size(device: &Device) -> Option<[usize; 3]>
         = CL_KERNEL_COMPILE_WORK_GROUP_SIZE, |size: [usize; 3]| (size != [0; 3]).then_some(size);
@@ -75,6 +74,25 @@ queries! {
 }
 
 impl Kernel {
+    /// The most items in a work-group of this kernel on `device`. On PoCL, which leaves private
+    /// memory out of that, it is no more than fit on the stack of a thread.
+    ///
+    /// # Errors
+    ///
+    /// If `device` is not of the kernel's context, or the driver refuses.
+    #[doc(alias = "CL_KERNEL_WORK_GROUP_SIZE")]
+    pub fn max_work_group_size(&self, device: &Device) -> Result<usize> {
+        let reported = self.reported_work_group_size(device)?;
+        if !self.0.needs_planning {
+            return Ok(reported);
+        }
+        let fitting = lock(&self.0.bound)
+            .planners
+            .on(self, device)?
+            .most_fitting();
+        Ok(reported.min(fitting.max(1)))
+    }
+
     /// The kernel's parameters.
     ///
     /// # Errors

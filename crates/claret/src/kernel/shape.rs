@@ -19,6 +19,12 @@ impl Extent {
         self.sizes
     }
 
+    /// As many axes as this has, of other sizes.
+    pub(super) fn with_sizes(self, mut sizes: [usize; 3]) -> Self {
+        sizes[self.len()..].fill(1);
+        Self { sizes, ..self }
+    }
+
     /// Combines these sizes with a work-group's, axis by axis.
     fn with_group(
         mut self,
@@ -98,7 +104,7 @@ impl fmt::Debug for Extent {
 }
 
 /// The items of a launch. A `usize` or an array converts to exactly that many, in work-groups of
-/// the driver's choice. claret never rounds unless asked.
+/// any size. claret never rounds unless asked.
 ///
 /// ```
 /// use claret::Shape;

@@ -8,8 +8,11 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::Result;
+use super::Root;
+use crate::device::Quirks;
+use crate::info::ExecCapabilities;
 use crate::raw::{Memory, SubBuffer};
+use crate::{Device, Result};
 
 /// With this many, an idle root lets go of those that it can.
 const MOST_WHEN_IDLE: usize = 64;
@@ -54,10 +57,44 @@ impl SubBuffers {
                 self.places.remove(&covered);
             }
         }
+        if self.is_empty() && needs_cover(memory) {
+            self.add(memory, 0..memory.capacity)?;
+        }
+        self.find(&range)
+            .map_or_else(|| self.add(memory, range), Ok)
+    }
+
+    fn add(&mut self, memory: &Memory, range: Range<usize>) -> Result<Arc<SubBuffer>> {
         let previous = self.known.last().map(|(_, previous)| previous.clone());
         let made = Arc::new(memory.sub_buffer(range.clone(), previous)?);
         self.places.insert(range.clone(), self.known.len());
         self.known.push((range, made.clone()));
         Ok(made)
+    }
+}
+
+/// Whether the first sub-buffer is to cover all of `memory`, which leaves PoCL no gaps to make
+/// sub-buffers for. PoCL could copy its stale bytes over a newer sub-buffer's, so this is only for
+/// devices that run in this process, where nothing is ever copied.
+fn needs_cover(memory: &Memory) -> bool {
+    let context = memory.context();
+    let is_in_process = |device: &Device| {
+        (device.execution_capabilities())
+            .is_ok_and(|can| can.contains(ExecCapabilities::NATIVE_KERNEL))
+    };
+    context.has(Quirks::KEEPS_OWN_SUB_BUFFERS) && context.devices.iter().all(is_in_process)
+}
+
+impl Root {
+    /// A sub-buffer that starts as `range` does. A kernel cannot see where it ends, and up to the
+    /// next multiple of the base alignment no other slice's can start.
+    pub(crate) fn sub_buffer_for_kernel(&self, mut range: Range<usize>) -> Result<Arc<SubBuffer>> {
+        if let Some(memory) = self.memory()
+            && memory.context().has(Quirks::KEEPS_OWN_SUB_BUFFERS)
+        {
+            let end = range.end.next_multiple_of(self.context.base_alignment());
+            range.end = end.min(memory.capacity);
+        }
+        self.sub_buffer(range)
     }
 }

@@ -11,7 +11,7 @@ use claret_source::{BuildOption, Reader, Source};
 use super::prebuilt::Prebuilt;
 use super::shared::Recipe;
 use super::twin::PARAMETER_INFO;
-use super::{ProgramCache, ProgramHandle, options_text};
+use super::{ProgramCache, ProgramHandle, log, options_text};
 use crate::error::refuse_fork;
 use crate::trace::{Activity, Span};
 use crate::{Context, Device, Error, Program, Result, Version};
@@ -141,6 +141,9 @@ impl ProgramBuilder {
 
     /// Reads the sources, and loads the program from the cache or compiles it.
     ///
+    /// A source is trusted code: a CPU driver can run its constructors in this process, with no
+    /// launch.
+    ///
     /// # Errors
     ///
     /// [`Build`](crate::ErrorKind::Build), with the compiler's words, if the source does not
@@ -181,6 +184,13 @@ impl ProgramBuilder {
             let program = build(context, &recipe, cache.as_ref(), &replace, &check)?;
             if program.cached_source.is_some() {
                 span.note_cache_hit();
+            }
+            #[cfg(feature = "tracing")]
+            if tracing::enabled!(target: "claret", tracing::Level::WARN)
+                && let Ok(warnings) = program.warnings(&recipe.devices)
+                && !warnings.is_empty()
+            {
+                tracing::warn!(target: "claret", program = &*name, "{warnings}");
             }
             Ok(program)
         };
@@ -319,8 +329,11 @@ fn build(
     })?;
     if let Some(cache) = cache.filter(|cache| cache.is_writable()) {
         for (raw, binary) in program.binaries().unwrap_or_default() {
-            if let Some(device) = recipe.devices.iter().find(|device| device.as_raw() == raw) {
-                cache.store(recipe, device, &binary);
+            if let Some(device) = recipe.devices.iter().find(|device| device.as_raw() == raw)
+                && !binary.is_empty()
+                && let Ok(log) = program.build_log(device)
+            {
+                cache.store(recipe, device, &log::join(&log, &binary));
             }
         }
     }
@@ -328,19 +341,21 @@ fn build(
 }
 
 fn load(context: &Context, recipe: &Recipe, cache: &ProgramCache) -> Option<ProgramHandle> {
-    let binaries = recipe
+    let entries = recipe
         .devices
         .iter()
         .map(|device| cache.load(recipe, device))
         .collect::<Option<Vec<_>>>()?;
-    let binaries: Vec<_> = recipe
-        .devices
-        .iter()
-        .zip(binaries.iter().map(Vec::as_slice))
-        .collect();
+    let (mut logs, mut binaries) = (Vec::new(), Vec::new());
+    for (device, entry) in recipe.devices.iter().zip(&entries) {
+        let (log, binary) = log::split(entry)?;
+        logs.push((device.clone(), log.to_owned()));
+        binaries.push((device, binary));
+    }
     // SAFETY: the cache gives only intact binaries that this user stored from the same driver.
     let mut program = unsafe { ProgramHandle::from_binaries(context.handle(), &binaries) }.ok()?;
     program.build(&recipe.devices, &recipe.options).ok()?;
     program.cached_source = Some(recipe.text.clone());
+    program.cached_logs = logs;
     Some(program)
 }

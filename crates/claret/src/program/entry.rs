@@ -1,8 +1,8 @@
-//! One file of the cache: [`MAGIC`], a checksum of the rest, the key, and the binary.
+//! One file of the cache: [`MAGIC`], a checksum of the rest, the key, and the build's output.
 
 use xxhash_rust::xxh3::xxh3_128;
 
-const MAGIC: &[u8; 8] = b"claret\0\x01";
+const MAGIC: &[u8; 8] = b"claret\0\x02";
 
 pub(super) fn encode(key: &[u8], binary: &[u8]) -> Vec<u8> {
     let body = [key, binary].concat();

@@ -1,5 +1,6 @@
 //! The owner of a `cl_program`, and the calls that make and build one.
 
+use std::collections::HashMap;
 use std::ffi::{CStr, CString};
 use std::ptr::null_mut;
 use std::sync::{Arc, OnceLock};
@@ -15,6 +16,10 @@ pub(crate) struct ProgramHandle {
     handle: Owned<cl_program>,
     /// The text of a program that was loaded from the cache, which its driver has not seen.
     pub(super) cached_source: Option<String>,
+    /// Likewise the log that its build had on each device.
+    pub(super) cached_logs: Vec<(Device, String)>,
+    /// See [`super::bitcode`].
+    pub(super) needs: OnceLock<HashMap<String, super::Needs>>,
     /// See [`super::twin`].
     pub(super) twin: OnceLock<Arc<Self>>,
 }
@@ -24,6 +29,8 @@ impl ProgramHandle {
         Self {
             handle,
             cached_source: None,
+            cached_logs: Vec::new(),
+            needs: OnceLock::new(),
             twin: OnceLock::new(),
         }
     }
@@ -153,6 +160,9 @@ impl ProgramHandle {
     }
 
     pub(super) fn build_log(&self, device: &Device) -> Result<String> {
+        if let Some((_, log)) = self.cached_logs.iter().find(|(built, _)| built == device) {
+            return Ok(log.clone());
+        }
         let (api, raw) = (self.handle.api(), self.raw());
         // SAFETY: both objects are alive, and these queries only write their answers.
         unsafe {
@@ -163,6 +173,18 @@ impl ProgramHandle {
             let source: String = query::program(api, raw, sys::CL_PROGRAM_SOURCE)?;
             Ok(super::log::locate(&log, &source))
         }
+    }
+
+    /// The distinct logs of `devices` that have a warning.
+    pub(super) fn warnings(&self, devices: &[Device]) -> Result<String> {
+        let mut logs = Vec::new();
+        for device in devices {
+            let log = self.build_log(device)?;
+            if log.to_ascii_lowercase().contains("warning") && !logs.contains(&log) {
+                logs.push(log);
+            }
+        }
+        Ok(logs.join("\n").trim().to_owned())
     }
 
     /// The binary for each of the program's devices, empty where it was not built.

@@ -1,8 +1,19 @@
-//! Puts the user's files and lines into a build log whose compiler ignores `#line`, as NVIDIA's does.
+//! Build logs: keeping one with its binary, and putting the user's files and lines into one.
 
 use std::fmt::Write;
 
-/// What that compiler calls the one text that it was given.
+/// What the cache stores for a device: the log's length, the log and the binary.
+pub(super) fn join(log: &str, binary: &[u8]) -> Vec<u8> {
+    [&(log.len() as u64).to_le_bytes(), log.as_bytes(), binary].concat()
+}
+
+pub(super) fn split(joined: &[u8]) -> Option<(&str, &[u8])> {
+    let (length, rest) = joined.split_first_chunk()?;
+    let (log, binary) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
+    Some((str::from_utf8(log).ok()?, binary))
+}
+
+/// What a compiler that ignores `#line`, as NVIDIA's does, calls the one text that it was given.
 pub(super) const WHOLE_TEXT: &str = "<kernel>:";
 
 /// Rewrites each `<kernel>:LINE` of `log` by the `#line` marks of `source`.

@@ -1,6 +1,7 @@
 //! Programs: compiled OpenCL C.
 
 mod background;
+mod bitcode;
 mod builder;
 mod cache;
 mod cache_folder;
@@ -17,6 +18,7 @@ use std::ffi::CString;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use bitcode::Needs;
 pub use builder::ProgramBuilder;
 pub use cache::ProgramCache;
 use claret_sys::{self as sys, cl_program};
@@ -101,7 +103,7 @@ impl Program {
         self.handle.cached_source.is_some()
     }
 
-    /// The compiler's warnings for `device`. A program from the cache has none.
+    /// The compiler's messages for `device`, which hold its warnings. The cache keeps them too.
     ///
     /// # Errors
     ///
@@ -110,6 +112,29 @@ impl Program {
     pub fn build_log(&self, device: &Device) -> Result<String> {
         self.context.check_has(device)?;
         self.handle.build_log(device)
+    }
+
+    /// The build logs that have a warning, of all the program's devices. It is empty if there is
+    /// no warning, whatever else a compiler had to say.
+    ///
+    /// # Errors
+    ///
+    /// If the driver refuses.
+    pub fn warnings(&self) -> Result<String> {
+        self.handle.warnings(&self.devices()?)
+    }
+
+    /// What PoCL's binary tells of the kernel `name`, as the driver spells that.
+    pub(crate) fn needs(&self, name: &str) -> Result<Needs> {
+        let all = match self.handle.needs.get() {
+            Some(all) => all,
+            None => {
+                let binaries = self.handle.binaries()?;
+                let binaries = binaries.iter().map(|(_, binary)| &binary[..]);
+                self.handle.needs.get_or_init(|| bitcode::needs(binaries))
+            }
+        };
+        Ok(all.get(name).copied().unwrap_or_default())
     }
 }
 

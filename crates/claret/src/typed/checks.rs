@@ -61,6 +61,7 @@ pub(super) enum Fact {
     IsPlainData,
     Offset,
     Size,
+    Alignment,
 }
 
 /// How a kernel's parameters are compared.
@@ -204,6 +205,12 @@ impl Checks {
             self.assert((subject, Fact::Offset), &offset);
         }
         self.assert((whole, Fact::Size), &format!("sizeof({name}) == {size}"));
+        // Launches check the alignment of the Rust type, where it is past what all devices give.
+        let most = layout.align.max(crate::kernel::LARGEST_ALIGNMENT);
+        self.assert(
+            (whole, Fact::Alignment),
+            &format!("__alignof__({name}) <= {most}"),
+        );
     }
 
     /// The driver takes the bytes of a `sampler_t` or a `queue_t` for a handle, and argument info

@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 use claret_sys as sys;
 
 use super::description::Declaration;
-use crate::kernel::check_local_size;
 use crate::{Argument, Device, Error, Kernel, Queue, QueueLocal, Result, Shape};
 
 /// The items in a group that claret chooses, which every current GPU runs well.
@@ -20,9 +19,6 @@ pub struct Built {
     group: Option<[usize; 3]>,
     /// Failing that, a group that fits, for each number of dimensions.
     open_groups: [[usize; 3]; 3],
-    /// The local memory that the source declares itself. It is left to a GPU's driver to count,
-    /// because NVIDIA's reports a little more than the source has.
-    own_local_bytes: u64,
 }
 
 /// What the size in a declared shape counts.
@@ -41,10 +37,6 @@ impl Built {
         Ok(Self {
             group: kernel.required_work_group_size(device)?,
             open_groups: OPEN_GROUPS.map(|group| shrink(group, most_items, &most_sides)),
-            own_local_bytes: match device.is_cpu() {
-                true => kernel.local_mem_size(device)?,
-                false => 0,
-            },
             kernel,
         })
     }
@@ -95,12 +87,6 @@ impl Built {
         shape: Shape,
         arguments: &[Argument<'_>],
     ) -> Result<()> {
-        // CPU drivers abort, or overrun their scratch space, instead of refusing the total.
-        let local_bytes = arguments
-            .iter()
-            .map(Argument::local_bytes)
-            .fold(self.own_local_bytes, u64::saturating_add);
-        check_local_size(local_bytes, queue.device()).map_err(|error| self.name_in(error))?;
         // SAFETY: passed on from the caller.
         unsafe { self.kernel.launch(queue, shape, arguments) }
     }

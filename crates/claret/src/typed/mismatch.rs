@@ -128,6 +128,11 @@ pub(super) fn describe(
         }
         Subject::Struct(layout @ CStruct { name, size, .. }) => {
             let problem = match fact {
+                Fact::Alignment => format!(
+                    "`{}` is aligned to more than {} bytes in the source, but not in Rust",
+                    layout.name,
+                    layout.align.max(crate::kernel::LARGEST_ALIGNMENT)
+                ),
                 Fact::Exists => format!(
                     "the source does not define the type `{name}`; define it there, or give the Rust struct \
                      `#[element(define)]` or `#[element(name = \"...\")]`"

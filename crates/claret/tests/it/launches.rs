@@ -33,6 +33,56 @@ fn a_new_buffer_at_a_freed_handle_is_set_again() {
 }
 
 #[test]
+fn local_memory_that_fits_only_piece_by_piece_is_refused() {
+    let queue = queue();
+    let half = queue.device().local_mem_size() as usize / 2;
+    let source = "kernel void k(global char *x, local char *a, local char *b) {
+        local char own[OWN];
+        own[x[0]] = a[x[1]] = b[x[2]] = 1;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        x[0] = own[x[3]];
+    }";
+    let program = claret::Program::builder()
+        .text("k.cl", source)
+        .define("OWN", half);
+    let kernel = program.build(queue.context()).unwrap().kernel("k").unwrap();
+    let mut x = queue.zeroed::<i8>(4).unwrap();
+    let mut launch = |bytes| {
+        let arguments = (&mut x, Local::<i8>::new(bytes), Local::<i8>::new(bytes));
+        unsafe { kernel.launch(&queue, 1, arguments) }.and_then(|()| queue.finish())
+    };
+    assert_error(launch(half + 1), ErrorKind::OutOfMemory, &["local memory"]);
+    // A GPU's driver counts the kernel's own, and may refuse in its own words.
+    launch(half).unwrap_err();
+    launch(16).unwrap();
+    assert_eq!(queue.download(&x).unwrap()[0], 1);
+}
+
+#[test]
+fn windows_of_odd_lengths_and_commands_on_their_buffer_see_each_other() {
+    if lacks(Need::Version(1, 1)) {
+        return;
+    }
+    let queue = queue();
+    let (add, step) = (kernel(&queue, "add"), queue.device().base_alignment() / 4);
+    let mut expected = vec![0u32; 150 * step + 3];
+    let mut table = queue.upload(&expected).unwrap();
+    for window in 0..150 {
+        let range = window * step..window * step + step + 3;
+        let mut slice = table.slice_mut(range.clone()).unwrap();
+        unsafe { add.launch(&queue, step + 3, (&mut slice, 1u32)) }.unwrap();
+        assert_eq!(slice.object().unwrap().size().unwrap(), 4 * (step + 3));
+        expected[range.clone()].iter_mut().for_each(|sum| *sum += 1);
+        expected[range.end - 1] = 7;
+        queue
+            .fill(&mut slice.slice_mut(step + 2..).unwrap(), 7)
+            .unwrap();
+        queue.finish().unwrap();
+    }
+    assert_eq!(queue.download(&table).unwrap(), expected);
+}
+
+#[test]
 fn items_have_their_ids_in_one_to_three_dimensions() {
     if lacks(Need::GroupsOf(64)) {
         return;
@@ -282,13 +332,16 @@ fn a_buffer_that_is_never_idle_keeps_a_bounded_number_of_sub_buffers() {
                 unsafe { add.launch(&queue, step, (row, 1u32)) }.unwrap();
             }
         };
+        add_to_rows(1);
+        // On PoCL 7 the first comes after one that covers the whole buffer.
+        let first = driver.calls("clCreateSubBuffer");
         (0..2).for_each(|_| add_to_rows(100));
-        assert_eq!(driver.calls("clCreateSubBuffer"), 100);
+        assert_eq!(driver.calls("clCreateSubBuffer"), first + 99);
         add_to_rows(2500);
         let alive =
             driver.calls("clCreateSubBuffer") + releases - driver.calls("clReleaseMemObject");
         assert!(alive <= 1024, "{alive} sub-buffers are alive");
-        let expected = [vec![3; 100 * step], vec![1; 2400 * step]].concat();
+        let expected = [vec![4; step], vec![3; 99 * step], vec![1; 2400 * step]].concat();
         assert!(queue.download(&x).unwrap() == expected);
     });
 }

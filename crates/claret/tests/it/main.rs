@@ -1,10 +1,12 @@
 //! claret's public API, on the driver that the environment selects.
 
+mod alignment;
 mod buffers;
 mod common;
 mod devices;
 mod events;
 mod futures;
+mod groups;
 mod images;
 mod integrations;
 mod launches;

@@ -112,6 +112,33 @@ fn the_cache_serves_a_second_build_but_never_a_stale_one() {
 }
 
 #[test]
+fn warnings_are_told_from_other_messages_and_outlast_the_cache() {
+    let (queue, folder) = (queue(), tempfile::tempdir().unwrap());
+    let build = |head: &str| {
+        let source = format!("{head}\nkernel void idle(int n) {{}}");
+        let builder = Program::builder().text("idle.cl", source);
+        let builder = builder.cache(Some(ProgramCache::at(folder.path())));
+        builder.build(queue.context()).unwrap()
+    };
+    assert_eq!(build("").warnings().unwrap(), "");
+    if queue.device().platform().name() == "rusticl" {
+        return skip!("the driver keeps no log of a good build");
+    }
+    // A driver's own cache may not keep logs, so the code is new to it.
+    let head = format!("#warning mind the gap\ntypedef int t{};", fastrand::u64(..));
+    let (compiled, loaded) = (build(&head), build(&head));
+    assert!(loaded.is_from_cache() && !compiled.is_from_cache());
+    let warnings = compiled.warnings().unwrap();
+    assert!(
+        warnings.contains("mind the gap") && warnings.contains("idle.cl:1"),
+        "{warnings}"
+    );
+    assert_eq!(loaded.kernel("idle").unwrap().warnings().unwrap(), warnings);
+    let [first, second] = [compiled, loaded].map(|it| it.build_log(queue.device()).unwrap());
+    assert_eq!(first, second);
+}
+
+#[test]
 fn a_header_named_by_a_macro_is_never_stale() {
     let (queue, folder) = (queue(), tempfile::tempdir().unwrap());
     let source = format!("#define NAME \"value.h\"\n#include NAME\n{ANSWER}");

@@ -46,6 +46,23 @@ fn cache_entries() {
 }
 
 #[test]
+fn bitcode() {
+    let queue = claret::Queue::best().unwrap();
+    if queue.device().platform().name() != "Portable Computing Language" {
+        return skips::skip!("this is about PoCL on a CPU");
+    }
+    let source = "kernel void k(global int *x) { int a[100]; a[x[0]] = x[1]; x[2] = a[x[3]]; }";
+    let program = claret::Program::builder().text("k.cl", source);
+    let mut binaries = program.build(queue.context()).unwrap().binaries().unwrap();
+    let (_, mut binary) = binaries.remove(0);
+    assert_eq!(fault_tests::private_bytes(&binary, "k"), Some(400));
+    // The machine code comes after the bitcode.
+    binary.truncate(binary.windows(4).position(|it| it == b"\x7fELF").unwrap());
+    let survives = |input: &[u8]| _ = fault_tests::private_bytes(input, "k");
+    mutate(survives, 2000, &[&binary]);
+}
+
+#[test]
 fn versions() {
     let samples: &[&[u8]] = &[b"OpenCL 3.0 CUDA 13.0.84", b"OpenCL C 1.2-beta(7)", b"2.1."];
     mutate(fault_tests::version, 20_000, samples);

@@ -59,6 +59,25 @@ fn a_poisoned_pipe_works_again_once_it_is_reset() {
 }
 
 #[test]
+fn a_pipe_whose_bytes_would_wrap_in_32_bits_is_refused() {
+    let queue = queue();
+    if supported(Need::Pipes, Pipe::<u32>::new(queue.context(), 1)).is_none() {
+        return;
+    }
+    // The second fits until Intel's runtime adds its header.
+    for packets in [1 << 30, (1 << 30) - 24] {
+        let error = Pipe::<u32>::new(queue.context(), packets).unwrap_err();
+        match 4 * packets as u64 <= queue.device().max_alloc_size() {
+            true => assert!(
+                error.to_string().contains("1 to 1073479680 packets"),
+                "{error}"
+            ),
+            false => assert_eq!(error.kind(), ErrorKind::OutOfMemory),
+        }
+    }
+}
+
+#[test]
 fn a_pipe_tells_its_sizes_and_refuses_those_past_the_limits() {
     fake_driver::run(Config::new().optional_features(), |_| {
         let queue = queue();
