@@ -91,9 +91,12 @@ fn an_event_that_is_still_watched_keeps_its_dropped_queue() {
     // claret holds no queue of an unknown platform for the sake of exit.
     let config = Config::new()
         .answer(claret::sys::CL_PLATFORM_NAME, "Unknown\0")
-        .events_need_their_queue();
+        .events_need_their_queue()
+        .delayed();
     fake_driver::run(config, |driver| {
         let context = queue().context().clone();
+        // Pooled memory would keep the queue.
+        context.pool().set_limit(0);
         for _ in 0..20 {
             let queue = Queue::new(&context).unwrap();
             let mut numbers = queue.zeroed::<u32>(1 << 18).unwrap();
