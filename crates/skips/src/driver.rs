@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 
 use claret::sys::*;
-use claret::{Context, Device};
+use claret::{Context, Device, Queue};
 
 pub struct Driver {
     cl: &'static Core,
@@ -89,6 +89,17 @@ impl Driver {
     pub fn can_split(&self, how: cl_device_partition_property) -> bool {
         let ways = self.bytes(CL_DEVICE_PARTITION_PROPERTIES);
         (ways.chunks_exact(size_of_val(&how))).any(|way| way == how.to_ne_bytes())
+    }
+
+    pub fn counts_maps(&self) -> bool {
+        let queue = Queue::new(&Context::new(&self.device).unwrap()).unwrap();
+        let buffer = queue.upload(&[0u8]).unwrap();
+        let (memory, _mapped) = (buffer.object().unwrap(), queue.map(&buffer).unwrap());
+        // SAFETY: the buffer is alive, and `answer` passes memory of the size that it states.
+        let count = answer(|size, value, needed| unsafe {
+            (self.cl).clGetMemObjectInfo(memory.as_raw(), CL_MEM_MAP_COUNT, size, value, needed)
+        });
+        number(&count) > 0
     }
 
     pub fn has_2d_format(&self, order: cl_channel_order, channel: cl_channel_type) -> bool {

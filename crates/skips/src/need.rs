@@ -25,6 +25,8 @@ pub enum Need {
     Snorm16Images,
     Images2dOverBuffers,
     Memory(Storage),
+    /// Answers to `CL_MEM_MAP_COUNT` other than 0. The specification leaves it to debugging.
+    MapCounts,
     Pipes,
     OutOfOrderQueues,
     DeviceQueues,
@@ -109,6 +111,7 @@ impl Need {
                 has_usm(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL)
             }
             Self::Memory(_) => true,
+            Self::MapCounts => driver.counts_maps(),
             // Pipes are part of every OpenCL 2, and optional from 3.0.
             Self::Pipes => from(2, 0) && (!from(3, 0) || is_set(CL_DEVICE_PIPE_SUPPORT)),
             Self::DeviceQueues => from(2, 0) && is_set(CL_DEVICE_MAX_ON_DEVICE_QUEUES),
@@ -127,7 +130,7 @@ impl Need {
             Self::SuggestedGroups => {
                 from(3, 1) || driver.has_extension("cl_khr_suggested_local_work_size")
             }
-            Self::EqualSplits => from(1, 2) && driver.can_split(CL_DEVICE_PARTITION_EQUALLY),
+            Self::EqualSplits => from(1, 2) && driver.number(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) > 1 && driver.can_split(CL_DEVICE_PARTITION_EQUALLY),
             Self::SplitsByCounts => from(1, 2) && driver.can_split(CL_DEVICE_PARTITION_BY_COUNTS),
             Self::HostTimer => {
                 from(2, 1) && driver.platform_number(CL_PLATFORM_HOST_TIMER_RESOLUTION) != 0
@@ -151,6 +154,7 @@ impl fmt::Display for Need {
             Self::ReadWriteImages => "read-write images",
             Self::Snorm16Images => "images of signed normalised 16-bit channels",
             Self::Images2dOverBuffers => "2D images over buffers",
+            Self::MapCounts => "count of maps",
             Self::Pipes => "pipes",
             Self::OutOfOrderQueues => "out-of-order queues",
             Self::DeviceQueues => "queues on the device",

@@ -37,13 +37,15 @@ bitflags::bitflags! {
         /// See [`CompilerBug::DropsStructStores`].
         const DROPS_STRUCT_STORES = 1 << 8;
         /// Some copies and maps of images move the wrong pixels: see `image/rusticl.rs`.
-        const MISPLACES_IMAGE_COPIES = 1 << 20;
+        const MISPLACES_IMAGE_COPIES = 1 << 28;
         /// A work-group's private memory lies on one thread's stack, unchecked and unreported.
         const RUNS_GROUPS_ON_A_STACK = 1 << 20;
         /// It makes sub-buffers of its own, for the last bytes of a sub-buffer that ends off the
         /// base alignment and for the gaps between sub-buffers. They stay until their parent is
         /// released, and each slows down every later command on it.
         const KEEPS_OWN_SUB_BUFFERS = 1 << 21;
+        /// A command of a queue without profiling has times of 0, where the query should fail.
+        const TIMES_WITHOUT_PROFILING = 1 << 29;
     }
 }
 
@@ -78,7 +80,10 @@ impl Quirks {
             (is_pocl && may_be(major, 4..), Self::HIDES_FAILURES),
             // Seen in 3.1, and gone in 7.
             (is_pocl && may_be(major, ..7), Self::CANNOT_FILL_OVER_BUFFER),
-            (platform == "rusticl", Self::MISPLACES_IMAGE_COPIES),
+            (
+                platform == "rusticl",
+                Self::MISPLACES_IMAGE_COPIES | Self::TIMES_WITHOUT_PROFILING,
+            ),
             // Seen in 25.0, and gone in 26.1.
             (
                 platform == "rusticl" && version.is_none_or(|it| it < Version::new(26, 1)),

@@ -187,6 +187,12 @@ impl EventHandle {
     pub(crate) fn time(&self, stage: sys::cl_profiling_info) -> Result<u64> {
         // SAFETY: the event is alive, and these queries only write their answers.
         let time: u64 = unsafe { query::profile(self.context().api, self.raw, stage) }?;
+        if time == 0 && self.context().has(Quirks::TIMES_WITHOUT_PROFILING) {
+            check(
+                "clGetEventProfilingInfo",
+                sys::CL_PROFILING_INFO_NOT_AVAILABLE,
+            )?;
+        }
         Ok(match self.context().has(Quirks::PROFILES_IN_TICKS) {
             true => u64::try_from(u128::from(time) * 125 / 3).unwrap_or(u64::MAX),
             false => time,

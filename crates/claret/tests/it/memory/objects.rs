@@ -45,6 +45,9 @@ fn a_sub_buffer_tells_its_offset_and_its_parent() {
 
 #[test]
 fn the_drivers_map_count_follows_the_guards() {
+    if lacks(Need::MapCounts) {
+        return;
+    }
     let queue = queue();
     let numbers = queue.upload(&[1u8]).unwrap();
     let view = queue.map(&numbers).unwrap();

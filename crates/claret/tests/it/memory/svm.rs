@@ -107,7 +107,9 @@ fn a_kernel_follows_a_list_that_the_host_linked() {
     let queue = queue();
     let source = "typedef struct node { global struct node *next; global uint *value; } node;
         kernel void walk(global const node *at) {
-            for (uint step = 1; at; at = at->next) *at->value = step++;
+            uint step = 1;
+            // Mesa 26.1's llvmpipe reads through a null pointer if the test comes before the body.
+            do *at->value = step++; while ((at = at->next));
         }";
     let walk = build(&queue, source, "walk");
     for storage in supported(&queue, ADDRESSED) {

@@ -99,6 +99,7 @@ fn a_driver_of_each_version_answers_all_that_is_asked_of_it() {
         // The fake driver refuses by version alone the queries that these share with later ones.
         let config = Config::new()
             .without_extension("cl_khr_image2d_from_buffer")
+            .without_extension("cl_khr_extended_versioning")
             .without_extension("cl_khr_il_program");
         fake_driver::run(config.version(major, minor), |_| {
             let device = Device::best().unwrap();
