@@ -11,6 +11,8 @@ pub(crate) struct Tiles {
     pub(crate) reduce_rows: usize,
     pub(crate) scan_rows: usize,
     pub(crate) select_rows: usize,
+    /// The keys of 32 bits that an item holds in the portable radix sort, if local memory allows.
+    pub(crate) sort_rows: usize,
     /// How many work-groups a compute unit gets, where each takes a span of tiles.
     pub(crate) groups_per_unit: usize,
     /// Fewer light elements than this are not worth another work-group.
@@ -36,6 +38,7 @@ const DEFAULT: Tiles = Tiles {
     reduce_rows: 4,
     scan_rows: 1,
     select_rows: 4,
+    sort_rows: 32,
     groups_per_unit: 8,
     least_span: 1,
     map_by_item: false,
@@ -47,6 +50,7 @@ const CPU: Tiles = Tiles {
     reduce_rows: 1,
     scan_rows: 1,
     select_rows: 1,
+    sort_rows: 1,
     groups_per_unit: 4,
     least_span: 1 << 15,
     map_by_item: false,

@@ -130,7 +130,11 @@ impl Need {
             Self::SuggestedGroups => {
                 from(3, 1) || driver.has_extension("cl_khr_suggested_local_work_size")
             }
-            Self::EqualSplits => from(1, 2) && driver.number(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) > 1 && driver.can_split(CL_DEVICE_PARTITION_EQUALLY),
+            Self::EqualSplits => {
+                from(1, 2)
+                    && driver.number(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) > 1
+                    && driver.can_split(CL_DEVICE_PARTITION_EQUALLY)
+            }
             Self::SplitsByCounts => from(1, 2) && driver.can_split(CL_DEVICE_PARTITION_BY_COUNTS),
             Self::HostTimer => {
                 from(2, 1) && driver.platform_number(CL_PLATFORM_HOST_TIMER_RESOLUTION) != 0

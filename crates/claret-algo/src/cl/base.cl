@@ -24,6 +24,8 @@
 #else
 #define FIELD
 #endif
+// A pointer as an operand of inline PTX, which cuts it to size again in a 32-bit process.
+#define ADDRESS(pointer) "l"((ulong)(size_t)(pointer))
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
 #define ITEM ((uint)get_local_id(0))

@@ -13,7 +13,7 @@ INLINE uint take_tile(board_t board, ulong token, local uint *shared PARAMS) {
     ulong ahead = SPAN_START(TILE);
 #define PREFETCH(field, T, buffer)                                                                 \
     for (uint at = ITEM * (128 / sizeof(T)); at < TILE; at += GROUP * (128 / sizeof(T)))           \
-        __asm__ volatile("prefetch.global.L2 [%0];" ::"l"((ulong)(buffer + ahead + at)));
+        __asm__ volatile("prefetch.global.L2 [%0];" ::ADDRESS(buffer + ahead + at));
     if (ahead + TILE <= extent()) {
         INPUTS(PREFETCH)
     }

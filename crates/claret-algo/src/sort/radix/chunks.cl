@@ -1,11 +1,11 @@
 // The radix sort in which no work-group waits for another. Each pass counts the digits of every
 // chunk, and then lets every chunk scatter its rows. A later file has those steps.
 //
-// `counts` has a row of DIGITS for each chunk, and then one for the totals.
+// `counts` has a row of DIGITS for each `span` chunks, and then one for the totals.
 
 #define PASS_PARAMS                                                                                \
     BATON, TABLE(data), TABLE(spare), ulong len, ulong chunk, global const uint *findings,         \
-        global index_t *counts, ulong flip, uint pass
+        global index_t *counts, ulong flip, uint span, uint pass
 #define HAS_WORK (take_baton(baton, leg) && is_needed(*findings, pass))
 
 // Looks at the keys from `start` to `end`, but stops once there is no more to learn.

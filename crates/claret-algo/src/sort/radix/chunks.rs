@@ -20,6 +20,7 @@ static TILES: Module = Module {
         PLAN,
         SHARED_DIGITS,
         CHUNKS,
+        cl!("tile_counts.cl"),
         cl!("tiles.cl"),
     ],
     kernels: &["survey", "count_digits", "sum_counts", "scatter", "settle"],
@@ -47,82 +48,131 @@ static SERIAL: Module = Module {
     ],
 };
 
-/// The rows of a tile for each work-item.
-const ROWS: usize = 15;
 /// A lone work-item is done with this many rows before a dozen launches would be.
 const MOST_ALONE: usize = 1 << 16;
 /// A work-item's chunk has at least this many rows, so that the counts take little room beside it.
 const LEAST_SERIAL_CHUNK: usize = 1 << 15;
 
+/// How the rows are shared out among work-groups.
+#[derive(Clone, Copy)]
+struct Split {
+    /// The rows that one work-group scatters.
+    chunk: u64,
+    chunks: usize,
+    /// The chunks that one work-group counts.
+    span: u32,
+}
+
 pub(super) fn run(sort: &Sort<'_>) -> Result<()> {
-    let group = fitting_group(sort);
-    let mut recipe = sort.recipe(if group > 1 { &TILES } else { &SERIAL }, group);
-    recipe.define("ROWS", ROWS as u64);
+    match fitting_tile(sort) {
+        Some((group, rows)) => run_in_tiles(sort, group, rows),
+        None => run_serially(sort),
+    }
+}
+
+/// The items of a work-group and the rows of each, for the largest tile that local memory holds.
+fn fitting_tile(sort: &Sort<'_>) -> Option<(usize, usize)> {
+    let data = &sort.data;
+    let row_bytes = match data.words() {
+        0 | 1 => data.widest(),
+        _ => data.key.size().max(4),
+    };
+    let wanted_rows = sort.tuning.tiles.sort_rows * 4 / row_bytes.max(4);
+    let room = (sort.tuning.local_bytes).saturating_sub(DIGITS * sort.index_bytes() + 64);
+    let groups = (1..=sort.tuning.group.min(DIGITS).ilog2()).rev();
+    groups.map(|power| 1usize << power).find_map(|group| {
+        // The scan's scratch takes up to two words an item, and a team of 16 items has counters.
+        let room = room.checked_sub(8 * group)?;
+        let rows = wanted_rows.min(room / (group * row_bytes));
+        (group.div_ceil(16) * 4 * DIGITS <= room && rows >= 8).then_some((group, rows))
+    })
+}
+
+fn run_in_tiles(sort: &Sort<'_>, group: usize, rows: usize) -> Result<()> {
+    let (data, mut recipe) = (&sort.data, sort.recipe(&TILES, group));
+    // The counts take at most a tenth of what the rows do, and a span needs as many as a chunk.
+    let least_span =
+        (20 * DIGITS * sort.index_bytes()).div_ceil(data.key.size() + data.value_bytes);
+    let tiles = least_span.div_ceil(group * rows);
+    recipe.define("ROWS", rows as u64);
+    recipe.define("LONG_CHUNKS", (tiles > 1).into());
     let program = recipe.build()?;
+    let chunk = tiles * program.group() * rows;
+    let chunks = data.len.div_ceil(chunk);
+    // A span counts its digits in 32 bits.
+    let span = chunks
+        .div_ceil(sort.tuning.tiles.groups_per_unit * sort.tuning.units)
+        .min((1 << 30) / chunk);
+    let split = Split {
+        chunk: chunk as u64,
+        chunks,
+        span: span as u32,
+    };
+    let room = Spare::new(sort.queue, data)?;
+    run_passes(
+        sort,
+        &program,
+        &room.like(data, Access::Write),
+        split,
+        false,
+    )
+}
+
+fn run_serially(sort: &Sort<'_>) -> Result<()> {
+    let program = sort.recipe(&SERIAL, 1).build()?;
     let room = Spare::new(sort.queue, &sort.data)?;
     let spare = room.like(&sort.data, Access::Write);
-    if group == 1 && sort.data.len <= MOST_ALONE {
+    if sort.data.len <= MOST_ALONE {
         let rest = [Argument::value(&sort.len), Argument::value(&sort.flip)];
         let arguments = [&sort.data.arguments()[..], &spare.arguments(), &rest].concat();
         // SAFETY: both tables have `len` rows, and each pass moves every row to a place below that.
         return unsafe { program.launch("sort_alone", 1, &arguments) };
     }
-    let tile = program.group() * ROWS;
-    // The counts take at most a tenth of what the chunk's rows do.
-    let least_chunk =
-        (10 * DIGITS * sort.index_bytes()).div_ceil(sort.data.key.size() + sort.data.value_bytes);
-    let (unit, least_chunk) = if group > 1 {
-        (tile, least_chunk)
-    } else {
-        (64, LEAST_SERIAL_CHUNK)
+    let wanted = (sort.data.len / LEAST_SERIAL_CHUNK).clamp(1, 4 * sort.tuning.units);
+    let (chunk, chunks) = sort.chunks(wanted, 64);
+    let split = Split {
+        chunk,
+        chunks,
+        span: 1,
     };
-    let wanted = (sort.data.len / least_chunk).clamp(1, 4 * sort.tuning.units);
-    run_passes(
-        sort,
-        &program,
-        &spare,
-        sort.chunks(wanted, unit),
-        group == 1,
-    )
-}
-
-/// The largest work-group, up to the tuning's, whose tile fits in local memory.
-fn fitting_group(sort: &Sort<'_>) -> usize {
-    // A tag, nine counters and the scan's scratch, or else the widest column.
-    let item_bytes = (4 * ROWS + 36).max(ROWS * sort.data.widest()) + 8;
-    let room = sort
-        .tuning
-        .local_bytes
-        .saturating_sub(DIGITS * sort.index_bytes() + 64);
-    1 << (room / item_bytes)
-        .clamp(1, sort.tuning.group.min(DIGITS))
-        .ilog2()
+    run_passes(sort, &program, &spare, split, true)
 }
 
 fn run_passes(
     sort: &Sort<'_>,
     program: &Program<'_>,
     spare: &Table<'_>,
-    (chunk, chunks): (u64, usize),
+    Split {
+        chunk,
+        chunks,
+        span,
+    }: Split,
     is_serial: bool,
 ) -> Result<()> {
+    let (spans, span_rows) = (chunks.div_ceil(span as usize), chunk * u64::from(span));
+    let count_rows = spans + 1 + if is_serial { 0 } else { chunks };
     let mut findings = sort.queue.zeroed::<u32>(1)?;
     // SAFETY: the kernels that count write each row of it before a later one reads that.
     let counts = unsafe {
         sort.queue
-            .uninit::<u8>((chunks + 1) * DIGITS * sort.index_bytes())
+            .uninit::<u8>(count_rows * DIGITS * sort.index_bytes())
     }?;
     let (len, chunk, flip) = (
         Argument::value(&sort.len),
         Argument::value(&chunk),
         Argument::value(&sort.flip),
     );
-    let (counts, chunk_count) = (Argument::base(&counts, Access::Write), chunks as u32);
+    let (counts, span_count) = (Argument::base(&counts, Access::Write), spans as u32);
     let tables = [sort.data.arguments(), spare.arguments()].concat();
 
-    let rest = [len, chunk, Argument::base(&findings, Access::Write), flip];
-    // SAFETY: the chunks cover the rows.
-    unsafe { program.launch("survey", chunks, &[sort.data.arguments(), rest].concat()) }?;
+    let rest = [
+        len,
+        Argument::value(&span_rows),
+        Argument::base(&findings, Access::Write),
+        flip,
+    ];
+    // SAFETY: the spans cover the rows.
+    unsafe { program.launch("survey", spans, &[sort.data.arguments(), rest].concat()) }?;
     // Any findings are safe to follow, so the survey needs no part in this.
     let mut baton = Baton::new(program)?;
     if is_serial {
@@ -150,14 +200,26 @@ fn run_passes(
     let found = Argument::base(&findings, Access::Read);
     for pass in sort.passes() {
         let pass = Argument::value(&pass);
-        let arguments = [&tables[..], &[len, chunk, found, counts, flip, pass]].concat();
-        let summing = [found, counts, Argument::value(&chunk_count), pass];
+        let arguments = [
+            &tables[..],
+            &[
+                len,
+                chunk,
+                found,
+                counts,
+                flip,
+                Argument::value(&span),
+                pass,
+            ],
+        ]
+        .concat();
+        let summing = [found, counts, Argument::value(&span_count), pass];
         // SAFETY: `scatter` sees the digits that `count_digits` saw, so the sums give each row a
-        // place of its own below `len`. `sum_counts` has one work-item for each digit.
+        // place of its own below `len`. `sum_counts` has one work-group for each digit.
         unsafe {
-            baton.launch("count_digits", chunks, &arguments)?;
+            baton.launch("count_digits", spans, &arguments)?;
             if !is_serial {
-                baton.launch("sum_counts", DIGITS / program.group(), &summing)?;
+                baton.launch("sum_counts", DIGITS, &summing)?;
             }
             baton.launch("scatter", chunks, &arguments)?;
         }

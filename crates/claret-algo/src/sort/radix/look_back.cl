@@ -22,8 +22,9 @@
 INLINE void post(global index_t *entry, uint state, index_t number) {
     index_t word = (index_t)state << STATE_SHIFT | number;
 #if LANES == 32
-    __asm__ volatile("st.relaxed.gpu.global." BOARD_TYPE " [%0], %1;" ::"l"(entry),
-                     BOARD_REGISTER(word));
+    __asm__ volatile("st.relaxed.gpu.global." BOARD_TYPE " [%0], %1;" ::ADDRESS(entry),
+                     BOARD_REGISTER(word)
+                     : "memory");
 #else
     *(volatile global index_t *)entry = word;
 #endif
@@ -34,7 +35,8 @@ INLINE index_t read_entry(global index_t *entry) {
     index_t word;
     __asm__ volatile("ld.relaxed.gpu.global." BOARD_TYPE " %0, [%1];"
                      : "=" BOARD_REGISTER(word)
-                     : "l"(entry));
+                     : ADDRESS(entry)
+                     : "memory");
     return word;
 #else
     return *(volatile global index_t *)entry;

@@ -11,6 +11,7 @@ use super::table::{Order, Table, flip};
 use crate::Path;
 use crate::cl::File;
 use crate::recipe::{Module, Program, Recipe};
+use crate::scalar::Type;
 use crate::tuning::Tuning;
 
 const PLAN: File = cl!("plan.cl");
@@ -68,6 +69,10 @@ impl<'a> Sort<'a> {
         recipe.group(group);
         self.data.describe(&mut recipe, self.queue);
         recipe.define("WIDE", self.wide.into());
+        // What registers hold. Compilers do badly with arrays of less than 32 bits.
+        let held = |bytes: usize| Type::unsigned_of_size(bytes.max(4));
+        recipe.alias("code_t", held(self.data.key.size()));
+        recipe.alias("held_word_t", held(self.data.word_bytes()));
         recipe
     }
 

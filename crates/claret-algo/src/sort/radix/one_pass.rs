@@ -6,7 +6,6 @@ use super::{DIGITS, PLAN, SHARED_DIGITS, Sort};
 use crate::baton::Baton;
 use crate::cl;
 use crate::recipe::Module;
-use crate::scalar::Type;
 use crate::sort::table::{KEYS, Spare, TABLE};
 
 static ONE_PASS: Module = Module {
@@ -84,15 +83,6 @@ pub(super) fn run(sort: &Sort<'_>, shape: Shape) -> Result<()> {
     // Local memory holds the counters of eight sub-groups.
     let mut recipe = sort.recipe(&ONE_PASS, sort.tuning.group.min(8 * lanes));
     recipe.define("ROWS", shape.rows as u64);
-    // What registers hold. Compilers do badly with arrays of less than 32 bits.
-    recipe.alias(
-        "held_word_t",
-        Type::unsigned_of_size(sort.data.word_bytes().max(4)),
-    );
-    recipe.alias(
-        "code_t",
-        Type::unsigned_of_size(sort.data.key.size().max(4)),
-    );
     recipe.define("ROUNDS", shape.rounds as u64);
     recipe.define("MISRANK", sort.misranks.into());
     if lanes > 1 {

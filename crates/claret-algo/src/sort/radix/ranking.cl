@@ -50,10 +50,6 @@ typedef struct {
     volatile uint zero;
 } tile_t;
 
-// The same value, which the compiler must take for a new one. Otherwise it keeps what one step
-// computed from every key for the next step, and runs out of registers.
-#define AFRESH(value) ((value) + tile->zero)
-
 // A digit's rows in the tile.
 typedef struct {
     uint first_slot, count;
@@ -194,9 +190,10 @@ INLINE bool is_misranked(uint shift, local tile_t *tile) {
 }
 
 // Afterwards bare keys are in their slots.
-INLINE void rank_tile(uint *slots, run_t *runs, const code_t *codes, uint shift,
+INLINE void rank_tile(uint *slots, run_t *runs, const code_t *codes, uint shift, bool is_short,
                       global index_t *entries, local tile_t *tile) {
-    _Pragma("unroll 1") for (bool careful = false;; careful = true) {
+    // The check of bare keys cannot tell a short tile's padding from a key with the same low bytes.
+    _Pragma("unroll 1") for (bool careful = is_short && !WORDS;; careful = true) {
         count_tile(runs, codes, AFRESH(shift), entries, tile);
         draw_slots(slots, codes, AFRESH(shift), careful, tile);
         SYNC();

@@ -12,11 +12,12 @@
 
 #if LANES == 32
 // Left to itself the compiler branches round each store, and the loads for it cannot overlap.
+// A "memory" clobber would stop that too, and none is needed: no pass reads what it stores here.
 #define STORE_AS(type, address, operand, step, left)                                               \
     __asm__ volatile("{ .reg .pred yes; setp.lt.s32 yes, %2, %3; @yes st.global." type             \
                      " [%0], %1; }"                                                                \
                      :                                                                             \
-                     : "l"(address), operand, "r"(step), "r"(left))
+                     : ADDRESS(address), operand, "r"(step), "r"(left))
 #define STORE_IF_BELOW(address, element, step, left)                                               \
     switch (sizeof *(address)) {                                                                   \
     case 1: STORE_AS("b8", address, "r"((uint)(element)), step, left); break;                      \
@@ -24,7 +25,7 @@
     case 4: STORE_AS("b32", address, "r"((uint)(element)), step, left); break;                     \
     default: STORE_AS("b64", address, "l"((ulong)(element)), step, left);                          \
     }
-#define PREFETCH(address) __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(address))
+#define PREFETCH(address) __asm__ volatile("prefetch.global.L2 [%0];" ::ADDRESS(address))
 #else
 #define STORE_IF_BELOW(address, element, step, left)                                               \
     if ((int)(step) < (left))                                                                      \
@@ -99,7 +100,7 @@ kernel void sweep(BATON, TABLE(data), TABLE(spare), ulong len, global plan_t *pl
         find_digit_starts(tile->bases, plan->totals[pass], tile->scratch);
     uint slots[(ROWS + 1) / 2];
     run_t runs[OWN_DIGITS];
-    rank_tile(slots, runs, codes, shift, start > 0 ? entries : 0, tile);
+    rank_tile(slots, runs, codes, shift, valid < TILE, start > 0 ? entries : 0, tile);
 
     // The values have no registers yet, but can be on their way.
     uint line = 128 / sizeof(word_t);

@@ -1,162 +1,173 @@
-// The steps of a pass for any GPU, in plain OpenCL C 1.2.
+// The scattering step of a pass for any GPU, in plain OpenCL C 1.2.
 //
-// A work-group takes its chunk a tile at a time. It sorts a tag for each row in local memory, so
-// that rows with the same digit leave together.
+// A work-group puts a tile in order of digit in local memory, so that rows with the same digit leave
+// together. A row's slot is its place in that order. Only barriers order the work-items: nothing is
+// assumed about which of them run in step.
 
-// ROWS is at most 15, so a work-item's counts fit in four bits each.
-#define TILE (GROUP * ROWS)
-#define EACH_ROW UNROLL for (uint row = 0, at = ITEM; row < ROWS; row++, at += GROUP)
+// A team of work-items holds consecutive keys, a row of TEAM at a time, and has a counter for each
+// digit. The upper half of a counter has a bit for each member.
+#define TEAM (GROUP < 16 ? GROUP : 16)
+#define TEAMS (GROUP / TEAM)
+#define MEMBER (ITEM % TEAM)
+// The place in the tile of a work-item's first key. The others follow at steps of TEAM.
+#define FIRST_PLACE (ITEM / TEAM * TEAM * ROWS + MEMBER)
 
-// A tag is a row's digit and its place in the tile.
-#define TAG_DIGIT(tag) ((tag) >> 16)
-#define TAG_PLACE(tag) ((tag) & 0xffff)
-
-// A gap after every eight counters keeps work-items that walk eight each in different banks.
-#define PADDED(counter) ((counter) + (counter) / 8)
-
-typedef union {
-    struct {
-        uint tags[TILE];
-        // Eight for each work-item. The low half counts one nibble, and the high half that plus 8.
-        uint counters[PADDED(8 * GROUP)];
-    } ranking;
-    bits_t keys[TILE];
-    word_t values[WORDS == 1 ? TILE : 1];
+typedef struct {
+    union {
+        uint counters[TEAMS][DIGITS];
+        bits_t keys[TILE];
+        word_t values[WORDS == 1 ? TILE : 1];
+        // For values of several words: each slot's digit, above the place that its row came from.
+        uint origins[WORDS > 1 ? TILE : 1];
+    };
+    // Added to a slot, this gives the destination of a row with that digit.
+    index_t bases[DIGITS];
+    uint scratch[GROUP_SCRATCH];
+    volatile uint zero;
 } tile_t;
 
-KERNEL count_digits(PASS_PARAMS PARAMS) {
-    local uint own[DIGITS];
-    if (!HAS_WORK)
-        return;
-    global const bits_t *keys = either(is_in_spare(*findings, pass), OPEN(spare), OPEN(data)).keys;
-    for (uint digit = ITEM; digit < DIGITS; digit += GROUP)
-        own[digit] = 0;
+// Two slots share a register.
+#define SLOT(row, mask) (slots[(row) / 2] >> (row) % 2 * 16 & (mask))
+#define ADD_TO_SLOT(row, more) slots[(row) / 2] += (more) << (row) % 2 * 16
+
+// Counts a key, and returns how many with its digit the team holds before it.
+INLINE uint rank_in_team(local uint *counter) {
+    uint own_bit = 1u << MEMBER;
+    atomic_add(counter, own_bit << 16);
     SYNC();
-    for (ulong start = CHUNK_START; start < CHUNK_END; start += TILE) {
-        uint valid = min(CHUNK_END - start, (ulong)TILE);
-        bits_t loaded[ROWS];
-        EACH_ROW loaded[row] = at < valid ? keys[start + at] : 0;
-        EACH_ROW if (at < valid) atomic_inc(own + DIGIT(ENCODE(loaded[row]), 8 * pass));
-    }
+    uint word = *counter, peers = word >> 16, earlier = popcount(peers & (own_bit - 1));
     SYNC();
-    for (uint digit = ITEM; digit < DIGITS; digit += GROUP)
-        counts[get_group_id(0) * DIGITS + digit] = own[digit];
+    // This turns the bits into a count. It commutes with the next row's additions, so it needs no
+    // barrier of its own.
+    if (earlier == 0)
+        atomic_add(counter, popcount(peers) - (peers << 16));
+    return (word & 0xffff) + earlier;
 }
 
-// Replaces each count with the sum of those in earlier chunks. A work-item has one digit.
-KERNEL sum_counts(BATON, global const uint *findings, global index_t *counts, uint chunks,
-                  uint pass PARAMS) {
-    if (!HAS_WORK)
-        return;
-    global index_t *column = counts + get_global_id(0);
-    index_t sum = 0;
-    // Loads go in batches, or each would wait for the store before it.
-    for (uint first = 0; first < chunks; first += 16) {
-        index_t batch[16];
-        UNROLL for (uint k = 0; k < 16; k++)
-            batch[k] = first + k < chunks ? column[(first + k) * DIGITS] : 0;
-        UNROLL for (uint k = 0; k < 16; k++) {
-            if (first + k < chunks)
-                column[(first + k) * DIGITS] = sum;
-            sum += batch[k];
+// Finds each key's slot and the tile's bases, and moves `next` past the tile.
+INLINE void rank_tile(uint *slots, index_t *next, const code_t *codes, uint shift,
+                      local tile_t *tile) {
+    local uint *counters = tile->counters[ITEM / TEAM];
+    for (uint team = 0; team < TEAMS; team++)
+        EACH_OWN_DIGIT tile->counters[team][digit] = 0;
+    SYNC();
+    EACH_ROW slots[row / 2] = 0;
+    EACH_ROW {
+        if (row % 4 == 0)
+            shift = AFRESH(shift);
+        ADD_TO_SLOT(row, rank_in_team(counters + DIGIT(codes[row], shift)));
+    }
+    SYNC();
+
+    uint slot = 0, unused;
+    EACH_OWN_DIGIT {
+        UNROLL for (uint team = 0; team < TEAMS; team++) slot += tile->counters[team][digit];
+    }
+    slot = group_sum_scan(slot, &unused, tile->scratch);
+    EACH_OWN_DIGIT {
+        index_t base = next[own] - slot;
+        UNROLL for (uint team = 0; team < TEAMS; team++) {
+            uint count = tile->counters[team][digit];
+            tile->counters[team][digit] = slot;
+            slot += count;
         }
-    }
-    column[chunks * DIGITS] = sum;
-}
-
-// Sorts the tags by the four bits at `shift`, keeping ties in order.
-INLINE void sort_by_nibble(local tile_t *tile, uint shift, local uint *scratch) {
-    local uint *counters = tile->ranking.counters;
-    uint tags[ROWS];
-    ulong seen = 0, ranks = 0;
-    UNROLL for (uint row = 0; row < ROWS; row++) {
-        tags[row] = tile->ranking.tags[ITEM * ROWS + row];
-        uint field = 4 * (tags[row] >> shift & 15);
-        ranks |= (seen >> field & 15) << 4 * row;
-        seen += 1ul << field;
-    }
-    UNROLL for (uint k = 0; k < 8; k++) {
-        uint low = (uint)seen >> 4 * k & 15, high = (uint)(seen >> 32) >> 4 * k & 15;
-        counters[PADDED(k * GROUP + ITEM)] = low | high << 16;
+        tile->bases[digit] = base;
+        next[own] = base + slot;
     }
     SYNC();
-
-    local uint *walked = counters + PADDED(8 * ITEM);
-    uint sum = 0, total;
-    UNROLL for (uint k = 0; k < 8; k++) sum += walked[k];
-    sum = group_sum_scan(sum, &total, scratch);
-    // The high nibbles come after all the low ones.
-    sum += total << 16;
-    UNROLL for (uint k = 0; k < 8; k++) {
-        uint count = walked[k];
-        walked[k] = sum;
-        sum += count;
-    }
-    SYNC();
-
-    UNROLL for (uint row = 0; row < ROWS; row++) {
-        uint nibble = tags[row] >> shift & 15;
-        uint first = counters[PADDED(nibble % 8 * GROUP + ITEM)] >> nibble / 8 * 16 & 0xffff;
-        tile->ranking.tags[first + ((uint)(ranks >> 4 * row) & 15)] = tags[row];
-    }
+    shift = AFRESH(shift);
+    EACH_ROW ADD_TO_SLOT(row, counters[DIGIT(codes[row], shift)]);
     SYNC();
 }
 
-// Moves one column of the tile through local memory, so that loads and stores are both in order.
-#define MOVE(column)                                                                               \
-    SYNC();                                                                                        \
-    EACH_ROW if (at < valid) tile->column[at] = from.column[at];                                   \
-    SYNC();                                                                                        \
-    EACH_ROW if (at < valid)                                                                       \
-        to.column[(index_t)(next[TAG_DIGIT(tags[row])] + at)] = tile->column[TAG_PLACE(tags[row])];
+// The work-item's rows among the tile's first `valid`: as it loads them, and as it stores them.
+#define EACH_LOADED EACH_ROW if ((int)(row * TEAM) < (int)valid - (int)FIRST_PLACE)
+#define IS_STORED ((int)(row * GROUP) < (int)valid - (int)ITEM)
+#define STORED_SLOT (row * GROUP + ITEM)
 
 // Sends the first `valid` rows of `from` to where `next` says for their digits, and advances that.
-INLINE void scatter_tile(table_t to, local index_t *next, table_t from, uint valid, uint shift,
-                         ulong flip, local tile_t *tile, local uint *scratch) {
-    local uint *sorted = tile->ranking.tags;
-    EACH_ROW sorted[at] =
-        (at < valid ? DIGIT(ENCODE(from.keys[at]), shift) : DIGITS - 1) << 16 | at;
-    SYNC();
-    _Pragma("unroll 1") for (uint nibble = 16; nibble < 24; nibble += 4)
-        sort_by_nibble(tile, nibble, scratch);
+INLINE void scatter_tile(table_t to, index_t *next, table_t from, uint valid, uint shift,
+                         ulong flip, local tile_t *tile) {
+    // A short tile is filled up with keys that sort last.
+    code_t codes[ROWS];
+    global const bits_t *first_key = from.keys + FIRST_PLACE;
+    EACH_ROW codes[row] = DECODE((bits_t)-1);
+    EACH_LOADED codes[row] = first_key[row * TEAM];
+    EACH_ROW codes[row] = ENCODE(codes[row]);
+    uint slots[(ROWS + 1) / 2];
+    rank_tile(slots, next, codes, shift, tile);
+    valid = AFRESH(valid);
 
-    // Until the tile is done, `next` plus a sorted tag's place is its row's destination.
-    uint tags[ROWS], ends_run = 0;
-    EACH_ROW {
-        tags[row] = sorted[at];
-        uint digit = TAG_DIGIT(tags[row]);
-        if (at > 0 && TAG_DIGIT(sorted[at - 1]) != digit)
-            next[digit] -= at;
-        ends_run |= (uint)(at == TILE - 1 || TAG_DIGIT(sorted[at + 1]) != digit) << row;
-    }
 #if WORDS > 1
+    EACH_ROW tile->origins[SLOT(row, 0xffff)] =
+        DIGIT(codes[row], shift) << 16 | (FIRST_PLACE + row * TEAM);
     SYNC();
     for (ulong word = ITEM; word < (ulong)valid * WORDS; word += GROUP) {
-        uint at = word / WORDS, part = word % WORDS;
-        ulong place = (index_t)(next[TAG_DIGIT(sorted[at])] + at);
-        to.values[place * WORDS + part] = from.values[(ulong)TAG_PLACE(sorted[at]) * WORDS + part];
+        uint slot = word / WORDS, part = word % WORDS, origin = tile->origins[slot];
+        ulong place = (index_t)(tile->bases[origin >> 16] + slot);
+        to.values[place * WORDS + part] = from.values[(ulong)(origin & 0xffff) * WORDS + part];
     }
-#elif WORDS == 1
-    MOVE(values)
-#endif
-    MOVE(keys)
     SYNC();
-    EACH_ROW if (ends_run >> row & 1) next[TAG_DIGIT(tags[row])] += at + 1;
+#endif
+    EACH_ROW tile->keys[SLOT(row, 0xffff)] = codes[row];
+#if WORDS == 1
+    // The keys have left their registers, so the values can be on their way.
+    held_word_t values[ROWS];
+    global const word_t *first_value = from.values + FIRST_PLACE;
+    EACH_ROW values[row] = 0;
+    EACH_LOADED values[row] = first_value[row * TEAM];
+    uint digits[(ROWS + 3) / 4];
+    EACH_ROW digits[row / 4] = 0;
+#endif
+    SYNC();
+    EACH_ROW {
+        bits_t code = tile->keys[STORED_SLOT];
+        uint digit = DIGIT(code, shift);
+        index_t place = tile->bases[digit] + STORED_SLOT;
+        if (IS_STORED)
+            to.keys[place] = DECODE(code);
+#if WORDS == 1
+        digits[row / 4] += digit << row % 4 * 8;
+#endif
+    }
+    SYNC();
+#if WORDS == 1
+    uint mask = AFRESH(0xffff);
+    valid = AFRESH(valid);
+    EACH_ROW tile->values[SLOT(row, mask)] = values[row];
+    SYNC();
+    EACH_ROW {
+        word_t value = tile->values[STORED_SLOT];
+        index_t place = tile->bases[digits[row / 4] >> row % 4 * 8 & 0xff] + STORED_SLOT;
+        if (IS_STORED)
+            to.values[place] = value;
+    }
+    SYNC();
+#endif
 }
 
+// A work-group has one chunk.
 KERNEL scatter(PASS_PARAMS PARAMS) {
     local tile_t tile;
-    local index_t next[DIGITS];
-    local uint scratch[GROUP_SCRATCH];
     if (!HAS_WORK)
         return;
+    if (ITEM == 0)
+        tile.zero = 0;
     bool back = is_in_spare(*findings, pass);
     table_t from = either(back, OPEN(spare), OPEN(data)),
             to = either(back, OPEN(data), OPEN(spare));
-    find_digit_starts(next, counts + get_num_groups(0) * DIGITS, scratch);
-    EACH_OWN_DIGIT next[digit] += counts[get_group_id(0) * DIGITS + digit];
-    for (ulong start = CHUNK_START; start < CHUNK_END; start += TILE) {
-        uint valid = min(CHUNK_END - start, (ulong)TILE);
-        scatter_tile(to, next, rows_from(from, start), valid, 8 * pass, flip, &tile, scratch);
-    }
+    uint number = get_group_id(0), spans = ((uint)get_num_groups(0) + span - 1) / span;
+    index_t next[OWN_DIGITS];
+    EACH_OWN_DIGIT next[own] =
+        counts[number / span * DIGITS + digit] + CHUNK_COUNTS(spans, number)[digit];
+    find_digit_starts(tile.bases, TOTALS(spans), tile.scratch);
+    EACH_OWN_DIGIT next[own] += tile.bases[digit];
+#if LONG_CHUNKS
+    // The loop costs many registers, so it is there only if it can go round again.
+    for (ulong start = CHUNK_START; start < CHUNK_END; start += TILE)
+#else
+    ulong start = CHUNK_START;
+#endif
+        scatter_tile(to, next, rows_from(from, start), min(len - start, (ulong)TILE), 8 * pass,
+                     flip, &tile);
 }

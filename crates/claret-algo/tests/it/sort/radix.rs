@@ -15,7 +15,7 @@ fn edges(case: &Case, one_pass_rows: usize) -> Vec<usize> {
     let (tile, longest) = match case.path {
         Path::OnePass if group >= 32 => (one_pass_rows * group, 1_000_003),
         Path::OnePass => (6 * group, 20_011),
-        _ if group > 1 => (15 * group, 200_003),
+        _ if group > 1 => (32 * group, 200_003),
         _ => (64, 200_003),
     };
     let units = case.queue.device().compute_units() as usize;
