@@ -33,7 +33,7 @@ mod tokens;
 
 pub use define::{define, last_definitions, undefine};
 pub use error::Error;
-pub use options::{BuildOption, split_options};
+pub use options::{Options, split_options};
 pub use reader::{Reader, Source};
 pub use tokens::token_lines;
 

@@ -4,17 +4,15 @@ use std::path::PathBuf;
 
 use crate::Error;
 
-/// One of the options in such a string.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum BuildOption {
-    /// `-I FOLDER`.
-    IncludeDir(PathBuf),
-    /// `-D NAME=VALUE`, or `-D NAME` with the value 1.
-    Define(String, String),
-    /// `-U NAME`.
-    Undefine(String),
-    /// Any other word as it was written, which is for the compiler.
-    Other(String),
+/// What such a string holds, each kind in its order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// Each `-I FOLDER`.
+    pub include_dirs: Vec<PathBuf>,
+    /// Each `-D NAME=VALUE`, where the value is 1 if it is left out, and each `-U NAME`, which has none.
+    pub defines: Vec<(String, Option<String>)>,
+    /// The other words as they were written, which are for the compiler.
+    pub others: Vec<String>,
 }
 
 /// Splits a string of options.
@@ -23,27 +21,25 @@ pub enum BuildOption {
 /// together and are dropped, and `\"` is a quote. Any other backslash stays, as Windows' paths need.
 ///
 /// ```
-/// use claret_source::{BuildOption, split_options};
-///
-/// let options = split_options(r#"-w -DT="unsigned int""#)?;
-/// assert_eq!(options[1], BuildOption::Define("T".into(), "unsigned int".into()));
+/// let options = claret_source::split_options(r#"-w -DT="unsigned int""#)?;
+/// assert_eq!(options.defines, [("T".into(), Some("unsigned int".into()))]);
 /// # Ok::<(), claret_source::Error>(())
 /// ```
 ///
 /// # Errors
 ///
 /// If a quote is not closed, or `-I`, `-D` or `-U` has nothing after it.
-pub fn split_options(text: &str) -> Result<Vec<BuildOption>, Error> {
+pub fn split_options(text: &str) -> Result<Options, Error> {
     let refuse = |reason| Error::BadOptions {
         text: text.to_owned(),
         reason,
     };
     let words = words(text).ok_or_else(|| refuse("a quote is not closed"))?;
     let mut words = words.into_iter();
-    let mut options = Vec::new();
+    let mut options = Options::default();
     while let Some((written, word)) = words.next() {
         let Some((flag @ ("-I" | "-D" | "-U"), attached)) = word.split_at_checked(2) else {
-            options.push(BuildOption::Other(written.to_owned()));
+            options.others.push(written.to_owned());
             continue;
         };
         let operand = match attached {
@@ -51,14 +47,14 @@ pub fn split_options(text: &str) -> Result<Vec<BuildOption>, Error> {
             _ => Some(attached.to_owned()),
         };
         let operand = operand.ok_or_else(|| refuse("it ends where a folder or a name is due"))?;
-        options.push(match flag {
-            "-I" => BuildOption::IncludeDir(operand.into()),
-            "-U" => BuildOption::Undefine(operand),
+        match flag {
+            "-I" => options.include_dirs.push(operand.into()),
+            "-U" => options.defines.push((operand, None)),
             _ => {
                 let (name, value) = operand.split_once('=').unwrap_or((&operand, "1"));
-                BuildOption::Define(name.to_owned(), value.to_owned())
+                options.defines.push((name.into(), Some(value.into())));
             }
-        });
+        }
     }
     Ok(options)
 }

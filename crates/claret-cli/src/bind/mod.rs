@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use claret::typed::__private::{Description, Fault, find_faults};
-use claret_source::{BuildOption, Reader};
+use claret_source::{Options, Reader};
 
 use crate::options::{BuildOptions, DeviceChoice};
 use crate::output;
@@ -109,16 +109,12 @@ impl Bind {
     }
 
     fn head(&self) -> Result<Head> {
-        let (mut folders, mut defines, mut words) =
-            (self.build.include_dirs.clone(), Vec::new(), Vec::new());
-        for option in claret_source::split_options(&self.build.options.join(" "))? {
-            match option {
-                BuildOption::IncludeDir(folder) => folders.push(folder),
-                BuildOption::Define(name, value) => defines.push((name, Some(value))),
-                BuildOption::Undefine(name) => defines.push((name, None)),
-                BuildOption::Other(word) => words.push(word),
-            }
-        }
+        let Options {
+            include_dirs,
+            mut defines,
+            others: mut words,
+        } = claret_source::split_options(&self.build.options.join(" "))?;
+        let folders = self.build.include_dirs.iter().chain(&include_dirs);
         defines.extend(
             (self.build.defines()).map(|(name, value)| (name.to_owned(), Some(value.to_owned()))),
         );
@@ -126,7 +122,7 @@ impl Bind {
         let (mut attributes, mut reader, mut kept) =
             (String::new(), Reader::new().embedding(), Vec::new());
         // Compilers pass over a folder that is not there, and `kernels!` does not.
-        for folder in folders.iter().filter(|folder| folder.is_dir()) {
+        for folder in folders.filter(|folder| folder.is_dir()) {
             writeln!(
                 attributes,
                 "    #[include_dir({:?})]",

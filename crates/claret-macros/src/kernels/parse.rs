@@ -132,7 +132,7 @@ impl Block {
     }
 }
 
-pub fn split_options(options: &LitStr) -> Result<Vec<claret_source::BuildOption>> {
+pub fn split_options(options: &LitStr) -> Result<claret_source::Options> {
     claret_source::split_options(&options.value())
         .map_err(|error| Error::new(options.span(), error))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use claret_source::{BuildOption, Reader};
+use claret_source::Reader;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Error, LitStr, Result};
@@ -59,18 +59,19 @@ fn read(block: &Block, literal: &LitStr) -> Result<claret_source::Source> {
         reader = add_folder(reader, dir.span(), dir.value().as_ref());
     }
     let mut defines = Vec::new();
-    for options in &block.options {
-        for option in split_options(options)? {
-            match option {
-                BuildOption::IncludeDir(dir) => reader = add_folder(reader, options.span(), &dir),
-                BuildOption::Define(name, value) => defines.push((name, value)),
-                BuildOption::Undefine(_) | BuildOption::Other(_) => {}
-            }
+    for text in &block.options {
+        let options = split_options(text)?;
+        for dir in &options.include_dirs {
+            reader = add_folder(reader, text.span(), dir);
         }
+        defines.extend(options.defines);
     }
-    defines.extend((block.text_defines.iter()).map(|(name, text)| (name.clone(), text.value())));
+    defines
+        .extend((block.text_defines.iter()).map(|(name, text)| (name.clone(), Some(text.value()))));
     for (name, value) in claret_source::last_definitions(defines) {
-        reader = reader.assume_defined(name, value);
+        if let Some(value) = value {
+            reader = reader.assume_defined(name, value);
+        }
     }
     let source = match (&block.source, out_dir) {
         (Source::Literal(_), _) => {

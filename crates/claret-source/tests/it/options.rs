@@ -1,24 +1,30 @@
-use claret_source::BuildOption::{Define, IncludeDir, Other, Undefine};
+use std::path::PathBuf;
+
 use claret_source::split_options;
 
 #[test]
 fn options_are_split_with_or_without_spaces_and_quotes() {
     let text =
         " -I inc -I\"C:\\my kernels\"\n-D A -DB= -D C=x==y -DH=\\\"a.h\\\" -DD='d' -UA -s \"a b\" ";
-    let define = |name: &str, value: &str| Define(name.into(), value.into());
+    let options = split_options(text).unwrap();
+    assert_eq!(
+        options.include_dirs,
+        ["inc", "C:\\my kernels"].map(PathBuf::from)
+    );
+    let defines = options
+        .defines
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.as_deref()));
     let expected = [
-        IncludeDir("inc".into()),
-        IncludeDir("C:\\my kernels".into()),
-        define("A", "1"),
-        define("B", ""),
-        define("C", "x==y"),
-        define("H", "\"a.h\""),
-        define("D", "'d'"),
-        Undefine("A".into()),
-        Other("-s".into()),
-        Other("\"a b\"".into()),
+        ("A", Some("1")),
+        ("B", Some("")),
+        ("C", Some("x==y")),
+        ("H", Some("\"a.h\"")),
+        ("D", Some("'d'")),
+        ("A", None),
     ];
-    assert_eq!(split_options(text).unwrap(), expected);
+    assert_eq!(Vec::from_iter(defines), expected);
+    assert_eq!(options.others, ["-s", "\"a b\""]);
 }
 
 #[test]

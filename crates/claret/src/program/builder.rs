@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use claret_source::{BuildOption, Reader, Source};
+use claret_source::{Options, Reader, Source};
 
 use super::prebuilt::Prebuilt;
 use super::shared::Recipe;
@@ -226,15 +226,14 @@ impl ProgramBuilder {
             &self.devices
         }
         .to_vec();
-        let (mut reader, mut defines, mut words) = (self.reader.clone(), Vec::new(), Vec::new());
-        for option in claret_source::split_options(&self.options.join(" "))? {
-            match option {
-                BuildOption::IncludeDir(folder) => reader = reader.include_dir(folder),
-                BuildOption::Define(name, value) => defines.push((name, Some(value))),
-                BuildOption::Undefine(name) => defines.push((name, None)),
-                BuildOption::Other(word) => words.push(word),
-            }
-        }
+        let Options {
+            include_dirs,
+            mut defines,
+            others: words,
+        } = claret_source::split_options(&self.options.join(" "))?;
+        let mut reader = include_dirs
+            .iter()
+            .fold(self.reader.clone(), Reader::include_dir);
         if words.iter().any(|word| word == PARAMETER_INFO) {
             let can_tell = |device: &Device| device.require(Version::V1_2, "parameter info");
             devices.iter().try_for_each(can_tell)?;
