@@ -4,7 +4,7 @@ use claret::vector::Long16;
 use claret::{CommandBuffer, ErrorKind, Queue};
 use skips::{Need, lacks, skip};
 
-use crate::common::{assert_error, queue};
+use crate::common::{assert_error, is_playing, queue};
 
 claret::kernels! {
     unsafe extern source("
@@ -124,6 +124,13 @@ fn a_large_prime_length_is_two_launches_on_pocl_unless_the_kernel_could_tell() {
 
 #[test]
 fn a_private_array_runs_in_any_number_of_items() {
+    // These would hide from claret that the real driver is PoCL on a CPU.
+    if ["gpu", "strange", "amd", "apple"]
+        .into_iter()
+        .any(is_playing)
+    {
+        return;
+    }
     let queue = queue();
     let mut x = queue.zeroed(1 << 16).unwrap();
     heavy(&queue, &mut x).unwrap();

@@ -52,8 +52,10 @@ fn local_memory_that_fits_only_piece_by_piece_is_refused() {
         unsafe { kernel.launch(&queue, 1, arguments) }.and_then(|()| queue.finish())
     };
     assert_error(launch(half + 1), ErrorKind::OutOfMemory, &["local memory"]);
-    // A GPU's driver counts the kernel's own, and may refuse in its own words.
-    launch(half).unwrap_err();
+    // A GPU's driver is left to count the kernel's own.
+    if queue.device().is_cpu() {
+        assert_error(launch(half), ErrorKind::OutOfMemory, &["local memory"]);
+    }
     launch(16).unwrap();
     assert_eq!(queue.download(&x).unwrap()[0], 1);
 }
