@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use claret_sys::{self as sys, cl_sampler, cl_sampler_properties};
 
+use crate::device::Quirks;
 use crate::image::require_images;
 use crate::info::{Query, choices, queries};
 use crate::raw::{Owned, query};
 use crate::typed::{ParameterKind, TypedArg};
-use crate::{Answer, Arg, Argument, Context, Error, Reference, Result, Version};
+use crate::{Answer, Arg, Argument, Context, Error, Queue, Reference, Result, Version};
 
 /// What a sampler's coordinates count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -121,6 +122,18 @@ impl Sampler {
             }
         }?;
         Ok(Self::of(context.clone(), handle))
+    }
+
+    /// Keeps the sampler until the commands now in `queue` have ended, if the driver does not.
+    #[cold]
+    pub(crate) fn outlive_commands(&self, queue: &Queue) {
+        // A command buffer keeps its own arguments.
+        if queue.context().handle().has(Quirks::FREES_SAMPLERS_EARLY) && !queue.is_capturing() {
+            match queue.marker() {
+                Ok(end) => end.keep_alive(self.clone()),
+                Err(_) => std::mem::forget(self.clone()),
+            }
+        }
     }
 
     /// Wraps a raw sampler, with its context.

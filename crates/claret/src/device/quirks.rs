@@ -28,6 +28,8 @@ bitflags::bitflags! {
         const SLOW_STATUS = 1 << 4;
         /// Waiting for an event that has ended takes far longer than asking for its status.
         const SLOW_WAITS = 1 << 12;
+        /// A sampler is freed at its release, although launches are yet to read it.
+        const FREES_SAMPLERS_EARLY = 1 << 30;
         /// It crashes on a fill of an image over a buffer.
         const CANNOT_FILL_OVER_BUFFER = 1 << 5;
         /// It crashes if an unmap ends while exit clears the list of mapped memory.
@@ -78,6 +80,7 @@ impl Quirks {
             (is_pocl && may_be(major, 7..), Self::KEEPS_OWN_SUB_BUFFERS),
             // PoCL 3.1 is as quiet, but fails nothing unless a wait list does.
             (is_pocl && may_be(major, 4..), Self::HIDES_FAILURES),
+            (is_pocl, Self::FREES_SAMPLERS_EARLY),
             // Seen in 3.1, and gone in 7.
             (is_pocl && may_be(major, ..7), Self::CANNOT_FILL_OVER_BUFFER),
             (

@@ -54,8 +54,13 @@ impl Kernel {
         #[cfg(feature = "tracing")]
         let _span = tracing::trace_span!(target: "claret", "launch", kernel = self.name(), items = ?shape.items).entered();
         // SAFETY: passed on from the caller.
-        unsafe { self.try_launch(queue, shape, arguments) }
-            .map_err(|error| self.explain(error, queue.device(), shape))
+        let launched = unsafe { self.try_launch(queue, shape, arguments) };
+        for argument in arguments {
+            if let Value::Sampler(sampler) = argument.0 {
+                sampler.outlive_commands(queue);
+            }
+        }
+        launched.map_err(|error| self.explain(error, queue.device(), shape))
     }
 
     /// Launches another kernel for the same function, which has been given fewer pointers.
