@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use claret_sys as sys;
 
 use crate::order::Timeline;
-use crate::raw::{ContextHandle, EventHandle};
+use crate::raw::{ContextHandle, EventHandle, wine};
 use crate::sync::lock;
 
 /// Some devices take hours over a build, and a crash at exit is then the lesser harm.
@@ -77,8 +77,8 @@ impl Hazard {
     }
 
     fn start(self) {
-        // Windows ends other threads before it runs a library's handlers, so no wait would help.
-        if !cfg!(unix) || sys::is_forked() {
+        // Windows ends a driver's threads before it destroys the driver's globals. Wine does not.
+        if !(cfg!(unix) || wine::is_in_use()) || is_alone() {
             return;
         }
         let _ = STARTER.try_with(|_| ());
@@ -132,8 +132,24 @@ pub(crate) fn unless_exiting(release: impl FnOnce()) {
     RELEASES.fetch_sub(1, SeqCst);
 }
 
+/// Whether the other threads are gone, so that their work never ends and their locks stay taken.
+#[cfg(not(windows))]
+fn is_alone() -> bool {
+    sys::is_forked()
+}
+
+/// `ExitProcess` ends the other threads before it runs any handler that is left.
+#[cfg(windows)]
+fn is_alone() -> bool {
+    #[link(name = "ntdll")]
+    unsafe extern "system" {
+        safe fn RtlDllShutdownInProgress() -> u8;
+    }
+    RtlDllShutdownInProgress() != 0
+}
+
 extern "C" fn hold_back() {
-    if sys::is_forked() || IS_EXITING.load(SeqCst) {
+    if is_alone() || IS_EXITING.load(SeqCst) {
         return;
     }
     let start = Instant::now();
@@ -160,7 +176,7 @@ struct LastHandler(fn() -> bool);
 impl Drop for LastHandler {
     fn drop(&mut self) {
         let Self(is_needed) = self;
-        if !sys::is_forked() && is_needed() {
+        if !is_alone() && is_needed() {
             atexit(hold_back);
         }
     }

@@ -44,6 +44,7 @@ mod transfer;
 pub mod typed;
 pub mod vector;
 mod version;
+mod wakeup;
 mod workers;
 
 pub use buffer::{

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use crate::error::refuse_fork;
 use crate::sync::lock;
+use crate::wakeup::Wakeup;
 use crate::{Error, Result};
 
 /// Runs users' callbacks and destructors, and work that blocks on behalf of a future.
@@ -20,7 +21,7 @@ pub(crate) struct Workers {
     name: &'static str,
     most_threads: usize,
     state: Mutex<State>,
-    has_jobs: Condvar,
+    has_jobs: Wakeup,
 }
 
 struct State {
@@ -51,7 +52,7 @@ impl Workers {
                 threads: 0,
                 busy: 0,
             }),
-            has_jobs: Condvar::new(),
+            has_jobs: Wakeup::new(),
         }
     }
 
@@ -89,12 +90,9 @@ impl Workers {
                 state.busy -= 1;
                 continue;
             }
-            let (guard, wait) = self
-                .has_jobs
-                .wait_timeout(state, IDLE_LIMIT)
-                .unwrap_or_else(PoisonError::into_inner);
+            let (guard, timed_out) = self.has_jobs.wait(&self.state, state, IDLE_LIMIT);
             state = guard;
-            if wait.timed_out() && state.jobs.is_empty() && state.threads > state.busy + 1 {
+            if timed_out && state.jobs.is_empty() && state.threads > state.busy + 1 {
                 state.threads -= 1;
                 return;
             }

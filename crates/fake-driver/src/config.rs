@@ -65,10 +65,16 @@ pub(crate) static CONFIG: OnceLock<Config> = OnceLock::new();
 pub(crate) fn config() -> &'static Config {
     CONFIG.get_or_init(|| {
         let traits = std::env::var("FAKE_DRIVER").unwrap_or_default();
-        traits
+        let config: Config = traits
             .parse()
             .map_err(violations::report)
-            .unwrap_or_default()
+            .unwrap_or_default();
+        // We export every function, which would hide that a library such as Wine's does not.
+        let is_old = |real: Core| real.clCreateCommandQueueWithProperties.is_none();
+        match config.version {
+            None if load_system().is_ok_and(is_old) => config.version(1, 2),
+            _ => config,
+        }
     })
 }
 

@@ -1,7 +1,7 @@
 //! The driver's own answers about the device that the tests use, read with the raw bindings.
 
 use std::ffi::c_void;
-use std::ptr::null_mut;
+use std::ptr::{null, null_mut};
 
 use claret::sys::*;
 use claret::{Context, Device, Queue};
@@ -51,7 +51,14 @@ impl Driver {
     }
 
     pub fn number(&self, name: cl_device_info) -> u64 {
-        number(&self.bytes(name))
+        // Wine crashes if it is asked only for the size of some numbers.
+        let (mut bytes, mut size) = ([0u8; 8], 0);
+        let (device, place) = (self.device.as_raw(), bytes.as_mut_ptr().cast());
+        // SAFETY: the device is alive, and the place has the stated size.
+        match unsafe { self.cl.clGetDeviceInfo(device, name, 8, place, &mut size) } {
+            CL_SUCCESS => number(&bytes[..size]),
+            _ => 0,
+        }
     }
 
     pub fn platform_number(&self, name: cl_platform_info) -> u64 {
@@ -66,10 +73,42 @@ impl Driver {
         String::from_utf8_lossy(&self.bytes(name)).replace('\0', " ")
     }
 
+    /// The device's version, unless the library has no calls from 2.0 on.
     pub fn version(&self) -> (u32, u32) {
         let text = self.text(CL_DEVICE_VERSION);
         let mut numbers = (text.split(|c: char| !c.is_ascii_digit())).flat_map(str::parse);
-        (numbers.next().zip(numbers.next())).expect("the device has a version")
+        let version = (numbers.next().zip(numbers.next())).expect("the device has a version");
+        match self.cl.clCreateCommandQueueWithProperties {
+            Some(_) => version,
+            None => version.min((1, 2)),
+        }
+    }
+
+    /// Whether the library refuses callbacks outright, before it looks at the event, as Wine's does.
+    pub fn refuses_callbacks(&self) -> bool {
+        // SAFETY: a null event is an error that the call must report.
+        let ask = || unsafe { (self.cl).clSetEventCallback(null_mut(), 0, None, null_mut()) };
+        cfg!(windows) && ask() == CL_INVALID_OPERATION
+    }
+
+    /// As [`refuses_callbacks`](Self::refuses_callbacks), for compiling without linking.
+    pub fn refuses_to_compile(&self) -> bool {
+        // SAFETY: a null program is an error that the call must report.
+        let ask = || unsafe {
+            let (program, data) = (null_mut(), null_mut());
+            (self.cl).clCompileProgram(
+                program,
+                0,
+                null(),
+                null(),
+                0,
+                null(),
+                null_mut(),
+                None,
+                data,
+            )
+        };
+        cfg!(windows) && ask() == CL_INVALID_OPERATION
     }
 
     pub fn has_extension(&self, name: &str) -> bool {

@@ -18,6 +18,8 @@ pub enum Need {
     /// Work-groups that keep running while they wait for each other, as one-pass kernels do.
     WaitingGroups,
     Compiler,
+    Linker,
+    Callbacks,
     SpirV,
     Doubles,
     Images,
@@ -88,6 +90,8 @@ impl Need {
                     && driver.number(CL_DEVICE_ADDRESS_BITS) == 64
             }
             Self::Compiler => is_set(CL_DEVICE_COMPILER_AVAILABLE),
+            Self::Linker => from(1, 2) && !driver.refuses_to_compile(),
+            Self::Callbacks => from(1, 1) && !driver.refuses_callbacks(),
             Self::SpirV => {
                 (from(2, 1) || driver.has_extension("cl_khr_il_program"))
                     && driver.text(CL_DEVICE_IL_VERSION).contains("SPIR-V")
@@ -124,7 +128,7 @@ impl Need {
             }
             // The calls of earlier revisions take other parameters.
             Self::CommandBuffers => {
-                driver.extension_version("cl_khr_command_buffer") >= Some((0, 9, 5))
+                from(3, 0) && driver.extension_version("cl_khr_command_buffer") >= Some((0, 9, 5))
             }
             Self::SubGroups => from(2, 1) && is_set(CL_DEVICE_MAX_NUM_SUB_GROUPS),
             Self::SuggestedGroups => {
@@ -152,6 +156,8 @@ impl fmt::Display for Need {
             Self::GroupsOf(_) => "work-groups that are large enough",
             Self::WaitingGroups => "work-groups that may wait for each other",
             Self::Compiler => "compiler",
+            Self::Linker => "linker",
+            Self::Callbacks => "callbacks",
             Self::SpirV => "SPIR-V",
             Self::Doubles => "doubles",
             Self::Images => "images",

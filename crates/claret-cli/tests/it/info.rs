@@ -4,7 +4,7 @@ use std::process::Command;
 use claret::Device;
 use skips::skip;
 
-use crate::support::{Folder, assert_has, fails};
+use crate::support::{Folder, assert_has};
 
 #[test]
 fn the_device_that_claret_picks_is_marked() {
@@ -100,6 +100,8 @@ fn raw_agrees_with_clinfo_on_the_core_queries() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_machine_without_a_device_is_told_why() {
+    use crate::support::fails;
+
     let folder = Folder::new();
     fails(
         folder.command("info").env("CLARET_LIBRARY", "libabsent.so"),

@@ -152,8 +152,8 @@ impl<T: Element> BufferBuilder<'_, T> {
     ///
     /// # Errors
     ///
-    /// As for [`zeroed`](Self::zeroed), on OpenCL 1.0, and if a [`Storage`] was chosen too. The
-    /// error holds `host`.
+    /// As for [`zeroed`](Self::zeroed), on OpenCL 1.0 or under Wine, and if a [`Storage`] was
+    /// chosen too. The error holds `host`.
     #[doc(alias = "CL_MEM_USE_HOST_PTR")]
     pub fn backed_by(
         &self,

@@ -217,11 +217,12 @@ impl<'a> MemoryObject<'a> {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](crate::ErrorKind::Unsupported) on OpenCL 1.0.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) on OpenCL 1.0, and under Wine.
     #[doc(alias = "clSetMemObjectDestructorCallback")]
     pub fn on_destroy(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         let context = self.context().handle();
         context.require(Version::V1_1, "a destructor callback")?;
+        raw::wine::refuse("a destructor callback")?;
         // SAFETY: the closure passes its arguments on, for a live object.
         unsafe {
             raw::callback::once(

@@ -98,6 +98,11 @@ impl Platform {
         let version = text(sys::CL_PLATFORM_VERSION).map_err(|error| error.because(&name))?;
         // Taking an unreadable version for the oldest keeps us from calls that may not exist.
         let version = Version::parse(&version).unwrap_or(Version::V1_0);
+        // A library as old as Wine's cannot reach what a driver has from 2.0 on.
+        let version = match api.clCreateCommandQueueWithProperties {
+            Some(_) => version,
+            None => version.min(Version::V1_2),
+        };
         Ok(Self(Arc::new(PlatformState {
             api,
             raw,

@@ -60,12 +60,14 @@ impl ProgramBuilder {
     ///
     /// # Errors
     ///
-    /// As for [`build`](Self::build), and [`Unsupported`](ErrorKind::Unsupported) before OpenCL 1.2.
+    /// As for [`build`](Self::build), and [`Unsupported`](ErrorKind::Unsupported) before OpenCL 1.2
+    /// and under Wine.
     #[doc(alias = "clCompileProgram")]
     pub fn compile(&self, context: &Context) -> Result<CompiledProgram> {
         let (recipe, self_contained) = self.recipe(context)?;
         let handle = context.handle();
         handle.require(Version::V1_2, "compiling without linking")?;
+        raw::wine::refuse("compiling without linking")?;
         let mut program = match self.prebuilt.is_empty() {
             true => ProgramHandle::from_source(handle, &recipe.text)?,
             false => self.prebuilt.load(context, &recipe.devices)?,

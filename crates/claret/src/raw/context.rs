@@ -41,6 +41,7 @@ impl ContextHandle {
             raw,
             quirks,
             has_cheap_callbacks: !quirks.contains(Quirks::SPINS_FOR_CALLBACKS)
+                && !super::wine::is_in_use()
                 && (devices.iter()).all(|device| device.version() >= Version::V1_1),
             devices,
             failures: AtomicU64::new(0),

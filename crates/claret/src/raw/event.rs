@@ -291,6 +291,7 @@ impl EventHandle {
         data: *mut c_void,
     ) -> Result<()> {
         self.context().require(Version::V1_1, "an event callback")?;
+        super::wine::refuse("an event callback")?;
         // SAFETY: the event is alive, the call exists, and the caller vouches for the rest.
         check("clSetEventCallback", unsafe {
             self.context()

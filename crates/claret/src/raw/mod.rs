@@ -9,6 +9,7 @@ pub(crate) mod query;
 mod user_events;
 mod wait_list;
 mod watcher;
+pub(crate) mod wine;
 
 pub(crate) use context::ContextHandle;
 pub(crate) use event::{EventHandle, Origin, Waiting, nap_after};

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::ops::Bound;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use claret_sys::{self as sys, cl_event, cl_int};
@@ -17,6 +17,7 @@ use crate::Result;
 use crate::error::refuse_fork;
 use crate::registry::{StaticMap, static_map};
 use crate::sync::lock;
+use crate::wakeup::Wakeup;
 use crate::workers::{JOBS, Workers, run_contained};
 
 /// How often events that have a callback are polled anyway.
@@ -39,7 +40,7 @@ static STATE: Mutex<State> = Mutex::new(State {
     next_poll: None,
     running: false,
 });
-static CHANGED: Condvar = Condvar::new();
+static CHANGED: Wakeup = Wakeup::new();
 
 /// Takes the final status, or `None` if the driver cannot tell it.
 type Notice = Box<dyn FnOnce(Option<cl_int>) + Send>;
@@ -145,10 +146,7 @@ fn work() {
                 state = lock(&STATE);
                 continue;
             }
-            state = CHANGED
-                .wait_timeout(state, nap)
-                .unwrap_or_else(PoisonError::into_inner)
-                .0;
+            state = CHANGED.wait(&STATE, state, nap).0;
             continue;
         }
         // The driver is never called under the lock, which its callbacks take.

@@ -11,7 +11,7 @@ use claret::{ErrorKind, Queue, Status, UserEvent};
 use fake_driver::{Callbacks, Config, Fault};
 use skips::{Need, lacks};
 
-use crate::common::{assert_error, is_playing, pattern, queue};
+use crate::common::{assert_error, pattern, queue};
 use crate::events::block_on;
 
 fn one_thread() -> tokio::runtime::Runtime {
@@ -184,7 +184,7 @@ fn only_the_latest_waker_is_woken() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_hundred_thousand_futures_take_no_thread_each() {
-    if lacks(Need::Version(1, 1)) || is_playing("callbacks") {
+    if lacks(Need::Version(1, 1)) || crate::common::is_playing("callbacks") {
         return;
     }
     let queue = queue();

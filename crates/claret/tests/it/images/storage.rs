@@ -9,7 +9,7 @@ use claret::{
     HostAccess, Image1dBuffer, Image2d, Image2dArray, Image3d, KernelAccess, MemoryFlags,
     MemoryKind, Queue, RectLayout, Reference, sys,
 };
-use skips::{Need, supported};
+use skips::{Need, lacks, supported};
 
 use super::{pixels, queue};
 use crate::common::assert_error;
@@ -39,6 +39,9 @@ fn an_image_answers_its_queries() {
         MemoryFlags::READ_ONLY | MemoryFlags::ALLOC_HOST_PTR
     );
     assert!(layers.buffer().is_none() && layers.object().parent().is_none());
+    if lacks(Need::Callbacks) {
+        return;
+    }
     let (sender, destroyed) = mpsc::channel();
     layers
         .object()
@@ -208,7 +211,7 @@ fn an_image_can_lie_in_the_hosts_own_memory() {
     let mut host = claret::PageAligned::zeroed(2).unwrap();
     host.copy_from_slice(&[[1u32; 4], [2; 4]]);
     let Some(buffer) = supported(
-        Need::Version(1, 1),
+        Need::Callbacks,
         claret::Buffer::builder(&queue)
             .backed_by(host)
             .map_err(claret::Error::from),

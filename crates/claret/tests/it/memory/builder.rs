@@ -158,7 +158,7 @@ fn the_driver_is_given_the_flags_and_the_exact_size() {
 #[test]
 fn host_memory_is_used_in_place() {
     let queue = queue();
-    if lacks(Need::Version(1, 1)) {
+    if lacks(Need::Callbacks) {
         return;
     }
     let mut host = PageAligned::zeroed(3).unwrap();

@@ -59,9 +59,10 @@ fn the_drivers_map_count_follows_the_guards() {
 
 #[test]
 fn a_destructor_callback_runs_after_the_drop_and_may_use_opencl() {
-    let Some(queue) = queue_of(Version::V1_1) else {
+    if lacks(Need::Callbacks) {
         return;
-    };
+    }
+    let queue = queue();
     let (numbers, other) = (queue.upload(&[1u8]).unwrap(), queue.clone());
     let (sender, receiver) = mpsc::channel();
     let callback = move || {

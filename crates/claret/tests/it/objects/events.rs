@@ -4,7 +4,7 @@ use std::time::Duration;
 use claret::info::{CommandState, CommandType};
 use claret::{ErrorKind, Event, Queue, Status, UserEvent};
 use fake_driver::{Callbacks, Config};
-use skips::{Need, supported};
+use skips::{Need, lacks, supported};
 
 use super::receive;
 use crate::common::{assert_error, queue};
@@ -77,10 +77,11 @@ fn the_stages_of_several_commands_are_timed_in_order() {
 
 /// Each closure runs once and not too early, may call claret, and is then freed.
 fn check_callbacks(succeeds: bool) {
-    let queue = queue();
-    let Some(go) = supported(Need::Version(1, 1), UserEvent::new(queue.context())) else {
+    if lacks(Need::Callbacks) {
         return;
-    };
+    }
+    let queue = queue();
+    let go = UserEvent::new(queue.context()).unwrap();
     let mut numbers = queue.zeroed::<u32>(4).unwrap();
     let held = queue.after([go.event()]);
     let event = held
@@ -144,7 +145,7 @@ fn a_state_that_has_passed_calls_back_at_once() {
     ] {
         let (sender, receiver) = channel();
         if supported(
-            Need::Version(1, 1),
+            Need::Callbacks,
             event.on_state(state, move |outcome| sender.send(outcome).unwrap()),
         )
         .is_some()

@@ -235,7 +235,7 @@ fn parts_link_through_a_library_and_from_their_binaries() {
     let (context, device) = (queue.context(), queue.device());
     let value = source("#include \"value.h\"\nuint value(void) { return VALUE; }")
         .header("value.h", "#define VALUE 11");
-    let Some(value) = supported(Need::Version(1, 2), value.compile(context)) else {
+    let Some(value) = supported(Need::Linker, value.compile(context)) else {
         return;
     };
     assert_eq!(
@@ -277,7 +277,7 @@ fn a_header_that_a_macro_names_is_given_to_the_compiler() {
     let text =
         "#define NAME \"value.h\"\n#include NAME\nkernel void set(global uint *x) { *x = VALUE; }";
     let Some(part) = supported(
-        Need::Version(1, 2),
+        Need::Linker,
         source(text)
             .header("value.h", "#define VALUE 12")
             .compile(queue().context()),
@@ -346,7 +346,7 @@ fn builds_in_the_background_give_their_outcome() {
     assert_error(built, ErrorKind::InvalidInput, &["needs a source"]);
     assert_ne!(thread, std::thread::current().id());
     let Some(part) = supported(
-        Need::Version(1, 2),
+        Need::Linker,
         block_on(source(SET).compile_async(queue.context())),
     ) else {
         return;
