@@ -18,9 +18,15 @@ usage: cargo xtask COMMAND
   demo [IN OUT.png]                blur a PNG or JPEG, or a drawn picture, on the best device
   bench [FILTER] [--json]          time claret beside its peers; `bench --help` has more options
   test [FILTER]                    run the tests, installing PoCL if there is no driver
-       --all-drivers               also on Intel's runtime and PoCL 7, kept in CLARET_DRIVERS
-       --play TRAITS               on the fake driver playing an odd one, such as 1.2,delayed
+       --package NAME              build and run only that package's
+       --all-drivers               also on Intel's runtime, PoCL 7 and Mesa, kept in CLARET_DRIVERS
+       --other-systems             built for Windows, 32-bit x86 and 64-bit Arm
+       --odd-drivers               on the fake driver playing old, small and strange ones
+       --play TRAITS               on the fake driver playing one, such as 1.2,delayed
        --coverage                  on the fake driver, failing if a core function goes uncalled
+       --oclgrind, --valgrind      under those tools
+       --driver NAME               on just one of the above, named as in the summary
+       --strict                    fail on a missing driver, an unlisted skip or a slow exit
   packages                         package the crates, and use them and git's HEAD from outside
   generate PATH/cl.xml [--check]   write claret-sys from the Khronos registry, or check it";
 

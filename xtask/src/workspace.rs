@@ -1,6 +1,7 @@
 //! Where the workspace is, and how chores run programs in it.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -22,7 +23,12 @@ pub fn target() -> PathBuf {
 
 /// The Cargo that started us, set to run in the workspace.
 pub fn cargo() -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo_at(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// The Cargo at `path`, set to run in the workspace.
+pub fn cargo_at(path: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(path);
     command.current_dir(root());
     // `cargo run` describes xtask in these. Some build scripts watch them, and would run again.
     for (name, _) in env::vars_os() {

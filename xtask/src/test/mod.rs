@@ -1,103 +1,72 @@
 //! `cargo xtask test`: runs the tests, on one driver or on several.
 
-mod checkers;
-mod played;
-mod suite;
+mod build;
+mod coverage;
+mod options;
+mod plan;
+mod report;
+mod runner;
+mod skips;
 mod transcript;
 
 use std::ffi::OsString;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use crate::driver::{self, INTEL, POCL_7};
-use suite::{Suite, cargo_test};
+use crate::{driver, workspace};
+use build::TestProgram;
+use options::Options;
+use plan::{Run, Setting};
+use report::Report;
+use runner::Runner;
 
-const USAGE: &str = "usage: cargo xtask test [--all-drivers] [--play TRAITS]... [--odd-drivers] \
-    [--coverage] [--oclgrind] [--valgrind] [FILTER]";
-
-#[derive(Default)]
-struct Options {
-    all_drivers: bool,
-    coverage: bool,
-    odd_drivers: bool,
-    oclgrind: bool,
-    valgrind: bool,
-    plays: Vec<String>,
-    filter: Option<String>,
-}
-
-impl Options {
-    fn parse(arguments: &[OsString]) -> Result<Self> {
-        let mut options = Self::default();
-        let mut words = arguments
-            .iter()
-            .map(|word| word.to_string_lossy().into_owned());
-        while let Some(word) = words.next() {
-            match word.as_str() {
-                "--all-drivers" => options.all_drivers = true,
-                "--coverage" => options.coverage = true,
-                "--odd-drivers" => options.odd_drivers = true,
-                "--oclgrind" => options.oclgrind = true,
-                "--valgrind" => options.valgrind = true,
-                "--play" => options.plays.push(
-                    words
-                        .next()
-                        .context("--play needs traits, such as 1.2,delayed")?,
-                ),
-                _ if word.starts_with('-') || options.filter.is_some() => {
-                    bail!("unexpected `{word}`\n{USAGE}")
-                }
-                _ => options.filter = Some(word),
-            }
-        }
-        ensure!(
-            !options.coverage || options.filter.is_none(),
-            "--coverage needs every test, so it takes no filter"
-        );
-        options.coverage |= options.all_drivers && options.filter.is_none();
-        Ok(options)
-    }
-
-    fn wants_the_system_driver(&self) -> bool {
-        let others = self.coverage || self.odd_drivers || self.oclgrind || self.valgrind;
-        self.all_drivers || (self.plays.is_empty() && !others)
-    }
-}
+/// One run alone leaves cores idle: between programs, at their ends, and behind a compiler's lock.
+const RUNS_AT_ONCE: usize = 2;
 
 pub fn run(arguments: &[OsString]) -> Result<()> {
     let options = Options::parse(arguments)?;
-    driver::ensure()?;
-    let mut suite = Suite::new(options.filter.clone());
+    let runs = options.runs();
+    let any = |is: fn(Setting) -> bool| runs.iter().any(|run| is(run.setting));
+    if any(|setting| !matches!(setting, Setting::On(_) | Setting::Cross(..))) {
+        driver::ensure()?;
+    }
+    let programs = match any(|setting| !matches!(setting, Setting::Cross(..))) {
+        true => build::programs(build::cargo_test(workspace::cargo(), &options.packages()))?,
+        false => Vec::new(),
+    };
 
-    if options.wants_the_system_driver() {
-        let command = cargo_test("system", &["--workspace"])?;
-        suite.run("the system's driver", command)?;
-    }
-    for extra in [INTEL, POCL_7].iter().filter(|_| options.all_drivers) {
-        match extra.install() {
-            Ok(vendors) => {
-                // Compiling the doctests again would take longer than all that they can show.
-                let mut command = cargo_test(extra.folder, &["--workspace", "--tests"])?;
-                driver::select(&mut command, &vendors);
-                suite.run(extra.title, command)?;
-            }
-            Err(why) => suite.note(format!("{}: not available: {why:#}", extra.title)),
+    let reports = carry_out(&runs, &options, &programs);
+    println!("Summary");
+    reports.iter().for_each(|report| print!("{report}"));
+    let failed = reports.iter().filter(|report| !report.problems.is_empty());
+    let failed: Vec<_> = failed.map(|report| report.name.as_str()).collect();
+    ensure!(
+        failed.is_empty(),
+        "the tests did not pass on {}",
+        failed.join(", ")
+    );
+    let has_tested = reports.iter().any(|report| report.transcript.passed > 0);
+    ensure!(has_tested, "no test ran");
+    Ok(())
+}
+
+fn carry_out(runs: &[Run], options: &Options, programs: &[TestProgram]) -> Vec<Report> {
+    let reports: Vec<_> = runs.iter().map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+    let work = || {
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(&run) = runs.get(index) else { return };
+            let runner = Runner::new(run, options, runs.len() == 1);
+            reports[index].get_or_init(|| runner.finish(programs));
         }
-    }
-    for traits in &options.plays {
-        played::product(&mut suite, traits)?;
-    }
-    if options.odd_drivers {
-        played::odd_drivers(&mut suite)?;
-    }
-    if options.coverage {
-        played::coverage(&mut suite)?;
-    }
-    if options.oclgrind {
-        checkers::oclgrind(&mut suite)?;
-    }
-    if options.valgrind {
-        checkers::valgrind(&mut suite)?;
-    }
-    suite.finish()
+    };
+    thread::scope(|scope| (0..RUNS_AT_ONCE).for_each(|_| drop(scope.spawn(work))));
+    reports
+        .into_iter()
+        .filter_map(OnceLock::into_inner)
+        .collect()
 }

@@ -1,18 +1,23 @@
 //! Finds OpenCL drivers, and installs those that are missing.
 
+mod conda;
+mod debian;
+mod extra;
+
 use std::env;
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::workspace::{self, cargo, has};
+pub use conda::cross_toolchain;
+pub use extra::*;
 
 /// How claret-sys's `devices` example says that it found none.
 const NO_DEVICE: i32 = 2;
 
 /// Each of these hides the system's drivers, so installing one would not help.
-pub const OVERRIDES: [&str; 3] = ["CLARET_LIBRARY", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"];
+const OVERRIDES: [&str; 3] = ["CLARET_LIBRARY", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"];
 
 /// Package managers, and the arguments of each step that installs PoCL and the loader.
 const INSTALLERS: &[(&str, &[&str])] = &[
@@ -29,7 +34,7 @@ const INSTALLERS: &[(&str, &[&str])] = &[
 
 /// Makes sure that there is an OpenCL device, installing PoCL if there is none.
 pub fn ensure() -> Result<()> {
-    let Err(why) = probe(cargo())? else {
+    let Err(why) = probe()? else {
         return Ok(());
     };
     if let Some(variable) = OVERRIDES
@@ -65,14 +70,14 @@ pub fn ensure() -> Result<()> {
             commands.join(" && ")
         )
     })?;
-    probe(cargo())?.or_else(|why| bail!("PoCL is installed, but there is still no device: {why}"))
+    probe()?.or_else(|why| bail!("PoCL is installed, but there is still no device: {why}"))
 }
 
-/// Whether a program run by `cargo` finds a device, and if not, why.
+/// Whether a program finds a device, and if not, why.
 ///
 /// This takes a new process each time, since the loader looks for drivers only once.
-fn probe(mut cargo: Command) -> Result<Result<(), String>> {
-    let output = cargo
+fn probe() -> Result<Result<(), String>> {
+    let output = cargo()
         .args([
             "run",
             "--quiet",
@@ -105,79 +110,4 @@ fn as_root(program: &str) -> Command {
         command.arg(program);
     }
     command
-}
-
-/// A driver from conda-forge, which the tests can run on beside the system's.
-pub struct Extra {
-    pub title: &'static str,
-    pub folder: &'static str,
-    packages: &'static [&'static str],
-}
-
-pub const INTEL: Extra = Extra {
-    title: "Intel's CPU runtime",
-    folder: "intel",
-    packages: &["intel-opencl-rt"],
-};
-pub const POCL_7: Extra = Extra {
-    title: "PoCL 7",
-    folder: "pocl7",
-    packages: &["pocl-cpu=7", "pocl-remote=7"],
-};
-
-impl Extra {
-    /// Installs the driver if need be, and gives the folder to [`select`] it by.
-    pub fn install(&self) -> Result<PathBuf> {
-        ensure!(cfg!(target_os = "linux"), "it is installed only on Linux");
-        let prefix = extras_folder()?.join(self.folder);
-        let vendors = prefix.join("etc/OpenCL/vendors");
-        if !vendors.is_dir() {
-            ensure!(
-                has("micromamba"),
-                "it is not in {}, and micromamba is not here to install it",
-                prefix.display()
-            );
-            eprintln!("Installing {} in {}.", self.title, prefix.display());
-            workspace::run(
-                Command::new("micromamba")
-                    .args([
-                        "create",
-                        "--quiet",
-                        "--yes",
-                        "--channel",
-                        "conda-forge",
-                        "--prefix",
-                    ])
-                    .arg(&prefix)
-                    .args(self.packages),
-            )?;
-        }
-        let mut cargo = cargo();
-        select(&mut cargo, &vendors);
-        probe(cargo)?.or_else(|why| bail!("{why}"))?;
-        Ok(vendors)
-    }
-}
-
-/// Makes `command` see only the drivers that the folder `vendors` lists.
-pub fn select(command: &mut Command, vendors: &Path) {
-    for name in OVERRIDES {
-        command.env_remove(name);
-    }
-    command
-        .env_remove("CLARET_DEVICE")
-        .env("OCL_ICD_VENDORS", vendors);
-}
-
-fn extras_folder() -> Result<PathBuf> {
-    let variable = |name| {
-        env::var_os(name)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
-    };
-    let cache = || variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-    let folder = variable("CLARET_DRIVERS").or_else(|| Some(cache()?.join("claret-drivers")));
-    Ok(std::path::absolute(
-        folder.context("there is no home folder; set CLARET_DRIVERS")?,
-    )?)
 }
