@@ -15,6 +15,7 @@ mod float_bins;
 mod halves;
 mod histogram;
 mod holders;
+#[cfg(target_pointer_width = "64")]
 mod huge;
 mod map;
 mod odd_drivers;
