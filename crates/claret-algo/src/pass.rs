@@ -54,9 +54,9 @@ pub(crate) struct Pass<'a> {
 
 /// How a running fold groups its parts. See `cl/running.cl`.
 enum Grouping {
-    InTurn,
-    InBlocks,
-    InPairs,
+    Serial,
+    Blocks,
+    Tree,
 }
 
 impl<'a> Pass<'a> {
@@ -154,11 +154,11 @@ impl<'a> Pass<'a> {
     fn grouping(&self, tile: usize) -> Grouping {
         let tuning = self.recipe.tuning();
         match self.bound / (tuning.units * tuning.tiles.groups_per_unit * tile) {
-            _ if self.is_exact() => Grouping::InTurn,
-            _ if tuning.path == Path::Cpu => Grouping::InPairs,
-            ..768 if self.is_scan => Grouping::InTurn,
-            ..400 => Grouping::InBlocks,
-            _ => Grouping::InPairs,
+            _ if self.is_exact() => Grouping::Serial,
+            _ if tuning.path == Path::Cpu => Grouping::Tree,
+            ..768 if self.is_scan => Grouping::Serial,
+            ..400 => Grouping::Blocks,
+            _ => Grouping::Tree,
         }
     }
 

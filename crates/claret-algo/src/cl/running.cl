@@ -4,13 +4,12 @@
 // another only within a block, and blocks are folded in pairs, pairs of pairs and so on. The
 // grouping depends on nothing but the number of parts, so every run gives the same bits.
 //
-// The host sets GROUPING to the least that keeps the error within its bound, as each costs a GPU
-// registers: IN_TURN has no blocks, IN_BLOCKS folds the blocks one after another, and IN_PAIRS
-// does all of the above.
+// The host sets GROUPING to the first of these that keeps the error within its bound, as each takes
+// more of a GPU's registers.
 
-#define IN_TURN 0
-#define IN_BLOCKS 1
-#define IN_PAIRS 2
+#define GROUPING_SERIAL 0
+#define GROUPING_BLOCKS 1
+#define GROUPING_TREE 2
 
 typedef combine_t fold_t;
 
@@ -31,13 +30,13 @@ typedef struct {
 INLINE void start_running(running_t *running, fold_t first PARAMS) {
     running->first = first;
     running->settled = first;
-    running->recent = GROUPING == IN_TURN ? first : identity();
+    running->recent = GROUPING == GROUPING_SERIAL ? first : identity();
     running->parts = 0;
     running->blocks = 0;
 }
 
 INLINE fold_t running_total(const running_t *running PARAMS) {
-    if (GROUPING == IN_TURN)
+    if (GROUPING == GROUPING_SERIAL)
         return running->recent;
     return combine(running->settled, running->recent);
 }
@@ -61,9 +60,9 @@ INLINE fold_t add_block(fold_t *tree, ulong number, fold_t block PARAMS) {
 
 INLINE void add_part(running_t *running, fold_t *tree, fold_t part, uint block_parts PARAMS) {
     running->recent = combine(running->recent, part);
-    if (GROUPING == IN_TURN || ++running->parts < block_parts)
+    if (GROUPING == GROUPING_SERIAL || ++running->parts < block_parts)
         return;
-    if (GROUPING == IN_BLOCKS) {
+    if (GROUPING == GROUPING_BLOCKS) {
         running->settled = running_total(running ARGS);
     } else {
         fold_t blocks = add_block(tree, running->blocks++, running->recent ARGS);
