@@ -26,6 +26,12 @@
 #endif
 // A pointer as an operand of inline PTX, which cuts it to size again in a 32-bit process.
 #define ADDRESS(pointer) "l"((ulong)(size_t)(pointer))
+// Rusticl's `fma` can get the sign of a zero wrong. A product with zero needs no rounding.
+#if FMA_KEEPS_NEGATIVE_ZERO
+#define mul_add(a, b, c) ((a) == 0 || (b) == 0 ? (a) * (b) + (c) : fma(a, b, c))
+#else
+#define mul_add fma
+#endif
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
 #define ITEM ((uint)get_local_id(0))

@@ -181,6 +181,6 @@ impl<T: Float> Expr<T> {
     /// `self * factor + term`, rounded once.
     pub fn mul_add(self, factor: impl IntoExpr<T>, term: impl IntoExpr<T>) -> Self {
         let operands = [self, factor.into_expr(), term.into_expr()].map(Self::operand);
-        Self::step("fma($0, $1, $2)", &operands)
+        Self::step("mul_add($0, $1, $2)", &operands)
     }
 }

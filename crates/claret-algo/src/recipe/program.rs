@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use claret::{
-    Access, Argument, Buffer, Error, ErrorKind, Kernel, Queue, QueueLocal, Result, Shape,
+    Access, Argument, Buffer, CompilerBug, Error, ErrorKind, Kernel, Queue, QueueLocal, Result,
+    Shape,
 };
 
 use super::cache::Cache;
@@ -160,12 +161,14 @@ fn check_limits(recipe: &Recipe<'_>, lines: &[Line]) -> Result<()> {
 /// Builds for the largest work-group, up to the one asked for, that every kernel can run.
 fn build(recipe: &Recipe<'_>, lines: &[Line]) -> Result<Built> {
     let (device, declarations) = (recipe.queue.device(), source::declarations(lines));
+    let has_odd_fma = device.has_compiler_bug(CompilerBug::FmaKeepsNegativeZero);
     let Module { files, kernels } = recipe.module;
     let mut group = recipe.tuning.group;
     loop {
         let size = [Line::Define(Text("GROUP"), group as u64)];
         let defines = source::defines(&size) + &source::defines(lines);
         let mut builder = claret::Program::builder()
+            .define("FMA_KEEPS_NEGATIVE_ZERO", u8::from(has_odd_fma))
             .text("defines.cl", &defines)
             .text(cl::BASE.0, cl::BASE.1)
             .text("closures.cl", &declarations)

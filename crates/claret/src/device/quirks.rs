@@ -48,8 +48,15 @@ bitflags::bitflags! {
         const KEEPS_OWN_SUB_BUFFERS = 1 << 21;
         /// A command of a queue without profiling has times of 0, where the query should fail.
         const TIMES_WITHOUT_PROFILING = 1 << 29;
+        /// See [`CompilerBug::FmaKeepsNegativeZero`].
+        const FMA_KEEPS_NEGATIVE_ZERO = 1 << 30;
     }
 }
+
+const _: () = assert!(
+    Quirks::all().bits().count_ones() as usize == <Quirks as bitflags::Flags>::FLAGS.len(),
+    "two quirks have the same bit"
+);
 
 impl Quirks {
     pub(crate) fn of(device: &Device) -> Self {
@@ -85,7 +92,10 @@ impl Quirks {
             (is_pocl && may_be(major, ..7), Self::CANNOT_FILL_OVER_BUFFER),
             (
                 platform == "rusticl",
-                Self::MISPLACES_IMAGE_COPIES | Self::TIMES_WITHOUT_PROFILING,
+                Self::COMPILES_AT_LAUNCH
+                    | Self::MISPLACES_IMAGE_COPIES
+                    | Self::TIMES_WITHOUT_PROFILING
+                    | Self::FMA_KEEPS_NEGATIVE_ZERO,
             ),
             // Seen in 25.0, and gone in 26.1.
             (
@@ -113,6 +123,8 @@ pub enum CompilerBug {
     /// can drop a store to one that is assigned, passed or returned by value and then written
     /// again, as in a loop. Declaring the fields `volatile` avoids that.
     DropsStructStores,
+    /// On Rusticl, `fma` of `float`s can give -0 where a product of -0 is added to 0, which makes 0.
+    FmaKeepsNegativeZero,
 }
 
 impl Device {
@@ -120,6 +132,7 @@ impl Device {
     pub fn has_compiler_bug(&self, bug: CompilerBug) -> bool {
         Quirks::of(self).contains(match bug {
             CompilerBug::DropsStructStores => Quirks::DROPS_STRUCT_STORES,
+            CompilerBug::FmaKeepsNegativeZero => Quirks::FMA_KEEPS_NEGATIVE_ZERO,
         })
     }
 }

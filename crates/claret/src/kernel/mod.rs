@@ -110,7 +110,9 @@ impl Program {
                 .api
                 .clCreateKernelsInProgram(self.as_raw(), room, kernels, count)
         };
-        let handles = query::handles("clCreateKernelsInProgram", None, list)?;
+        // A `Program` has been built, so this can only be how Rusticl says that it has no kernels.
+        let none = Some(claret_sys::CL_INVALID_PROGRAM_EXECUTABLE);
+        let handles = query::handles("clCreateKernelsInProgram", none, list)?;
         // SAFETY: each is a new reference. All are owned before the first can fail to be wrapped.
         let handles: Vec<_> = handles
             .into_iter()

@@ -183,6 +183,13 @@ impl Kernel {
             return Err(Error::invalid("a launch of no items has no work-group"));
         }
         let ((axes, offset, items, _), mut group) = (shape.raw(), [0; 3]);
+        // Rusticl 25.0 refuses a null offset here.
+        let no_offset = [0; 3];
+        let offset = if offset.is_null() {
+            no_offset.as_ptr()
+        } else {
+            offset
+        };
         args.with_arguments(|arguments| {
             let mut kept = SubBuffers::new();
             // SAFETY: the caller vouches for the kinds, and each array has room for every axis.

@@ -355,6 +355,7 @@ fn load(context: &Context, recipe: &Recipe, cache: &ProgramCache) -> Option<Prog
     let mut program = unsafe { ProgramHandle::from_binaries(context.handle(), &binaries) }.ok()?;
     program.build(&recipe.devices, &recipe.options).ok()?;
     program.cached_source = Some(recipe.text.clone());
+    program.cached_options = Some(recipe.options.to_string_lossy().into());
     program.cached_logs = logs;
     Some(program)
 }

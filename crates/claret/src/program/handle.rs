@@ -16,6 +16,8 @@ pub(crate) struct ProgramHandle {
     handle: Owned<cl_program>,
     /// The text of a program that was loaded from the cache, which its driver has not seen.
     pub(super) cached_source: Option<String>,
+    /// The options of such a program, which Rusticl forgets.
+    pub(super) cached_options: Option<String>,
     /// Likewise the log that its build had on each device.
     pub(super) cached_logs: Vec<(Device, String)>,
     /// See [`super::bitcode`].
@@ -29,6 +31,7 @@ impl ProgramHandle {
         Self {
             handle,
             cached_source: None,
+            cached_options: None,
             cached_logs: Vec::new(),
             needs: OnceLock::new(),
             twin: OnceLock::new(),

@@ -29,8 +29,7 @@ queries! {
 
     /// How the build for `device` went.
     pub fn build_status(device: &Device) -> BuildStatus = CL_PROGRAM_BUILD_STATUS;
-    /// The options of the build for `device`.
-    pub fn build_options(device: &Device) -> String = CL_PROGRAM_BUILD_OPTIONS;
+    fn driver_options(device: &Device) -> String = CL_PROGRAM_BUILD_OPTIONS;
     /// What the binary for `device` is.
     pub fn binary_type(device: &Device) -> BinaryType = CL_PROGRAM_BINARY_TYPE [V1_2];
     /// The bytes in the program's global variables on `device`.
@@ -50,6 +49,17 @@ impl Program {
             .cached_source
             .clone()
             .map_or_else(|| self.driver_source(), Ok)
+    }
+
+    /// The options of the build for `device`.
+    ///
+    /// # Errors
+    ///
+    /// If the device is of another context, or the driver refuses.
+    #[doc(alias = "CL_PROGRAM_BUILD_OPTIONS")]
+    pub fn build_options(&self, device: &Device) -> Result<String> {
+        let answer = self.driver_options(device)?;
+        Ok(self.handle.cached_options.clone().unwrap_or(answer))
     }
 
     /// The devices that the program can be built for.

@@ -246,6 +246,14 @@ impl EventHandle {
         }
     }
 
+    /// Flushes the command's queue. A refusal is left for the next attempt.
+    fn flush(&self) {
+        if let Origin::Command { queue, .. } = &self.origin {
+            // SAFETY: the event keeps its queue alive.
+            unsafe { queue.api().clFlush(queue.raw()) };
+        }
+    }
+
     fn ask_driver_to_wait(&self) -> Result<cl_int> {
         // SAFETY: the list holds one live event.
         let status = unsafe { wait_for(self.context(), &[self.raw]) };
@@ -265,6 +273,11 @@ impl EventHandle {
                     return Ok(sys::CL_DEVICE_NOT_AVAILABLE);
                 }
                 Ok(sys::CL_COMPLETE) => return Err(error),
+                // The wait that failed would have flushed the queue.
+                Ok(sys::CL_QUEUED) => {
+                    refusals = 0;
+                    self.flush();
+                }
                 Ok(_) => refusals = 0,
                 Err(_) if refusals == MOST_REFUSALS || sys::is_forked() => return Err(error),
                 Err(_) => refusals += 1,

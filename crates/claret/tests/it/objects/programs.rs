@@ -377,3 +377,9 @@ fn a_release_callback_waits_for_the_programs_kernels() {
         receive(&receiver);
     });
 }
+
+#[test]
+fn a_program_may_have_no_kernels() {
+    let program = source("int one(void) { return 1; }").build(queue().context());
+    assert_eq!(program.unwrap().kernel_names().unwrap(), [""; 0]);
+}

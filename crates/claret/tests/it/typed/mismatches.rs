@@ -288,6 +288,10 @@ fn plain_bytes_never_pass_for_a_device_queue() {
         return;
     }
     let queue = queue();
+    let device = queue.device();
+    if device.platform().name() == "rusticl" && device.driver_version().starts_with("25.") {
+        return skip!("the driver aborts on any kernel that takes a `queue_t`");
+    }
     let of_long = "typedef int real; typedef long word;";
     let of_queue = "typedef int real; typedef queue_t word;";
     for language in ["-cl-std=CL2.0", "-cl-std=CLC++"] {
