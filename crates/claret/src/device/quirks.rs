@@ -49,7 +49,7 @@ bitflags::bitflags! {
         /// A command of a queue without profiling has times of 0, where the query should fail.
         const TIMES_WITHOUT_PROFILING = 1 << 29;
         /// See [`CompilerBug::FmaKeepsNegativeZero`].
-        const FMA_KEEPS_NEGATIVE_ZERO = 1 << 30;
+        const FMA_KEEPS_NEGATIVE_ZERO = 1 << 17;
     }
 }
 
