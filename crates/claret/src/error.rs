@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use claret_sys::{self as sys, Status, cl_int};
 
+use crate::failure_report::messages::message_of;
+
 /// The result of anything in claret that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -208,7 +210,7 @@ pub(crate) fn check(call: &str, status: cl_int) -> Result<()> {
 pub(crate) fn cause_of_failure(status: cl_int) -> String {
     match status {
         -1 => "status -1, which names no cause".to_owned(),
-        _ => Status(status).to_string(),
+        _ => message_of(status).unwrap_or_else(|| Status(status).to_string()),
     }
 }
 

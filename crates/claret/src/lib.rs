@@ -19,6 +19,7 @@ mod element;
 mod error;
 mod event;
 mod exit;
+mod failure_report;
 mod foreign;
 pub mod image;
 pub mod info;
@@ -61,6 +62,7 @@ pub use device::{CompilerBug, Device, DeviceType, Partition, PciAddress, Selecto
 pub use element::Element;
 pub use error::{Error, ErrorKind, Result};
 pub use event::{Event, Pending, Rejected, UserEvent};
+pub use failure_report::FailureReport;
 pub use foreign::Foreign;
 pub use image::{Image, Image1d, Image1dArray, Image1dBuffer, Image2d, Image2dArray, Image3d};
 #[cfg(feature = "ndarray")]

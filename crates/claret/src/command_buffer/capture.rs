@@ -9,7 +9,7 @@ use crate::kernel::Prepared;
 use crate::order::Command;
 use crate::sync::lock;
 use crate::transfer::{copy_between, fill_bytes};
-use crate::{Access, Argument, Error, Kernel, Queue, Result, Shape};
+use crate::{Access, Argument, Error, FailureReport, Kernel, Queue, Result, Shape};
 
 pub(super) enum Step {
     Launch(Box<Prepared>),
@@ -115,6 +115,15 @@ impl Capture {
         )
     }
 
+    /// Has each replay check a report, whose `words` a recorded launch may have been given.
+    pub(crate) fn add_report(&self, words: &Region, report: &FailureReport) {
+        if let Some(taken) = &mut *lock(&self.0)
+            && let Some(need) = taken.needs.get_mut(&Arc::as_ptr(&words.root).addr())
+        {
+            need.report = Some(report.clone());
+        }
+    }
+
     /// There is no `step` for a command that does nothing.
     fn add(&self, queue: &Queue, step: Option<Step>, uses: &[(&Region, Access)]) -> Result<()> {
         if !queue.waits().is_empty() {
@@ -175,6 +184,7 @@ impl Taken {
                         size: root.size(),
                         range,
                         access,
+                        report: None,
                     }
                 });
             if need.access == Access::Read && access != Access::Read {

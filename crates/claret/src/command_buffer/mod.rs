@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use crate::order::{Command, Contents, Root, Use};
 use crate::workers::retry_or_leak;
-use crate::{Access, Args, Error, ErrorKind, Queue, Reference, Result};
+use crate::{Access, Args, Error, ErrorKind, FailureReport, Queue, Reference, Result};
 
 /// Launches, fills and copies that are recorded once, and replayed with one call.
 ///
@@ -58,6 +58,8 @@ struct Need {
     size: usize,
     range: Range<usize>,
     access: Access,
+    /// Present if the memory is a report, which is checked after each replay.
+    report: Option<FailureReport>,
 }
 
 impl CommandBuffer {
@@ -137,6 +139,7 @@ impl CommandBuffer {
                 size: 0,
                 range: 0..0,
                 access: Access::Write,
+                report: None,
             });
         }
         Self {
@@ -183,8 +186,17 @@ impl CommandBuffer {
                 access: need.access,
             });
         }
+        let mut reports = self.needs.iter().filter_map(|need| need.report.as_ref());
+        FailureReport::clearing_failures(reports.clone(), queue, || {
+            self.enqueue(queue, &mut uses)
+        })?;
+        reports.try_for_each(|report| report.check(queue, uses.iter().cloned()))
+    }
+
+    /// `uses` are those of the needs.
+    fn enqueue<'a>(&self, queue: &'a Queue, uses: &mut [Use<'a>]) -> Result<()> {
         let mut command = Command::new(queue);
-        command.claim(&mut uses)?;
+        command.claim(uses)?;
         // SAFETY: all of the memory is claimed, and the caller of `record` vouched for the kernels.
         unsafe {
             match &self.native {

@@ -8,7 +8,6 @@ mod user;
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use claret_sys::{self as sys, cl_command_queue, cl_event, cl_int};
 pub(crate) use pending::Parked;
@@ -213,9 +212,14 @@ impl Event {
         Ok(true)
     }
 
-    /// Has the command count as failed if `failed` is set by the time that it ends.
-    pub(crate) fn fail_if(&self, failed: Arc<AtomicBool>) {
-        self.last().handle.fail_if(failed);
+    /// Has the command count as failed if `failure` gives a status once it has ended. An error
+    /// means that it ended so soon that another thread has already taken it for a success.
+    pub(crate) fn fail_with(
+        &self,
+        failure: impl Fn() -> Option<cl_int> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let missed = self.last().handle.fail_with(failure);
+        missed.map_or(Ok(()), |status| Err(Error::command_failed(status)))
     }
 
     /// The user events that the commands wait for.

@@ -278,7 +278,10 @@ impl Queue {
             })
         }?;
         lock(&job.user_waits).extend(event.user_waits());
-        event.fail_if(failed.clone());
+        let flag = failed.clone();
+        let failure = move || (flag.load(Ordering::SeqCst)).then_some(sys::CL_INVALID_OPERATION);
+        // A failure that this misses is caught below.
+        let _ = event.fail_with(failure);
         event.keep_alive(job);
         if failed.load(Ordering::SeqCst) {
             // It ended so soon that another thread may already have taken it for a success.

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -57,8 +57,8 @@ pub(crate) struct EventHandle {
     user_wait: Option<Arc<UserWait>>,
     /// The final status, once known. Asking NVIDIA's driver takes over a microsecond.
     end: OnceLock<cl_int>,
-    /// Set by a command that runs on the host, which cannot tell the driver that it failed.
-    failed: OnceLock<Arc<AtomicBool>>,
+    /// Asked once the command has ended, for a failure that the driver cannot know of.
+    failed: OnceLock<Box<dyn Fn() -> Option<cl_int> + Send + Sync>>,
 }
 
 // SAFETY: every call on an event is thread-safe.
@@ -150,8 +150,13 @@ impl EventHandle {
             || (self.user_wait()).is_some_and(|wait| context.user_events.is_waiting(wait))
     }
 
-    pub(crate) fn fail_if(&self, failed: Arc<AtomicBool>) {
-        let _ = self.failed.set(failed);
+    /// Gives the failure if the command has already been taken for a success.
+    pub(crate) fn fail_with(
+        &self,
+        failure: impl Fn() -> Option<cl_int> + Send + Sync + 'static,
+    ) -> Option<cl_int> {
+        let failure = self.failed.get_or_init(|| Box::new(failure));
+        (self.end.get() == Some(&sys::CL_COMPLETE)).then(failure)?
     }
 
     /// The final status of a command whose driver gives `status`.
@@ -159,8 +164,8 @@ impl EventHandle {
         if let Some(failure) = self.user_failure() {
             return failure;
         }
-        match self.failed.get() {
-            Some(failed) if failed.load(Ordering::SeqCst) => sys::CL_INVALID_OPERATION,
+        match self.failed.get().and_then(|failure| failure()) {
+            Some(failure) => failure,
             _ if self.context().has_lost_a_device() => sys::CL_DEVICE_NOT_AVAILABLE,
             _ => status,
         }

@@ -10,6 +10,7 @@ use super::Timeline;
 use super::failures::{Failure, Failures};
 use crate::device::Quirks;
 use crate::error::{check, refuse_fork};
+use crate::failure_report::messages::is_reported_by_kernel;
 use crate::raw::{EventHandle, Waiting};
 use crate::sync::lock;
 use crate::{Error, Result};
@@ -138,7 +139,11 @@ impl Timeline {
         let watched = &mut log.watched[index];
         watched.has_ended = has_ended;
         if status < 0 && !std::mem::replace(&mut watched.is_failure_logged, true) {
-            let first = watched.first;
+            // A kernel's own failure says nothing of the commands ahead of it.
+            let first = match is_reported_by_kernel(status) {
+                true => watched.number,
+                false => watched.first,
+            };
             self.log_end(log, first, status);
         }
     }
