@@ -10,11 +10,12 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{driver, workspace};
 
-const PUBLISHED: [&str; 6] = [
+const PUBLISHED: [&str; 7] = [
     "claret-sys",
     "claret-source",
     "claret-macros",
     "claret",
+    "claret-form",
     "claret-algo",
     "claret-cli",
 ];
