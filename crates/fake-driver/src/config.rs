@@ -43,6 +43,7 @@ pub struct Config {
     pub(crate) sharing: bool,
     pub(crate) optional_features: bool,
     pub(crate) callbacks: Option<Callbacks>,
+    pub(crate) wrong_data: crate::layers::wrong_data::WrongData,
     pub(crate) seed: u64,
     pub(crate) allow_leaks: bool,
     pub(crate) timeout: Option<Duration>,

@@ -31,19 +31,23 @@ pub fn run(config: Config, body: impl FnOnce(&Driver)) {
         Err(_) if env::var_os("FAKE_DRIVER").is_some() => {
             println!("skipped: the test plays a driver of its own");
         }
-        Err(_) => run_child(&turn),
+        Err(_) => run_child(&turn, &config),
         Ok(wanted) if wanted == turn => be_child(config, body),
         Ok(_) => {}
     }
 }
 
 #[track_caller]
-fn run_child(turn: &str) {
+fn run_child(turn: &str, config: &Config) {
     let thread = thread::current();
     let test = thread
         .name()
         .expect("`run` must be called on a test's own thread");
     let executable = env::current_exe().expect("the test binary has a path");
+    let (checks, cache) = match config.wrong_data.is_untested {
+        true => ("", Some(("CLARET_CACHE", "off"))),
+        false => ("off", None),
+    };
     let output = Command::new(&executable)
         .args([
             test,
@@ -53,6 +57,8 @@ fn run_child(turn: &str) {
             "--quiet",
         ])
         .env(TURN, turn)
+        .env("CLARET_CHECKS", checks)
+        .envs(cache)
         .env("CLARET_LIBRARY", library_path())
         .output()
         .expect("the test binary can be started");

@@ -18,8 +18,14 @@ const TRAITS: &[Trait] = &[
         config.callbacks(Callbacks::Concurrent)
     }),
     ("callbacks-late", |config| config.callbacks(Callbacks::Late)),
+    ("crashing-image-fills", |config| {
+        config.untested().crashing("clEnqueueFillImage")
+    }),
     ("delayed", Config::delayed),
     ("dirty", Config::dirty_memory),
+    ("dropped-fills", |config| {
+        config.untested().dropping("clEnqueueFillBuffer")
+    }),
     ("gpu", Config::discrete_gpu),
     ("least-local", |config| config.local_mem_size(1024)),
     ("no-compiler", Config::no_compiler),
@@ -31,6 +37,12 @@ const TRAITS: &[Trait] = &[
     ("plain", |config| config),
     ("sharing", Config::sharing),
     ("strange", Config::strange_answers),
+    ("dropped-image-fills", |config| {
+        config.untested().dropping("clEnqueueFillImage")
+    }),
+    ("dropped-rectangles", |config| {
+        config.untested().dropping("clEnqueueCopyBufferRect")
+    }),
 ];
 
 impl FromStr for Config {
@@ -39,7 +51,9 @@ impl FromStr for Config {
     /// Reads traits separated by commas: a version such as `1.2`, `32-bit`, `amd`, `apple`,
     /// `broken-platform`, `callbacks-at-once`, `callbacks-concurrent`, `callbacks-late`, `delayed`,
     /// `dirty`, `gpu`, `least-local`, `no-compiler`, `no-doubles`, `no-images`, `no-platforms`,
-    /// `one-item`, `optional`, `plain`, `sharing` and `strange`.
+    /// `one-item`, `optional`, `plain`, `sharing` and `strange`. These play an
+    /// [untested](Config::untested) driver: `crashing-image-fills`, `dropped-fills`,
+    /// `dropped-image-fills` and `dropped-rectangles`.
     fn from_str(text: &str) -> Result<Self, String> {
         let mut words = text
             .split(',')

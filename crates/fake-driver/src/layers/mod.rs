@@ -17,6 +17,7 @@ mod sharing;
 pub mod sharing_apis;
 mod user_events;
 mod versions;
+pub mod wrong_data;
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -44,6 +45,7 @@ pub const LAYERS: &[Layer] = &[
     semaphores::layer,
     optional::layer,
     lookup::layer,
+    wrong_data::layer,
 ];
 
 /// A seeded random time of up to `most`.
