@@ -36,6 +36,8 @@ pub enum ErrorKind {
     Poisoned,
     /// A command failed after it was enqueued, or an event was set to an error.
     CommandFailed,
+    /// The driver fails a [check](crate::checks) of the operation, in every way of doing it.
+    WrongResult,
     /// A file cannot be read or written, or a thread cannot be started.
     Io,
     /// The driver refused a call for another reason; see [`Error::status`].

@@ -7,11 +7,13 @@
 //! |---|---|
 //! | `CLARET_DEVICE` | Which device [`Device::best`] picks; see [`Selector::matching`] |
 //! | `CLARET_CACHE` | The folder of the [`ProgramCache`], or `off` |
+//! | `CLARET_CHECKS` | `always` or `off`, for the [checks] of drivers that claret has not been tested on |
 //! | `CLARET_TRACE` | A file to write a timeline to, which Perfetto opens |
 //! | `CLARET_LIBRARY` | The OpenCL library to open instead of the system's |
 
 mod buffer;
 mod c_type;
+pub mod checks;
 mod command_buffer;
 mod context;
 mod device;

@@ -44,9 +44,12 @@ impl<'a> Window<'a> {
         }
     }
 
-    /// Whether the driver has calls for rectangles of this memory. Otherwise rows go one by one.
-    pub(super) fn has_calls(&self, queue: &Queue) -> bool {
-        queue.device().version() >= Version::V1_1 && self.region.root.memory().is_some()
+    /// Whether the driver has calls for rectangles of this memory, and they can be trusted.
+    /// Otherwise rows go one by one. It may wait for a check, so hold no lock.
+    pub(super) fn has_calls(&self, queue: &Queue) -> Result<bool> {
+        Ok(queue.device().version() >= Version::V1_1
+            && self.region.root.memory().is_some()
+            && crate::checks::rectangles::trusts_driver(queue)?)
     }
 }
 
@@ -230,8 +233,9 @@ impl Queue {
         let window = Window::new(slice, layout, size, "the buffer")?;
         let layout =
             host_layout.place(size.padded(), size_of::<T>(), host.len(), "the host slice")?;
-        let (writes, has_calls) = (direction == Direction::ToDevice, window.has_calls(self));
         let linear = !window.rect.has_gaps() && !layout.has_gaps();
+        let writes = direction == Direction::ToDevice;
+        let has_calls = !linear && window.has_calls(self)?;
         Ok(RectTransfer {
             queue: self,
             used: window.used(writes),
@@ -242,7 +246,7 @@ impl Queue {
             } else {
                 layout.row_bytes()
             },
-            call: match (has_calls && !linear, writes) {
+            call: match (has_calls, writes) {
                 (true, true) => "clEnqueueWriteBufferRect",
                 (true, false) => "clEnqueueReadBufferRect",
                 (false, _) => direction.call_name(window.region.root.place()),
@@ -254,7 +258,7 @@ impl Queue {
                 );
                 // SAFETY: the part lies in the window, and the transfer vouches for the host's side.
                 unsafe {
-                    match has_calls && !linear {
+                    match has_calls {
                         true => match enqueue_rect(at, root.raw(), device, part, writes) {
                             // NVIDIA's driver also counts the padding after the last row.
                             sys::CL_INVALID_VALUE => {

@@ -87,8 +87,8 @@ impl Queue {
     }
 
     fn copy_directly(&self, to: Window<'_>, from: Window<'_>) -> Result<()> {
-        let has_calls = to.has_calls(self) && from.has_calls(self);
         let linear = !to.rect.has_gaps() && !from.rect.has_gaps();
+        let has_calls = !linear && to.has_calls(self)? && from.has_calls(self)?;
         let (target, source) = (&*to.region.root, &*from.region.root);
         let mut command = Command::begin(self, &mut [to.used(true), from.used(false)])?;
         if linear {

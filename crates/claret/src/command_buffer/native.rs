@@ -115,7 +115,9 @@ impl Native {
         let version = known_revision(device)?;
         let simultaneous = (device.command_buffer_capabilities().ok()?)
             .contains(CommandBufferCapabilities::SIMULTANEOUS_USE);
+        let has_fill = steps.iter().any(|step| matches!(step, Step::Fill { .. }));
         if steps.is_empty()
+            || (has_fill && !crate::transfer::driver_can_fill(queue).ok()?)
             || (version < REPLAYS_FREELY && !simultaneous)
             || !replays_on(queue, version).ok()?
         {

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 pub use builder::ContextBuilder;
 use claret_sys::{self as sys, Core, cl_command_queue, cl_context, cl_device_id};
 
+use crate::checks::{self, Trial};
 use crate::order::Timeline;
 use crate::program::SharedPrograms;
 use crate::raw::{ContextHandle, Handle, Owned, query};
@@ -43,7 +44,9 @@ pub struct Context(Arc<ContextState>);
 struct ContextState {
     pool: Pool,
     staging: Staging,
-    programs: SharedPrograms,
+    programs: Arc<SharedPrograms>,
+    needs_checks: bool,
+    trial: Option<Trial>,
     service_queue: Mutex<Option<Arc<Timeline>>>,
     /// Every queue on a device that has been its default, which any kernel may be using.
     default_queues: Mutex<Vec<Arc<Owned<cl_command_queue>>>>,
@@ -55,7 +58,9 @@ impl ContextState {
         Self {
             pool: Pool::new(&handle),
             staging: Staging::default(),
-            programs: SharedPrograms::default(),
+            programs: Arc::default(),
+            needs_checks: handle.devices.iter().any(checks::are_needed),
+            trial: None,
             service_queue: Mutex::default(),
             default_queues: Mutex::default(),
             handle,
@@ -145,6 +150,27 @@ impl Context {
 
     pub(crate) fn programs(&self) -> &SharedPrograms {
         &self.0.programs
+    }
+
+    #[inline]
+    pub(crate) fn needs_checks(&self) -> bool {
+        self.0.needs_checks
+    }
+
+    /// The check that this context was made for, if any.
+    #[inline]
+    pub(crate) fn trial(&self) -> Option<Trial> {
+        self.0.trial
+    }
+
+    /// The same `cl_context` and built programs, with a pool and staging that a check can use
+    /// without waiting for the program's own work or leaving memory behind.
+    pub(crate) fn for_trial(&self, trial: Trial) -> Self {
+        Self(Arc::new(ContextState {
+            programs: self.0.programs.clone(),
+            trial: Some(trial),
+            ..ContextState::new(self.0.handle.clone())
+        }))
     }
 
     /// A queue for claret's own chores, which users' commands never hold up.

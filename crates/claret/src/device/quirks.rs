@@ -50,6 +50,8 @@ bitflags::bitflags! {
         const TIMES_WITHOUT_PROFILING = 1 << 29;
         /// See [`CompilerBug::FmaKeepsNegativeZero`].
         const FMA_KEEPS_NEGATIVE_ZERO = 1 << 17;
+        /// A fill with no event writes wrong values, but only now and then, so a check can miss it.
+        const WRONG_FILLS = 1 << 16;
     }
 }
 
@@ -85,6 +87,7 @@ impl Quirks {
             (is_pocl, Self::COMPILES_AT_LAUNCH | Self::SLOW_WAITS),
             (is_pocl && device.is_cpu(), Self::RUNS_GROUPS_ON_A_STACK),
             (is_pocl && may_be(major, 7..), Self::KEEPS_OWN_SUB_BUFFERS),
+            (platform == "Apple", Self::WRONG_FILLS),
             // PoCL 3.1 is as quiet, but fails nothing unless a wait list does.
             (is_pocl && may_be(major, 4..), Self::HIDES_FAILURES),
             (is_pocl, Self::FREES_SAMPLERS_EARLY),

@@ -2,7 +2,7 @@
 
 use claret_sys::cl_int;
 
-use super::relay::{Side, relay_if_refused};
+use super::relay::{Side, relay, relay_if_refused};
 use super::surface::Patch;
 use super::{Image, Kind, Pixel, View, ViewMut};
 use crate::buffer::Region;
@@ -186,7 +186,6 @@ impl Queue {
                 [patch.used(Access::Read), region.used(Access::Overwrite)],
             ),
         };
-        let mut command = Command::begin(self, &mut uses)?;
         let (pixels, bytes) = (Side::Image(&patch), Side::Buffer(region));
         let sides = if to_image {
             [pixels, bytes]
@@ -194,6 +193,11 @@ impl Queue {
             [bytes, pixels]
         };
         let (image, buffer, packed) = (patch.surface.raw(), region.root.raw(), patch.packed());
+        if !patch.is_empty() && !crate::checks::images::trusts_copies(self)? {
+            // SAFETY: both sides have that size.
+            return unsafe { relay(self, sides, packed) };
+        }
+        let mut command = Command::begin(self, &mut uses)?;
         // SAFETY: the closure passes its argument on. Both sides are claimed, and each part is a
         // run of consecutive bytes within the region.
         unsafe {

@@ -11,7 +11,7 @@ use crate::device::Quirks;
 use crate::memory::Strided;
 use crate::order::Command;
 use crate::transfer::RectPart;
-use crate::{Access, Queue, Result, Slice, Version};
+use crate::{Access, Queue, Result, Slice, Version, checks};
 
 impl Queue {
     /// Sets every pixel of `target` to `color`, without waiting.
@@ -49,6 +49,7 @@ impl Queue {
         {
             return self.fill_by_copies(patch, pixels, given);
         }
+        checks::images::require_fills(self)?;
         let mut command = Command::begin(self, &mut [patch.used(Access::Overwrite)])?;
         // SAFETY: the box lies in the claimed image, and the device has the call.
         unsafe {
@@ -119,7 +120,8 @@ pub(super) unsafe fn zero(command: &mut Command<'_>, image: cl_mem, shape: &Shap
     /// How many bytes of zeros a driver without fills is given at a time.
     const ZEROS: usize = 4 << 20;
     let whole = shape.packed();
-    if command.queue().device().version() >= Version::V1_2 {
+    let queue = command.queue();
+    if queue.device().version() >= Version::V1_2 && checks::images::trusts_zeroing(queue) {
         // SAFETY: passed on from the caller. Zero bits are zero in each kind of colour.
         return unsafe { fill(command, image, [0; 3], whole, [0; 4]) };
     }

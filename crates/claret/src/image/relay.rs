@@ -1,5 +1,5 @@
-//! Copies of a 1D image array through the host, for NVIDIA's driver, which refuses to copy any
-//! layer but the first.
+//! Copies of images through the host: for a driver whose own are wrong, and for NVIDIA's, which
+//! refuses to copy any layer of a 1D array but the first.
 
 use claret_sys as sys;
 
@@ -20,8 +20,6 @@ pub(super) enum Side<'a> {
 
 /// Does the copy of `packed` pixels again if that is why the driver gave `error`.
 ///
-/// It waits for the source, because a driver may read a write's data as soon as it is enqueued.
-///
 /// # Safety
 ///
 /// Both sides must have the size of `packed`.
@@ -35,6 +33,22 @@ pub(super) unsafe fn relay_if_refused(
     if !(error.has_status(sys::CL_INVALID_VALUE) && (is_1d_array(to) || is_1d_array(from))) {
         return Err(error);
     }
+    // SAFETY: passed on from the caller.
+    unsafe { relay(queue, [to, from], packed) }
+}
+
+/// Copies `packed` pixels with a read and a write.
+///
+/// It waits for the source, because a driver may read a write's data as soon as it is enqueued.
+///
+/// # Safety
+///
+/// Both sides must have the size of `packed`.
+pub(super) unsafe fn relay(
+    queue: &Queue,
+    [to, from]: [Side<'_>; 2],
+    packed: Strided,
+) -> Result<()> {
     let mut pixels = reserve::<u8>(packed.bytes())?;
     let host = pixels.as_mut_ptr();
     let mut command = Command::begin(queue, &mut [from.used(Access::Read)])?;

@@ -128,6 +128,9 @@ impl Surface {
         (flags, contents): (cl_mem_flags, Contents),
         finish: impl FnOnce(Root) -> Root,
     ) -> Self {
+        if matches!(contents, Contents::Unwritten) {
+            crate::checks::images::prepare_zeroing(context);
+        }
         let size = shape.packed().bytes();
         let root = Root::new(context, Some(Memory::new(image, size)), size, contents);
         Self {

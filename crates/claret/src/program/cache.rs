@@ -1,4 +1,4 @@
-//! Built programs on disk.
+//! Built programs, and the verdicts of checks, on disk.
 //!
 //! An entry is named by a hash of its key, and holds the whole key so that a collision cannot
 //! serve another program.
@@ -22,7 +22,8 @@ const RENEW_AFTER: Duration = Duration::from_secs(3600);
 /// claret deletes only files with this ending, whatever folder it is given.
 const EXTENSION: &str = "claret";
 
-/// A folder of built programs, which spares later runs the compiler.
+/// A folder of built programs, which spares later runs the compiler. It also holds the verdicts
+/// of [checks](crate::checks).
 ///
 /// The key is the whole source text with its headers, the options, the device and the driver's
 /// version. Any trouble with an entry or the folder falls back to a build. On Unix, entries that
@@ -95,8 +96,15 @@ impl ProgramCache {
     }
 
     pub(super) fn load(&self, recipe: &Recipe, device: &Device) -> Option<Vec<u8>> {
-        let key = key(recipe, device)?;
-        let mut file = open_entry(&self.path(&key)).ok()?;
+        self.read(&key_of_program(recipe, device)?)
+    }
+
+    pub(crate) fn load_verdict(&self, subject: &str, device: &Device) -> Option<Vec<u8>> {
+        self.read(&key(device, &[subject.as_bytes()])?)
+    }
+
+    fn read(&self, key: &[u8]) -> Option<Vec<u8>> {
+        let mut file = open_entry(&self.path(key)).ok()?;
         let metadata = file.metadata().ok()?;
         if !(metadata.is_file()
             && is_private(&metadata)
@@ -107,7 +115,7 @@ impl ProgramCache {
         }
         let mut entry = Vec::new();
         file.read_to_end(&mut entry).ok()?;
-        let binary = decode(&entry, &key)?.to_vec();
+        let binary = decode(&entry, key)?.to_vec();
         if metadata
             .modified()
             .ok()?
@@ -128,10 +136,19 @@ impl ProgramCache {
     }
 
     pub(super) fn store(&self, recipe: &Recipe, device: &Device, binary: &[u8]) {
-        let Some(key) = key(recipe, device).filter(|_| !binary.is_empty()) else {
-            return;
-        };
-        let (entry, path) = (encode(&key, binary), self.path(&key));
+        if let Some(key) = key_of_program(recipe, device).filter(|_| !binary.is_empty()) {
+            self.write(&key, binary);
+        }
+    }
+
+    pub(crate) fn store_verdict(&self, subject: &str, device: &Device, verdict: &[u8]) {
+        if let Some(key) = key(device, &[subject.as_bytes()]).filter(|_| self.is_writable()) {
+            self.write(&key, verdict);
+        }
+    }
+
+    fn write(&self, key: &[u8], contents: &[u8]) {
+        let (entry, path) = (encode(key, contents), self.path(key));
         let Some(room) = self.limit.checked_sub(entry.len() as u64) else {
             return;
         };
@@ -227,8 +244,12 @@ fn is_private(_: &Metadata) -> bool {
     true
 }
 
+fn key_of_program(recipe: &Recipe, device: &Device) -> Option<Vec<u8>> {
+    key(device, &[recipe.options.as_bytes(), recipe.text.as_bytes()])
+}
+
 /// Each field comes after its length, so that no two keys run together.
-fn key(recipe: &Recipe, device: &Device) -> Option<Vec<u8>> {
+fn key(device: &Device, subject: &[&[u8]]) -> Option<Vec<u8>> {
     // SAFETY: these queries only write their answers.
     let (platform_version, device_version): (Vec<u8>, Vec<u8>) = unsafe {
         (
@@ -244,11 +265,9 @@ fn key(recipe: &Recipe, device: &Device) -> Option<Vec<u8>> {
         &device_version,
         device.driver_version().as_bytes(),
         &[device.address_bits() as u8, usize::BITS as u8],
-        recipe.options.as_bytes(),
-        recipe.text.as_bytes(),
     ];
     let mut key = Vec::new();
-    for field in fields {
+    for &field in fields.iter().chain(subject) {
         key.extend((field.len() as u64).to_le_bytes());
         key.extend(field);
     }

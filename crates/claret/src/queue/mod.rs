@@ -138,13 +138,15 @@ impl Queue {
     }
 
     fn register(raw: cl_command_queue, make: impl FnOnce() -> Result<QueueState>) -> Result<Self> {
-        Ok(Self {
+        let queue = Self {
             state: QUEUES.get_or_insert(raw, make)?,
             waits: None,
             recorder: None,
             capture: None,
             reach: None,
-        })
+        };
+        crate::checks::fills::prepare(&queue);
+        Ok(queue)
     }
 
     /// The raw handle, valid while `self` lives. [`lend`](Self::lend) gives memory to use on it.

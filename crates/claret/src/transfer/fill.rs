@@ -6,9 +6,10 @@ use claret_sys as sys;
 
 use super::copy::copy_bytes;
 use super::{Direction, LARGEST_PART, Place, parts};
+use crate::buffer::Region;
 use crate::order::Command;
 use crate::raw::{Memory, query};
-use crate::{Access, Element, Queue, Result, Slice, Version};
+use crate::{Access, Element, Queue, Result, Slice, Version, checks};
 
 /// The largest pattern that `clEnqueueFillBuffer` takes.
 const LARGEST_PATTERN: usize = 128;
@@ -23,9 +24,14 @@ impl Queue {
     /// If `target` is of another context.
     #[doc(alias = "clEnqueueFillBuffer", alias = "clEnqueueSVMMemFill")]
     pub fn fill<T: Element>(&self, target: &mut Slice<T>, value: T) -> Result<()> {
-        let region = target.region();
+        self.fill_region(target.region(), bytemuck::bytes_of(&value))
+    }
+
+    /// `region` must be the caller's to write, and a whole number of patterns.
+    pub(crate) fn fill_region(&self, region: &Region, pattern: &[u8]) -> Result<()> {
+        checks::fills::prepare(self);
         if let Some(capture) = self.capture() {
-            return capture.fill(self, region, bytemuck::bytes_of(&value));
+            return capture.fill(self, region, pattern);
         }
         let mut command = Command::begin(self, &mut [region.used(Access::Overwrite)])?;
         // SAFETY: the region is claimed, and a whole number of elements.
@@ -34,10 +40,15 @@ impl Queue {
                 &mut command,
                 region.root.place(),
                 region.bytes.clone(),
-                bytemuck::bytes_of(&value),
+                pattern,
             )
         }
     }
+}
+
+/// Whether the driver has a call for fills, and it can be trusted.
+pub(crate) fn driver_can_fill(queue: &Queue) -> Result<bool> {
+    Ok(queue.device().version() >= Version::V1_2 && checks::fills::trusts_driver(queue)?)
 }
 
 /// # Safety
@@ -62,7 +73,8 @@ pub(crate) unsafe fn fill_bytes(
     let size = [4, 2, 1, 8, 16, 32, 64, LARGEST_PATTERN]
         .into_iter()
         .find(fits);
-    let Some(size) = size.filter(|_| command.queue().device().version() >= Version::V1_2) else {
+    let has_call = driver_can_fill(command.queue())?;
+    let Some(size) = size.filter(|_| has_call) else {
         // SAFETY: passed on from the caller.
         return unsafe { fill_by_doubling(command, place, bytes, pattern) };
     };

@@ -25,7 +25,7 @@ use std::sync::Mutex;
 pub(crate) use copy::copy_between;
 pub(crate) use direct::LARGEST_BLOCKING;
 pub use download::Download;
-pub(crate) use fill::fill_bytes;
+pub(crate) use fill::{driver_can_fill, fill_bytes};
 pub use host_copy::prefer_huge_pages;
 pub(crate) use linear::Transfer;
 pub use owned::{HostData, HostDataMut};

@@ -2,6 +2,7 @@
 
 mod alignment;
 mod buffers;
+mod checks;
 mod common;
 mod devices;
 mod events;

@@ -19,3 +19,4 @@ mod resources;
 mod scenes;
 mod support;
 mod user_events;
+mod verdicts;

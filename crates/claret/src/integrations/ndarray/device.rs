@@ -27,7 +27,7 @@ impl<'q> Reorder<'q> {
     /// Nothing if the device cannot do it. Neither side of `axes` may have gaps or repeats.
     /// An element has `size` bytes.
     pub(super) fn new(queue: &'q Queue, axes: &[Axis], size: usize) -> Result<Option<Self>> {
-        let (device, word) = (queue.device(), size.trailing_zeros().min(3) as usize);
+        let (device, word) = (queue.device(), word_of(size));
         let mut axes = in_words(axes, size, size, 1 << word);
         if axes.len() > AXES {
             return Ok(None);
@@ -109,6 +109,11 @@ impl<'q> Reorder<'q> {
         // does nothing with any other plan.
         unsafe { self.kernel.launch(self.queue, self.shape, arguments) }
     }
+}
+
+/// The logarithm of the size of the words in which elements of `size` bytes move.
+pub(super) fn word_of(size: usize) -> usize {
+    size.trailing_zeros().min(3) as usize
 }
 
 /// The kernel with its work-group's size, unless the device has no compiler.

@@ -3,6 +3,7 @@
 //! A row-major array is a slice. [`route`] moves the others.
 
 mod axis;
+mod check;
 mod device;
 mod host;
 mod route;
@@ -13,6 +14,7 @@ use std::ops::{Deref, DerefMut};
 
 use ndarray::{Array, ArrayRef, Dimension, IntoDimension};
 
+pub(crate) use self::check::checks;
 use self::route::Strided;
 use crate::transfer::Direction;
 use crate::{Access, Arg, Argument, Buffer, Element, Error, Queue, Result, Slice};

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::axis::{self, Axes, Axis};
+use super::check::trusts_kernel;
 use super::device::Reorder;
 use super::host;
 use crate::transfer::{Direction, MOST_HELPERS, reserve, through_ring};
@@ -135,7 +136,11 @@ impl<T: Element> Strided<T> {
             Direction::ToHost => Access::Read,
         };
         let is_faster = slice.len() * size_of::<T>() > SMALL && !queue.device().is_cpu();
-        match is_faster && root.check_kernel_access(access).is_ok() {
+        let is_allowed = root.check_kernel_access(access).is_ok();
+        match is_faster
+            && is_allowed
+            && if_room(trusts_kernel(queue, size_of::<T>()))? == Some(true)
+        {
             true => Reorder::new(queue, &self.directed(self.axes.clone()), size_of::<T>()),
             false => Ok(None),
         }
