@@ -5,6 +5,7 @@
 use claret::{Access, Argument, Queue, Result, Slice};
 
 use crate::chain::{Exact, ExprOf, IntoChain, Iterate};
+use crate::checks::{self, Variant};
 use crate::columns::Columns;
 use crate::map::{self, MAP};
 use crate::op::Operation;
@@ -101,8 +102,9 @@ impl<T: Scalar> InPlace<T> for Slice<T> {
 
     fn reverse(&mut self, queue: &Queue) -> Result<()> {
         let len = self.len() as u64;
-        let mut recipe = Recipe::new(queue, &REVERSE)?;
-        let tuning = recipe.tuning();
+        let variant = || Variant::Reverse(T::KIND.unsigned());
+        let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
+        let mut recipe = Recipe::tuned(queue, &REVERSE, tuning);
         recipe.alias("element_t", T::KIND.unsigned());
         let per_item = match tuning.path {
             Path::Cpu => 1 << 16,

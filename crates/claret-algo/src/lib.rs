@@ -24,6 +24,7 @@
 //! | `Unsupported` | It uses `f64` on a device without it |
 //! | `OutOfMemory` | There is no room for the result or a temporary |
 //! | `OutOfBounds` | A gather or scatter index is out of range |
+//! | `WrongResult` | The driver is untested, and fails the algorithm's [check](claret::checks) on every path |
 //! | any other | The driver refused a build or a command |
 
 #[macro_use]
@@ -35,6 +36,7 @@ mod baton;
 mod board;
 mod by_key;
 pub mod chain;
+mod checks;
 mod collect;
 mod columns;
 #[cfg(any(feature = "half", feature = "num-complex"))]
@@ -66,6 +68,7 @@ mod tuning;
 
 pub use by_key::ByKey;
 pub use chain::{Chain, IntoChain, Iterate, range};
+pub use checks::checks;
 pub use collect::{Collect, Collected, Written};
 pub use columns::Output;
 #[cfg(any(feature = "half", feature = "num-complex"))]

@@ -2,12 +2,14 @@
 
 use claret::{Access, Argument, Queue, Result};
 
+use crate::checks::Family;
 use crate::expr::tape::Operand;
 use crate::pass::{Modules, Pass, Spans};
 use crate::recipe::Recipe;
 use crate::{Expr, OnDevice, Path, Symbolic, cl, constant};
 
-pub(crate) static MAP: Modules = Modules::on_every_path(&[cl::TILE, cl!("map.cl")], &["map"]);
+pub(crate) static MAP: Modules =
+    Modules::on_every_path(Family::Map, &[cl::TILE, cl!("map.cl")], &["map"]);
 
 /// Beyond this many work-groups each takes several tiles, which keeps the grid within any limit.
 const MOST_GROUPS: usize = 1 << 21;
@@ -20,7 +22,7 @@ pub(crate) fn run<'a, S: Symbolic>(
     item: impl FnOnce(&mut Recipe<'a>, Expr<u64>) -> S,
 ) -> Result<()> {
     pass.load(item, zero);
-    let tuning = pass.recipe.tuning();
+    let tuning = pass.settle_path()?;
     let by_item = tuning.tiles.map_by_item && !pass.streams() && pass.bound >> 31 == 0;
     pass.recipe.define("BY_ITEM", by_item.into());
     if by_item {

@@ -3,6 +3,7 @@
 use claret::{Access, Argument, Buffer, Queue, Result};
 
 use crate::baton::Baton;
+use crate::checks::{self, Family, Variant};
 use crate::cl::File;
 use crate::op::Operation;
 use crate::recipe::{Module, Program, Recipe};
@@ -12,29 +13,41 @@ use crate::{Chain, Expr, Path, Symbolic, Value, board};
 
 /// An algorithm's program on the one-pass path, and on the others.
 pub(crate) struct Modules {
+    /// Whose check it must pass.
+    pub(crate) family: Family,
     pub(crate) one_pass: Module,
     pub(crate) otherwise: Module,
 }
 
 impl Modules {
     pub(crate) const fn on_every_path(
+        family: Family,
         files: &'static [File],
         kernels: &'static [&'static str],
     ) -> Self {
-        Self::new(files, kernels, kernels)
+        Self::new(family, files, kernels, kernels)
     }
 
     pub(crate) const fn new(
+        family: Family,
         files: &'static [File],
         one_pass: &'static [&'static str],
         kernels: &'static [&'static str],
     ) -> Self {
         Self {
+            family,
             one_pass: Module {
                 files,
                 kernels: one_pass,
             },
             otherwise: Module { files, kernels },
+        }
+    }
+
+    fn on(&self, path: Path) -> &Module {
+        match path {
+            Path::OnePass => &self.one_pass,
+            _ => &self.otherwise,
         }
     }
 }
@@ -44,6 +57,7 @@ const HEAVY: usize = 64;
 
 pub(crate) struct Pass<'a> {
     pub(crate) recipe: Recipe<'a>,
+    pub(crate) modules: &'static Modules,
     /// The most elements that there can be.
     pub(crate) bound: usize,
     loaded: Layout,
@@ -76,15 +90,12 @@ impl<'a> Pass<'a> {
         extent: impl FnOnce(&mut Recipe<'a>) -> Expr<u64>,
     ) -> Result<Self> {
         let tuning = tuning::of(queue)?;
-        let module = match tuning.path {
-            Path::OnePass => &modules.one_pass,
-            _ => &modules.otherwise,
-        };
-        let mut recipe = Recipe::tuned(queue, module, tuning);
+        let mut recipe = Recipe::tuned(queue, modules.on(tuning.path), tuning);
         recipe.hook("extent", extent);
         let (loaded, folded) = Default::default();
         Ok(Self {
             recipe,
+            modules,
             bound,
             loaded,
             folded,
@@ -155,17 +166,44 @@ impl<'a> Pass<'a> {
         let tuning = self.recipe.tuning();
         match self.bound / (tuning.units * tuning.tiles.groups_per_unit * tile) {
             _ if self.is_exact() => Grouping::Serial,
-            _ if tuning.path == Path::Cpu => Grouping::Tree,
+            _ if tuning.path == Path::Cpu || tuning.forces_wide => Grouping::Tree,
             ..768 if self.is_scan => Grouping::Serial,
             ..400 => Grouping::Blocks,
             _ => Grouping::Tree,
         }
     }
 
-    /// Shapes the tile and builds. `rows` comes from the table. If the kernel stages a tile in
-    /// local memory, `staged` is the layout of what it keeps of each element.
-    pub(crate) fn build(mut self, rows: usize, staged: Option<Layout>) -> Result<Launcher<'a>> {
-        let (tuning, cost) = (self.recipe.tuning(), self.recipe.cost(HEAVY));
+    /// Whether it takes the kernel for very long inputs: a histogram whose counts may pass 32 bits,
+    /// or a fold of floats that a GPU does in pairs.
+    pub(crate) fn is_wide(&self) -> bool {
+        let tuning = self.recipe.tuning();
+        let rows = match self.modules.family {
+            Family::Histogram => return u32::try_from(self.bound).is_err() || tuning.forces_wide,
+            Family::Reduce => tuning.tiles.reduce_rows,
+            Family::Scan => tuning.tiles.scan_rows,
+            _ => return false,
+        };
+        let tile = self.tile(rows, None).iter().product();
+        tuning.path != Path::Cpu && matches!(self.grouping(tile), Grouping::Tree)
+    }
+
+    /// Moves to another path if this one fails its check. [`build`](Self::build) does that, so it
+    /// is for a caller that chooses by the path before then. The hooks must have been traced.
+    pub(crate) fn settle_path(&mut self) -> Result<Tuning> {
+        let (queue, wanted) = (self.recipe.queue(), self.recipe.tuning());
+        let tuning = checks::passing(queue, wanted, || Variant::of_pass(self))?;
+        self.recipe.retune(self.modules.on(tuning.path), tuning);
+        Ok(tuning)
+    }
+
+    /// Whether it will take the one-pass path. That needs only what is loaded and folded.
+    pub(crate) fn takes_one_pass(&mut self) -> Result<bool> {
+        Ok(self.recipe.tuning().path == Path::OnePass && self.settle_path()?.path == Path::OnePass)
+    }
+
+    /// A tile's work-items, rows and pack, for the arguments of [`build`](Self::build).
+    fn tile(&self, rows: usize, staged: Option<Layout>) -> [usize; 3] {
+        let tuning = self.recipe.tuning();
         let (mut pack, mut group) = (16, tuning.group);
         // Each row is another copy of the hooks, which for long ones only slows the build.
         let mut rows = if self.recipe.cost(8) > HEAVY {
@@ -173,7 +211,6 @@ impl<'a> Pass<'a> {
         } else {
             rows
         };
-        self.recipe.define("STREAMS", self.streams().into());
         if tuning.path != Path::Cpu {
             let held = staged.unwrap_or(self.loaded);
             // Floats look back more slowly, so they gain from the rows that flags leave room for.
@@ -193,6 +230,15 @@ impl<'a> Pass<'a> {
                 if rows > 1 { rows -= 1 } else { group /= 2 }
             }
         }
+        [group, rows, pack]
+    }
+
+    /// Shapes the tile and builds. `rows` comes from the table. If the kernel stages a tile in
+    /// local memory, `staged` is the layout of what it keeps of each element.
+    pub(crate) fn build(mut self, rows: usize, staged: Option<Layout>) -> Result<Launcher<'a>> {
+        let (tuning, cost) = (self.settle_path()?, self.recipe.cost(HEAVY));
+        let [group, rows, pack] = self.tile(rows, staged);
+        self.recipe.define("STREAMS", self.streams().into());
         self.recipe.group(group);
         self.recipe
             .define("GROUPING", self.grouping(group * rows * pack) as u64);

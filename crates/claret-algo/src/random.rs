@@ -133,7 +133,8 @@ impl<T: Scalar> Chain for Uniform<T> {
         (self.len as u64).into()
     }
 
-    fn trace<'a>(&'a self, _: &mut Recipe<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
+    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
+        hook.mark_random();
         let [even, odd] = self.random.pair::<T>(at);
         let bits = has_bit(at, 1).select(odd, even);
         Traced::new(if T::KIND.is_float() {
@@ -165,7 +166,8 @@ impl<T: Float> Chain for Normal<T> {
 
     /// The Box-Muller transform of each pair of uniform numbers. Devices differ in the last bits
     /// of `ln`, `sqrt`, `cos` and even division, so this only adds and multiplies.
-    fn trace<'a>(&'a self, _: &mut Recipe<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
+    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
+        hook.mark_random();
         let [first, second] = self.uniform.random.pair::<T>(at).map(unit::<T>);
         let square = ln(number::<T>(1.0) - first) * number(-2.0);
         let radius = square

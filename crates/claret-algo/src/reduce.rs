@@ -3,6 +3,7 @@
 use claret::{Access, Argument, Queue, Result};
 
 use crate::chain::{Borrowed, Dense, ExprOf, IntoChain, Length};
+use crate::checks::Family;
 use crate::expr::all_equal;
 use crate::op::{self, Operation};
 use crate::pass::{Modules, Pass, Spans};
@@ -10,6 +11,7 @@ use crate::recipe::Recipe;
 use crate::{Chain, Expr, OnDevice, Path, Primitive, Scalar, Value, cl, constant, exact_sum, map};
 
 pub(crate) static REDUCE: Modules = Modules::new(
+    Family::Reduce,
     &[
         cl::SUB_GROUP,
         cl::WORK_GROUP,

@@ -45,7 +45,7 @@ pub(crate) fn may_vary<C: Chain, S: Symbolic>(
     chain: &C,
     part: impl Fn(Traced<ExprOf<C>>) -> S,
 ) -> Result<bool> {
-    let mut recipe = Recipe::new(queue, &MAP.otherwise)?;
+    let mut recipe = Recipe::tuned(queue, &MAP.otherwise, crate::tuning::of(queue)?);
     recipe.hook("part", |hook| {
         let at = hook.input();
         part(chain.trace(hook, at))

@@ -4,14 +4,16 @@ use claret::{Access, Argument, Queue, Result};
 
 use crate::baton::Baton;
 use crate::chain::{Dense, Length};
+use crate::checks::Family;
 use crate::collect::{Collected, Written, check_room, into_new, written};
 use crate::columns::{Columns, Output};
 use crate::op::Operation;
 use crate::pass::{Launcher, Modules, Pass};
 use crate::recipe::Recipe;
-use crate::{Chain, Expr, Path, Symbolic, Value, cl};
+use crate::{Chain, Expr, Symbolic, Value, cl};
 
 pub(crate) static SCAN: Modules = Modules::new(
+    Family::Scan,
     &[
         cl::SUB_GROUP,
         cl::WORK_GROUP,
@@ -113,12 +115,12 @@ pub(crate) fn write<C: Chain>(
 ) -> Result<Written<C>> {
     check_room(chain, out)?;
     let mut pass = Pass::over(queue, &SCAN, chain)?;
-    // The first of several kernels would mark the output as written, and the next could fail.
-    let is_one_kernel = pass.recipe.tuning().path == Path::OnePass;
-    let access = if is_one_kernel { access } else { Access::Write };
-    pass.recipe.output(out, access);
     pass.is_scan = true;
     pass.fold(&operation, |hook, at| chain.trace(hook, at).item);
+    // The first of several kernels would mark the output as written, and the next could fail.
+    let is_one_kernel = pass.takes_one_pass()?;
+    let access = if is_one_kernel { access } else { Access::Write };
+    pass.recipe.output(out, access);
     run::<C::Item, C::Item, _>(pass, |_, step| match first {
         Some(first) => operation.combine(first.capture(), step.before),
         None => step.through,
@@ -144,9 +146,10 @@ pub(crate) fn run<'a, I: Value, V: Value, S: Symbolic>(
     mut pass: Pass<'a>,
     emit: impl FnOnce(&mut Recipe<'a>, Step<I::Expr, V::Expr>) -> S,
 ) -> Result<()> {
+    let is_one_pass = pass.takes_one_pass()?;
     pass.recipe.hook("emit", |hook| {
         let (at, before, item, through) = (hook.input(), hook.input(), hook.input(), hook.input());
-        let head_limit = Some(hook.input()).filter(|_| hook.tuning().path != Path::OnePass);
+        let head_limit = Some(hook.input()).filter(|_| !is_one_pass);
         emit(
             hook,
             Step {
@@ -159,7 +162,7 @@ pub(crate) fn run<'a, I: Value, V: Value, S: Symbolic>(
         )
     });
     let (rows, in_rounds) = (
-        pass.recipe.tuning().tiles.scan_rows,
+        pass.settle_path()?.tiles.scan_rows,
         pass.streams() && pass.is_exact(),
     );
     pass.recipe.define("IN_ROUNDS", in_rounds.into());

@@ -2,13 +2,18 @@
 
 use claret::{Access, Argument, Queue, Result};
 
+use crate::checks::Family;
 use crate::columns::Columns;
 use crate::map::{self, MAP};
 use crate::pass::{Modules, Pass};
 use crate::recipe::Recipe;
 use crate::{Chain, Expr, Integer, Path, Value, cl, constant, rounding};
 
-static BY_PARTS: Modules = Modules::on_every_path(&[cl::TILE, cl!("scatter.cl")], &["scatter"]);
+static BY_PARTS: Modules = Modules::on_every_path(
+    Family::Scatter,
+    &[cl::TILE, cl!("scatter.cl")],
+    &["scatter"],
+);
 
 /// Each part reads all the elements, so more than this only take the memory's bandwidth.
 const MOST_PARTS: usize = 16;

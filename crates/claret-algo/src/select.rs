@@ -3,6 +3,7 @@
 use claret::{Access, Argument, Queue, Result};
 
 use crate::chain::ExprOf;
+use crate::checks::Family;
 use crate::columns::Columns;
 use crate::pass::{Modules, Pass};
 use crate::recipe::Recipe;
@@ -10,6 +11,7 @@ use crate::value::Layout;
 use crate::{Chain, Expr, OnDevice, cl, map, op, rounding};
 
 static SELECT: Modules = Modules::new(
+    Family::Select,
     &[
         cl::SUB_GROUP,
         cl::WORK_GROUP,

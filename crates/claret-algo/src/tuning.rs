@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use claret::info::FpConfig;
 use claret::{CompilerBug, Device, Error, ErrorKind, Queue, QueueLocal, Result, Version};
 
+use crate::checks::{Need, Trial};
 use crate::error::invalid;
 use crate::tiles::{self, Tiles};
 
@@ -22,7 +23,7 @@ pub enum Path {
 }
 
 impl Path {
-    /// The path that algorithms take on `queue`.
+    /// The path that algorithms take on `queue`, unless one fails its [check](claret::checks) there.
     ///
     /// # Errors
     /// If the driver does not answer a query about the device.
@@ -60,7 +61,8 @@ impl Settings {
     }
 
     /// Builds the kernels with no workaround for the [bugs](claret::CompilerBug) of the device's
-    /// compiler, to see whether a driver still needs one.
+    /// compiler, to see whether a driver still needs one. No driver is tested so, and each is
+    /// [checked](claret::checks).
     pub fn without_workarounds(mut self) -> Self {
         self.no_workarounds = true;
         self
@@ -81,7 +83,11 @@ impl Settings {
 /// # Errors
 /// If the group size is not a power of two, or [`Path::OnePass`] could hang on the device.
 pub fn configure(queue: &Queue, settings: Settings) -> Result<()> {
-    *current(queue)? = Tuning::new(queue.device(), settings)?;
+    set(queue, Tuning::new(queue.device(), settings)?)
+}
+
+pub(crate) fn set(queue: &Queue, tuning: Tuning) -> Result<()> {
+    *current(queue)? = tuning;
     Ok(())
 }
 
@@ -103,6 +109,13 @@ pub(crate) struct Tuning {
     /// Whether to work round [`CompilerBug::DropsStructStores`].
     pub(crate) volatile_fields: bool,
     pub(crate) tiles: &'static Tiles,
+    pub(crate) need: Need,
+    /// Set on the queue of a check.
+    pub(crate) trial: Option<Trial>,
+    /// Whether to take the kernels for very long inputs at any length, so that a check reaches them.
+    pub(crate) forces_wide: bool,
+    /// Whether each program is to have `constructs.cl` too, and pass it.
+    pub(crate) checks_constructs: bool,
 }
 
 pub(crate) fn of(queue: &Queue) -> Result<Tuning> {
@@ -117,7 +130,7 @@ fn current(queue: &Queue) -> Result<MutexGuard<'_, Tuning>> {
 }
 
 impl Tuning {
-    fn new(device: &Device, settings: Settings) -> Result<Self> {
+    pub(crate) fn new(device: &Device, settings: Settings) -> Result<Self> {
         if device.version() < Version::V1_2 {
             let message = format!(
                 "the algorithms need OpenCL 1.2, and {} has {}",
@@ -179,6 +192,14 @@ impl Tuning {
             volatile_fields: !settings.no_workarounds
                 && device.has_compiler_bug(CompilerBug::DropsStructStores),
             tiles,
+            need: match settings.no_workarounds {
+                true => Need::CheckEverywhere,
+                false if claret::checks::are_needed(device) => Need::Check,
+                false => Need::Nothing,
+            },
+            trial: None,
+            forces_wide: false,
+            checks_constructs: false,
         })
     }
 }

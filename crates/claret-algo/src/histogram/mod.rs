@@ -9,12 +9,14 @@ use claret::{Access, Argument, Buffer, Queue, Result};
 
 use self::even::EvenBins;
 use self::floats::FloatBins;
+use crate::checks::Family;
 use crate::error::invalid;
 use crate::pass::{Modules, Pass};
 use crate::recipe::Recipe;
 use crate::{Chain, Expr, Scalar, cl, constant};
 
 static HISTOGRAM: Modules = Modules::on_every_path(
+    Family::Histogram,
     &[cl::TILE, cl!("exact.cl"), cl!("count.cl")],
     &["histogram"],
 );
@@ -138,8 +140,7 @@ fn run<C: Chain<Item = T>, T: Scalar>(
     let (tuning, least_groups) = (pass.recipe.tuning(), pass.bound.div_ceil(LONGEST_SPAN));
     let tallies = (bins as usize) <= tuning.local_bytes.saturating_sub(SPARE_LOCAL_BYTES) / 4;
     pass.recipe.define("TALLY", tallies.into());
-    pass.recipe
-        .define("CARRIES", u32::try_from(pass.bound).is_err().into());
+    pass.recipe.define("CARRIES", pass.is_wide().into());
     let launcher = pass.build(tuning.tiles.reduce_rows, None)?;
     let spans = launcher.spans_up_to(launcher.spans().groups.max(least_groups));
     let counts = queue.zeroed(bins as usize)?;

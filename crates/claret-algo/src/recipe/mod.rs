@@ -2,6 +2,7 @@
 
 mod cache;
 mod checks;
+mod inspect;
 mod memory;
 mod program;
 mod source;
@@ -14,7 +15,7 @@ pub(crate) use self::program::Program;
 use crate::cl::File;
 use crate::expr::tape::{self, Line, Recording, Tape, Text};
 use crate::scalar::Type;
-use crate::tuning::{self, Tuning};
+use crate::tuning::Tuning;
 use crate::{Path, Symbolic};
 
 /// Files that make a program, in order, and the kernels in them.
@@ -42,14 +43,11 @@ pub struct Recipe<'a> {
     narrowest_output: usize,
     /// Set while a hook is traced at the element's own position.
     at_own_position: Option<tape::Operand>,
+    is_random: bool,
 }
 
 impl<'a> Recipe<'a> {
-    pub(crate) fn new(queue: &'a Queue, module: &'static Module) -> Result<Self> {
-        Ok(Self::tuned(queue, module, tuning::of(queue)?))
-    }
-
-    /// For a caller that has already chosen by the tuning, which another thread could change.
+    /// The tuning must be one that has passed its [check](crate::checks) by the time of the build.
     pub(crate) fn tuned(queue: &'a Queue, module: &'static Module, tuning: Tuning) -> Self {
         let mut tape = Tape::default();
         tape.lines.reserve(64);
@@ -65,6 +63,7 @@ impl<'a> Recipe<'a> {
             widest_column: 0,
             narrowest_output: 0,
             at_own_position: None,
+            is_random: false,
         }
     }
 

@@ -9,6 +9,7 @@ use claret::{
 
 use super::cache::Cache;
 use super::{Fault, Module, Recipe, source};
+use crate::checks::constructs;
 use crate::cl;
 use crate::error::invalid;
 use crate::expr::tape::{Line, Text};
@@ -177,6 +178,9 @@ fn build(recipe: &Recipe<'_>, lines: &[Line]) -> Result<Built> {
         for (name, text) in *files {
             builder = builder.text(*name, text);
         }
+        if recipe.tuning.checks_constructs {
+            builder = builder.text(constructs::FILE.0, constructs::FILE.1);
+        }
         if recipe.tuning.is_simulator {
             builder = builder.define("INLINE", "static").option("-cl-opt-disable");
         }
@@ -192,6 +196,9 @@ fn build(recipe: &Recipe<'_>, lines: &[Line]) -> Result<Built> {
             .device(device)
             .shared()
             .build(recipe.queue.context())?;
+        if recipe.tuning.checks_constructs {
+            constructs::run(recipe.queue, &program)?;
+        }
         let kernels = kernels.iter().map(|name| program.kernel(name));
         let kernels = kernels.collect::<Result<Vec<_>>>()?;
         let mut allowed = group;

@@ -1,5 +1,6 @@
 //! Sorting.
 
+pub(crate) mod known_answers;
 mod merge;
 mod radix;
 mod table;
@@ -11,7 +12,10 @@ use claret::{Buffer, Element, Queue, Result, Slice};
 pub(crate) use self::merge::Merger;
 use self::table::Order::{Ascending, Descending};
 pub(crate) use self::table::{KEYS, Order, Placed, Table, describe_keys, flip};
+use crate::checks::Merging::{ByComparison, WithinSegments};
+use crate::checks::{self, SortLength, Variant};
 use crate::error::invalid;
+use crate::tuning::Tuning;
 use crate::{Chain, Collect, Expr, Index, Iterate, Reduce, Scalar};
 
 /// Sorting a buffer, or a slice of one, in place.
@@ -225,7 +229,7 @@ impl<K: Scalar> Sort<K> for Slice<K> {
         queue: &Queue,
         less: impl Fn(Expr<K>, Expr<K>) -> Expr<bool>,
     ) -> Result<()> {
-        Merger::new(queue, Table::of_keys(self, Write), Ascending)?
+        Merger::new(queue, Table::of_keys(self, Write), Ascending, ByComparison)?
             .by(less)
             .sort()
     }
@@ -236,15 +240,25 @@ impl<K: Scalar> Sort<K> for Slice<K> {
         values: &mut Slice<V>,
         less: impl Fn(Expr<K>, Expr<K>) -> Expr<bool>,
     ) -> Result<()> {
-        Merger::new(queue, Table::of_pairs(self, values, Write)?, Ascending)?
-            .by(less)
-            .sort()
+        Merger::new(
+            queue,
+            Table::of_pairs(self, values, Write)?,
+            Ascending,
+            ByComparison,
+        )?
+        .by(less)
+        .sort()
     }
 
     fn sort_by_segment<I: Index>(&mut self, queue: &Queue, offsets: &Slice<I>) -> Result<()> {
-        Merger::new(queue, Table::of_keys(self, Write), Ascending)?
-            .within(offsets)?
-            .sort()
+        Merger::new(
+            queue,
+            Table::of_keys(self, Write),
+            Ascending,
+            WithinSegments,
+        )?
+        .within(offsets)?
+        .sort()
     }
 
     fn sort_by_segment_descending<I: Index>(
@@ -252,9 +266,14 @@ impl<K: Scalar> Sort<K> for Slice<K> {
         queue: &Queue,
         offsets: &Slice<I>,
     ) -> Result<()> {
-        Merger::new(queue, Table::of_keys(self, Write), Descending)?
-            .within(offsets)?
-            .sort()
+        Merger::new(
+            queue,
+            Table::of_keys(self, Write),
+            Descending,
+            WithinSegments,
+        )?
+        .within(offsets)?
+        .sort()
     }
 
     fn sort_pairs_by_segment<V: Element, I: Index>(
@@ -263,9 +282,14 @@ impl<K: Scalar> Sort<K> for Slice<K> {
         values: &mut Slice<V>,
         offsets: &Slice<I>,
     ) -> Result<()> {
-        Merger::new(queue, Table::of_pairs(self, values, Write)?, Ascending)?
-            .within(offsets)?
-            .sort()
+        Merger::new(
+            queue,
+            Table::of_pairs(self, values, Write)?,
+            Ascending,
+            WithinSegments,
+        )?
+        .within(offsets)?
+        .sort()
     }
 
     fn sort_pairs_by_segment_descending<V: Element, I: Index>(
@@ -274,9 +298,14 @@ impl<K: Scalar> Sort<K> for Slice<K> {
         values: &mut Slice<V>,
         offsets: &Slice<I>,
     ) -> Result<()> {
-        Merger::new(queue, Table::of_pairs(self, values, Write)?, Descending)?
-            .within(offsets)?
-            .sort()
+        Merger::new(
+            queue,
+            Table::of_pairs(self, values, Write)?,
+            Descending,
+            WithinSegments,
+        )?
+        .within(offsets)?
+        .sort()
     }
 
     fn top_k<I: Index>(&self, queue: &Queue, k: usize) -> Result<(Buffer<K>, Buffer<I>)> {
@@ -300,13 +329,27 @@ impl<K: Scalar> Sort<K> for Slice<K> {
 }
 
 fn sort_table(queue: &Queue, table: Table<'_>, order: Order) -> Result<()> {
-    let tuning = crate::tuning::of(queue)?;
+    let wanted = crate::tuning::of(queue)?;
     if table.len < 2 {
-        Ok(())
-    } else if let Some(shape) = merge::short_shape(&tuning, &table) {
+        return Ok(());
+    }
+    let variant = || Variant::Sort(table.rows(), length_of(&wanted, &table));
+    let tuning = checks::passing(queue, wanted, variant)?;
+    if let Some(shape) = merge::short_shape(&tuning, &table) {
         merge::sort_short(queue, tuning, shape, table, order)
     } else {
         radix::Sort::new(queue, tuning, table, order).run()
+    }
+}
+
+/// Which kernels sort `table`.
+fn length_of(tuning: &Tuning, table: &Table<'_>) -> SortLength {
+    if merge::short_shape(tuning, table).is_some() || radix::is_sorted_alone(tuning, table) {
+        SortLength::Short
+    } else if radix::is_wide(tuning, table) {
+        SortLength::Wide
+    } else {
+        SortLength::Long
     }
 }
 

@@ -3,6 +3,7 @@
 use claret::{Access, Argument, Buffer, Element, Queue, Result, Slice};
 
 use crate::Scalar;
+use crate::checks::Rows;
 use crate::cl::File;
 use crate::error::same_length;
 use crate::recipe::Recipe;
@@ -98,6 +99,35 @@ impl<'a> Table<'a> {
             value_bytes: size_of::<V>(),
             ..Self::of_keys(keys, access)
         })
+    }
+
+    /// Keys and values of types that are known only at run time, each in a whole buffer.
+    pub(super) fn of_bytes(
+        (keys, key): (&'a Buffer<u8>, Type),
+        (values, value_bytes): (&'a Buffer<u8>, usize),
+        access: Access,
+    ) -> Self {
+        let mut table = Self::of_shape(key, value_bytes, keys.len() / key.size());
+        table.keys = Placed::new(keys, access);
+        if value_bytes > 0 {
+            table.values = Placed::new(values, access);
+        }
+        table
+    }
+
+    /// A table with no memory, to ask how one like it would be sorted.
+    pub(super) fn of_shape(key: Type, value_bytes: usize, len: usize) -> Self {
+        Self {
+            keys: Placed::nowhere(),
+            values: Placed::nowhere(),
+            key,
+            value_bytes,
+            len,
+        }
+    }
+
+    pub(super) fn rows(&self) -> Rows {
+        Rows::new(self.key, self.value_bytes)
     }
 
     /// The size of the largest integers that a value is a whole number of.

@@ -1,10 +1,12 @@
 //! Merging, searching and set operations on sorted keys.
 
+pub(crate) mod known_answers;
 mod search;
 
 use claret::Access::{Read, Write};
 use claret::{Buffer, Element, Queue, Result, Slice};
 
+use crate::checks::Merging::TwoTables;
 use crate::sort::{Merger, Order, Table};
 use crate::{Chain, Collect, Index, Iterate, Scalar, Selected, constant};
 
@@ -77,7 +79,12 @@ impl<K: Scalar> Sorted<K> for Slice<K> {
     fn merge(&self, queue: &Queue, other: &Slice<K>) -> Result<Buffer<K>> {
         // SAFETY: a merge writes every row.
         let keys = unsafe { queue.uninit(self.len().saturating_add(other.len())) }?;
-        let merger = Merger::new(queue, Table::of_keys(&keys, Write), Order::Ascending)?;
+        let merger = Merger::new(
+            queue,
+            Table::of_keys(&keys, Write),
+            Order::Ascending,
+            TwoTables,
+        )?;
         merger.merge(Table::of_keys(self, Read), Table::of_keys(other, Read))?;
         Ok(keys)
     }
@@ -100,6 +107,7 @@ impl<K: Scalar> Sorted<K> for Slice<K> {
             queue,
             Table::of_pairs(&keys, &values, Write)?,
             Order::Ascending,
+            TwoTables,
         )?
         .merge(first, second)?;
         Ok((keys, values))

@@ -2,6 +2,7 @@
 
 use claret::{Access, Argument, Buffer, Queue, Result, Slice};
 
+use crate::checks::{self, Rows, Variant};
 use crate::recipe::{Module, Recipe};
 use crate::scalar::Type;
 use crate::sort::{KEYS, Order, Placed, check_positions, describe_keys, flip};
@@ -61,7 +62,9 @@ fn answer<K: Scalar, A: Scalar>(
     if questions == 0 {
         return Ok(answers);
     }
-    let mut recipe = Recipe::new(queue, &SEARCH)?;
+    let variant = || Variant::Search(Rows::new(K::KIND, 0).key);
+    let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
+    let mut recipe = Recipe::tuned(queue, &SEARCH, tuning);
     let run = if recipe.tuning().path == Path::Cpu {
         4096
     } else {

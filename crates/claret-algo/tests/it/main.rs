@@ -6,6 +6,7 @@ mod accuracy;
 mod bad_input;
 mod by_key;
 #[cfg(feature = "num-complex")]
+mod checks;
 mod complex;
 mod exact_sums;
 mod expressions;

@@ -4,6 +4,7 @@ use claret::{Access, Argument, Buffer, Queue, Result, Slice};
 
 use super::table::{KEYS, Order, Placed, Spare, TABLE, Table, flip};
 use crate::baton::Baton;
+use crate::checks::{self, Merging, Variant};
 use crate::cl;
 use crate::cl::File;
 use crate::recipe::{Module, Program, Recipe};
@@ -96,8 +97,14 @@ struct Segments<'a> {
 }
 
 impl<'a> Merger<'a> {
-    pub(crate) fn new(queue: &'a Queue, data: Table<'a>, order: Order) -> Result<Self> {
-        let tuning = crate::tuning::of(queue)?;
+    pub(crate) fn new(
+        queue: &'a Queue,
+        data: Table<'a>,
+        order: Order,
+        merging: Merging,
+    ) -> Result<Self> {
+        let variant = || Variant::Merge(data.rows().as_merged(merging), merging);
+        let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
         let shape = shape(&tuning, &data);
         let module = if shape.0 > 1 { &TILES } else { &SERIAL };
         Ok(Self::shaped(queue, tuning, module, shape, data, order))

@@ -49,7 +49,7 @@ static SERIAL: Module = Module {
 };
 
 /// A lone work-item is done with this many rows before a dozen launches would be.
-const MOST_ALONE: usize = 1 << 16;
+pub(super) const MOST_ALONE: usize = 1 << 16;
 /// A work-item's chunk has at least this many rows, so that the counts take little room beside it.
 const LEAST_SERIAL_CHUNK: usize = 1 << 15;
 

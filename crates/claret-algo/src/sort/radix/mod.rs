@@ -22,6 +22,16 @@ const DIGITS: usize = 256;
 /// It leaves room for a last tile that is filled up.
 const WIDE_FROM: usize = (1 << 30) - (1 << 15);
 
+/// Whether positions have 64 bits.
+pub(super) fn is_wide(tuning: &Tuning, data: &Table<'_>) -> bool {
+    data.len >= WIDE_FROM || tuning.forces_wide
+}
+
+/// Whether a lone work-item does the whole sort, as it does with a short table on a CPU.
+pub(super) fn is_sorted_alone(tuning: &Tuning, data: &Table<'_>) -> bool {
+    tuning.path == Path::Cpu && data.len <= chunks::MOST_ALONE
+}
+
 /// One call of the sort.
 pub(super) struct Sort<'a> {
     queue: &'a Queue,
@@ -37,7 +47,7 @@ pub(super) struct Sort<'a> {
 
 impl<'a> Sort<'a> {
     pub(super) fn new(queue: &'a Queue, tuning: Tuning, data: Table<'a>, order: Order) -> Self {
-        let (flip, wide) = (flip(data.key, order), data.len >= WIDE_FROM);
+        let (flip, wide) = (flip(data.key, order), is_wide(&tuning, &data));
         Self {
             queue,
             tuning,

@@ -1,0 +1,68 @@
+//! What the checks ask of a recipe, to learn which variant of a kernel it makes.
+
+use super::{Module, Recipe};
+use crate::expr::tape::Line;
+use crate::scalar::Type;
+use crate::tuning::Tuning;
+
+impl<'a> Recipe<'a> {
+    pub(crate) fn queue(&self) -> &'a claret::Queue {
+        self.queue
+    }
+
+    pub(crate) fn has_hook(&self, name: &str) -> bool {
+        self.tape.lines.iter().any(|line| is_hook(line, name))
+    }
+
+    /// The value that `name` has been defined as.
+    pub(crate) fn defined(&self, name: &str) -> Option<u64> {
+        self.tape.lines.iter().find_map(|line| match line {
+            Line::Define(defined, value) if defined.0 == name => Some(*value),
+            _ => None,
+        })
+    }
+
+    /// The types of the buffers that are read at an element's own position.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = Type> {
+        let lines = &self.tape.lines;
+        lines.iter().filter_map(|line| match line {
+            Line::Input(buffer) => lines[*buffer as usize].kind(),
+            _ => None,
+        })
+    }
+
+    /// How many buffers are written at an element's own position.
+    pub(crate) fn outputs(&self) -> usize {
+        let is_output = |line: &&Line| matches!(line, Line::Output(..));
+        self.tape.lines.iter().filter(is_output).count()
+    }
+
+    /// How many fields the hook `name` returns.
+    pub(crate) fn result_fields(&self, name: &str) -> usize {
+        let lines = self
+            .tape
+            .lines
+            .iter()
+            .skip_while(|line| !is_hook(line, name));
+        let body = lines.take_while(|line| !matches!(line, Line::End));
+        body.filter(|line| matches!(line, Line::Result(_))).count()
+    }
+
+    /// Notes that a hook draws random numbers.
+    pub(crate) fn mark_random(&mut self) {
+        self.is_random = true;
+    }
+
+    pub(crate) fn is_random(&self) -> bool {
+        self.is_random
+    }
+
+    /// Moves to another path, with the hooks as they are.
+    pub(crate) fn retune(&mut self, module: &'static Module, tuning: Tuning) {
+        (self.module, self.tuning) = (module, tuning);
+    }
+}
+
+fn is_hook(line: &Line, name: &str) -> bool {
+    matches!(line, Line::Hook(hook) if hook.0 == name)
+}

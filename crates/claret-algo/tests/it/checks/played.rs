@@ -1,0 +1,110 @@
+//! On a played driver whose compiler gets one line of a kernel wrong.
+
+use claret::checks::Outcome;
+use claret::{CommandBuffer, ErrorKind, Queue, sys};
+use claret_algo::prelude::*;
+use claret_algo::{Path, Settings, configure};
+use fake_driver::{Config, run};
+
+use crate::bad_input::assert_refused;
+use crate::support::{assert_same, running, values};
+
+const ON_PORTABLE: &str = "#define CPU 0";
+const STORE: &str = "buffer[at * STEP_##buffer] = item field";
+const WRONG_STORE: &str = "buffer[at * STEP_##buffer] = item field + 1";
+
+fn untested() -> Config {
+    Config::new().untested()
+}
+
+fn queue_on(path: Path) -> Queue {
+    let queue = Queue::best().unwrap();
+    configure(&queue, Settings::new().path(path).group_size(64)).unwrap();
+    queue
+}
+
+#[test]
+fn an_algorithm_that_is_miscompiled_on_one_path_takes_another() {
+    let config = untested().miscompiling(ON_PORTABLE, STORE, WRONG_STORE);
+    run(config, |_| {
+        let (queue, host) = (queue_on(Path::Portable), values::<u32>(1, 1001));
+        let x = queue.upload(&host).unwrap();
+        let sums = queue.download(&x.iter().scan(&queue, op::Sum).unwrap());
+        let expected = running(host.iter().copied(), u32::wrapping_add);
+        assert_same(&sums.unwrap(), &expected, "scan");
+        assert_eq!(x.iter().max(&queue).unwrap(), host.into_iter().max());
+    });
+}
+
+#[test]
+fn one_that_is_miscompiled_on_every_path_is_refused_and_changes_nothing() {
+    run(untested().miscompiling("", STORE, WRONG_STORE), |_| {
+        let queue = Queue::best().unwrap();
+        let mut x = queue.upload(&[3u32, 1, 2]).unwrap();
+        for words in [
+            "0.0 untested fails claret's check of maps",
+            "Cpu",
+            "Portable",
+        ] {
+            assert_refused(x.update(&queue, |x| x * 2), ErrorKind::WrongResult, words);
+        }
+        x.sort(&queue).unwrap();
+        assert_eq!(queue.download(&x).unwrap(), [1, 2, 3]);
+        let suite = claret_algo::checks(queue.device()).only(|name| name == "maps");
+        assert_eq!(suite.findings().next().unwrap().outcome, Outcome::Fails);
+    });
+}
+
+#[test]
+fn a_variant_that_only_large_inputs_take_has_a_check_of_its_own() {
+    let (store, wrong) = ("pack.one[k] = items[k] field", "pack.one[k] = 0");
+    let config = untested().answer(sys::CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, 0u64.to_ne_bytes());
+    let config = config.miscompiling("#define STREAMS 1", store, wrong);
+    run(config, |_| {
+        let (queue, len) = (queue_on(Path::Cpu), 1 << 21);
+        let numbers = queue.download(&range(0..len).collect(&queue).unwrap());
+        assert_same(&numbers.unwrap(), &Vec::from_iter(0u32..len), "2^21");
+    });
+}
+
+#[test]
+fn the_sort_of_a_billion_keys_is_checked_without_them() {
+    let config = untested().miscompiling("#define WIDE 1", "UNSORTED : 0", "0 : 0");
+    run(config.device_memory(64 << 20), |_| {
+        let device = claret::Device::best().unwrap();
+        let suite = claret_algo::checks(&device).only(|name| name.contains("a billion"));
+        assert!(!suite.passes());
+    });
+}
+
+#[test]
+fn a_sort_is_checked_in_the_program_that_it_then_runs() {
+    run(untested(), |driver| {
+        let (queue, mut host) = (Queue::best().unwrap(), values::<i16>(2, 500));
+        let (mut keys, mut rows) = (
+            queue.upload(&host).unwrap(),
+            queue.zeroed::<[u8; 3]>(500).unwrap(),
+        );
+        keys.sort_pairs(&queue, &mut rows).unwrap();
+        host.sort();
+        assert_same(&queue.download(&keys).unwrap(), &host, "keys");
+        assert!(driver.calls("clEnqueueNDRangeKernel") > 2);
+        assert_eq!(driver.calls("clBuildProgram"), 1);
+    });
+}
+
+#[test]
+fn a_check_costs_one_build_and_is_no_part_of_a_recording() {
+    run(untested(), |driver| {
+        let queue = Queue::best().unwrap();
+        let mut x = queue.upload(&[1u32, 2]).unwrap();
+        // SAFETY: a map is sound on any contents.
+        let recorded = unsafe { CommandBuffer::record(&queue, |it| x.update(it, |x| x * 2)) };
+        let recorded = recorded.unwrap();
+        assert_eq!((recorded.len(), driver.calls("clBuildProgram")), (1, 2));
+        recorded.replay(&queue).unwrap();
+        x.update(&queue, |x| x + 1).unwrap();
+        assert_eq!(queue.download(&x).unwrap(), [3, 5]);
+        assert_eq!(driver.calls("clBuildProgram"), 3);
+    });
+}
