@@ -4,6 +4,33 @@ use std::env;
 use std::fs;
 use std::path::PathBuf;
 
+use claret::{Device, Platform};
+
+/// The platforms that work, with their devices, and a line for each of the others.
+#[derive(Default)]
+pub struct Survey {
+    pub platforms: Vec<(Platform, Vec<Device>)>,
+    pub faults: Vec<String>,
+}
+
+pub fn survey() -> claret::Result<Survey> {
+    let mut survey = Survey::default();
+    for (index, platform) in Platform::survey()?.into_iter().enumerate() {
+        let name = match &platform {
+            Ok(platform) => platform.name().to_owned(),
+            // The error has its name, if it tells that.
+            Err(_) => format!("at index {index} of the loader's list"),
+        };
+        match platform.and_then(|platform| Ok((platform.devices()?, platform))) {
+            Ok((devices, platform)) => survey.platforms.push((platform, devices)),
+            Err(error) => {
+                (survey.faults).push(format!("the platform {name} does not work: {error}"))
+            }
+        }
+    }
+    Ok(survey)
+}
+
 /// The drivers that a loader on this system is told to open.
 pub struct Drivers {
     /// A folder of `.icd` files, one such file, or a driver's library.

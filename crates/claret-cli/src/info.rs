@@ -7,7 +7,7 @@ use claret::info::{Entry, Value};
 use claret::{Context, Device, Platform, Program, Version};
 use serde_json::json;
 
-use crate::drivers::Drivers;
+use crate::drivers::{self, Drivers};
 use crate::options::DeviceChoice;
 use crate::output::{self, BOLD, Format, GOOD, bytes, join};
 
@@ -54,19 +54,16 @@ impl Info {
             None => all.clone(),
         };
         let mut listings = Vec::new();
-        for platform in Platform::survey()? {
-            match platform.and_then(|platform| Ok((platform.devices()?, platform))) {
-                Ok((own, platform)) => {
-                    let devices: Vec<_> = (all.iter().cloned().enumerate())
-                        .filter(|(_, device)| own.contains(device) && shown.contains(device))
-                        .collect();
-                    if !devices.is_empty() || self.device.device.is_none() {
-                        listings.push((platform, devices));
-                    }
-                }
-                Err(error) => faults.push(format!("a platform does not work: {error}")),
+        let survey = drivers::survey()?;
+        for (platform, own) in survey.platforms {
+            let devices: Vec<_> = (all.iter().cloned().enumerate())
+                .filter(|(_, device)| own.contains(device) && shown.contains(device))
+                .collect();
+            if !devices.is_empty() || self.device.device.is_none() {
+                listings.push((platform, devices));
             }
         }
+        faults.extend(survey.faults);
         faults.iter().for_each(output::warn);
         let best = best.ok();
         match (self.raw, self.format.json) {

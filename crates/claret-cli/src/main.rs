@@ -5,6 +5,7 @@ mod bind;
 mod cache;
 mod check;
 mod diagnostics;
+mod doctor;
 mod drivers;
 mod info;
 mod options;
@@ -26,6 +27,7 @@ use clap::{CommandFactory, Parser, Subcommand};
     version,
     after_help = "Examples:
   claret info
+  claret doctor
   claret check kernels/*.cl
   claret run saxpy.cl saxpy y=y.npy x=x.npy a=2 n=1000 --global 1000 --save y=out.npy
   CLARET_TRACE=out.json ./my-program && claret trace out.json"
@@ -38,6 +40,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Info(info::Info),
+    Doctor(doctor::Doctor),
     Check(check::Check),
     Bind(bind::Bind),
     Run(run::Run),
@@ -63,6 +66,7 @@ fn completions(shell: clap_complete::Shell) -> Result<()> {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Info(command) => command.execute(),
+        Command::Doctor(command) => command.execute(),
         Command::Check(command) => command.execute(),
         Command::Bind(command) => command.execute(),
         Command::Run(command) => command.execute(),

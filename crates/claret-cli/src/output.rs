@@ -11,6 +11,8 @@ use serde::Serialize;
 
 pub const BOLD: Style = Style::new().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+pub const BAD: Style = AnsiColor::BrightRed.on_default().bold();
 
 #[derive(clap::Args)]
 pub struct Format {
@@ -48,13 +50,11 @@ pub fn tell(message: impl Display) {
 }
 
 pub fn error(message: impl Display) {
-    let style = AnsiColor::BrightRed.on_default().bold();
-    tell(format_args!("{style}error{style:#}: {message}"));
+    tell(format_args!("{BAD}error{BAD:#}: {message}"));
 }
 
 pub fn warn(message: impl Display) {
-    let style = AnsiColor::Yellow.on_default().bold();
-    tell(format_args!("{style}warning{style:#}: {message}"));
+    tell(format_args!("{DOUBTFUL}warning{DOUBTFUL:#}: {message}"));
 }
 
 /// A spinner that shows only on a terminal, until it is dropped.

@@ -3,6 +3,7 @@
 mod arrays;
 mod bind;
 mod check;
+mod doctor;
 mod info;
 mod odd_drivers;
 mod others;

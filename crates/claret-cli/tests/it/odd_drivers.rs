@@ -4,7 +4,7 @@ use crate::support::{Folder, assert_has, fails, succeeds};
 
 const RUN: &str = "run kernels.cl saxpy y=ones:3 x=range:3 a=2 n=3 -g 3 --save y=y.npy";
 
-fn playing(traits: &str, folder: &Folder, line: &str) -> Command {
+pub fn playing(traits: &str, folder: &Folder, line: &str) -> Command {
     let mut command = folder.command(line);
     command
         .env("CLARET_LIBRARY", fake_driver::library_path())
