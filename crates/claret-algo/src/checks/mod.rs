@@ -106,12 +106,12 @@ fn choose(queue: &Queue, wanted: Tuning, variant: Variant) -> Result<Tuning> {
     if wanted.need == Need::Nothing {
         return Ok(wanted);
     }
-    type Key = (Variant, Path, usize, bool);
+    type Key = (Variant, Path, usize, Need);
     static CHOSEN: QueueLocal<Mutex<FxHashMap<Key, Tuning>>> = QueueLocal::new();
     let chosen = CHOSEN.get_or_try_init(queue, || Ok(Mutex::default()))?;
     // The lock is not held over a check, which would stall every other call on the queue.
     let lock = || chosen.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = (variant, wanted.path, wanted.group, wanted.volatile_fields);
+    let key = (variant, wanted.path, wanted.group, wanted.need);
     if let Some(tuning) = lock().get(&key) {
         return Ok(*tuning);
     }
@@ -159,9 +159,9 @@ fn check(variant: Variant, wanted: Tuning) -> Check {
         format!("on the {:?} path{manner}", way.path)
     };
     let names: Vec<_> = ways.iter().map(name).collect();
-    let (group, volatile_fields) = (wanted.group, wanted.volatile_fields);
+    let (group, has_workarounds) = (wanted.group, wanted.need != Need::CheckEverywhere);
     let revision = format!(
-        "{} {group} {volatile_fields} {:?}",
+        "{} {group} {has_workarounds} {:?}",
         env!("SOURCES_HASH"),
         variant.types()
     );

@@ -24,6 +24,7 @@ fn every_check_passes_on_the_real_driver() {
     let folder = Folder::new();
     // The suite's own cache spares later runs the builds.
     let mut command = folder.command("doctor --json");
+    command.env_remove("CLARET_CHECKS");
     command.envs(std::env::var_os("CLARET_CACHE").map(|cache| ("CLARET_CACHE", cache)));
     let report: Value = serde_json::from_str(&succeeds(&mut command)).unwrap();
     let checks = report["devices"][0]["checks"].as_array().unwrap();
