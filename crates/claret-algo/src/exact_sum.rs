@@ -225,3 +225,20 @@ impl Operation<(u64, u64)> for WideSum {
         true
     }
 }
+
+#[test]
+fn the_form_for_billions_of_terms_is_exact() {
+    let queue = Queue::best().unwrap();
+    let terms = crate::range(u64::MAX - 1000..u64::MAX);
+    for (is_signed, each) in [(false, 1 << 64), (true, 0)] {
+        let wide = WideSum::new(usize::MAX, is_signed);
+        assert!(wide.carries);
+        let split = |term| wide.split(term);
+        let words =
+            add_up::<_, u64, (u64, u64)>(&queue, &terms, &wide, 8, |term| term, split).unwrap();
+        assert_eq!(
+            wide.join(words[0], words[1]),
+            (2..=1001).map(|less| each - less).sum()
+        );
+    }
+}

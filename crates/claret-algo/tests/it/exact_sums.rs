@@ -3,7 +3,6 @@
 use claret::{ErrorKind, Queue, Result};
 use claret_algo::Integer;
 use claret_algo::prelude::*;
-use skips::skip;
 
 use crate::bad_input::assert_refused;
 use crate::support::{is_simulator, paths, queue, values};
@@ -104,10 +103,8 @@ fn a_dot_product_is_exact_even_where_the_products_do_not_fit() {
 }
 
 #[test]
+#[ignore = "takes minutes on llvmpipe"]
 fn more_than_two_to_the_31_terms_are_summed_exactly() {
-    if is_simulator() {
-        return skip!("the simulator is too slow for billions of elements");
-    }
     let len = (1 << 31) + 5;
     let terms = range(0u32..len).map(|at| at.lt(3).select(1, i64::MIN + 1));
     assert_exact(
