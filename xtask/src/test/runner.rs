@@ -176,6 +176,8 @@ impl<'a> Runner<'a> {
         command
             .arg("--show-output")
             .env("CLARET_CACHE", self.folder.join("claret"))
+            // On an untested driver, a fallback would hide a failure.
+            .env("CLARET_CHECKS", "off")
             .env("POCL_CACHE_DIR", self.folder.join("driver"))
             .env("MESA_SHADER_CACHE_DIR", self.folder.join("driver"))
             .stdin(Stdio::null())
