@@ -251,12 +251,13 @@ impl EventHandle {
         }
     }
 
-    /// Flushes the command's queue. A refusal is left for the next attempt.
-    fn flush(&self) {
-        if let Origin::Command { queue, .. } = &self.origin {
-            // SAFETY: the event keeps its queue alive.
-            unsafe { queue.api().clFlush(queue.raw()) };
-        }
+    /// Flushes the command's queue, and says whether the driver agreed.
+    pub(super) fn flush(&self) -> bool {
+        let Origin::Command { queue, .. } = &self.origin else {
+            return true;
+        };
+        // SAFETY: the event keeps its queue alive.
+        unsafe { queue.api().clFlush(queue.raw()) == sys::CL_SUCCESS }
     }
 
     fn ask_driver_to_wait(&self) -> Result<cl_int> {

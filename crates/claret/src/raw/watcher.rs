@@ -61,6 +61,7 @@ struct Entry {
     /// When it was first seen at the head of its queue.
     first_polled: Option<Instant>,
     errors: u8,
+    is_flushed_again: bool,
 }
 
 struct State {
@@ -97,6 +98,7 @@ pub(super) fn watch(event: &Arc<EventHandle>, notice: Notice) -> Result<()> {
             has_callback,
             first_polled: None,
             errors: 0,
+            is_flushed_again: false,
         },
     );
     let due = Instant::now()
@@ -167,6 +169,14 @@ fn work() {
     }
 }
 
+impl Entry {
+    /// If the driver refused the first flush, the command may never start without another.
+    fn wants_a_flush(&self, now: Instant) -> bool {
+        !self.is_flushed_again
+            && (self.first_polled).is_some_and(|first| now - first >= CALLBACK_CHECK)
+    }
+}
+
 impl State {
     fn event(&self, id: usize) -> Option<Arc<EventHandle>> {
         Some(self.entries.get(self.keys.get(&id)?)?.event.clone())
@@ -182,14 +192,16 @@ fn poll_queues() -> Option<Instant> {
             .entries
             .range((after, Bound::Unbounded))
             .next()
-            .map(|(key, entry)| (*key, entry.event.clone()));
-        let Some((key, event)) = head else {
+            .map(|(key, entry)| (*key, entry.event.clone(), entry.wants_a_flush(now)));
+        let Some((key, event, wants_a_flush)) = head else {
             return nap.map(|nap| now + nap.max(spent * POLLING_SHARE).min(Duration::from_secs(1)));
         };
         let ended = event.ended();
+        let is_flushed = wants_a_flush && matches!(ended, Ok(None)) && event.flush();
         drop(event);
         let mut state = lock(&STATE);
         let entry = state.entries.get_mut(&key)?;
+        entry.is_flushed_again |= is_flushed;
         entry.errors = if ended.is_ok() { 0 } else { entry.errors + 1 };
         if matches!(ended, Ok(Some(_))) || entry.errors == MOST_ERRORS {
             drop(state);

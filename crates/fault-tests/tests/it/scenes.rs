@@ -139,7 +139,8 @@ pub const MEMORY: &[Scene] = &[
         view.unmap()?;
         queue.migrate((&copy,), Destination::Device)?;
         queue.copy(x, &copy)
-    }),
+    })
+    .needing(Need::Version(1, 2)),
     scene("shared virtual memory", |queue, x| {
         let builder = Buffer::builder(queue).storage(Storage::SvmCoarse);
         let mut shared = builder.zeroed(x.len())?;
