@@ -4,7 +4,7 @@ use crate::support::{Folder, assert_has, succeeds};
 fn the_cache_is_measured_and_cleared_of_its_own_files_only() {
     let folder = Folder::new();
     folder.write("k.cl", "kernel void k(int n) {}");
-    folder.ok("bind k.cl");
+    folder.ok("run k.cl k n=1 -g 1");
     folder.write("cache/notes.txt", "mine");
     let usage = folder.json("cache");
     assert_eq!(usage["folder"], folder.path("cache").to_str().unwrap());
