@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const SLOW_WAITS = 1 << 12;
         /// A sampler is freed at its release, although launches are yet to read it.
         const FREES_SAMPLERS_EARLY = 1 << 30;
+        /// On 32-bit x86, a kernel reads a struct with a stated alignment from the wrong address.
+        const SHIFTS_ALIGNED_STRUCTS = 1 << 27;
         /// It crashes on a fill of an image over a buffer.
         const CANNOT_FILL_OVER_BUFFER = 1 << 5;
         /// It crashes if an unmap ends while exit clears the list of mapped memory.
@@ -91,6 +93,7 @@ impl Quirks {
             // PoCL 3.1 is as quiet, but fails nothing unless a wait list does.
             (is_pocl && may_be(major, 4..), Self::HIDES_FAILURES),
             (is_pocl, Self::FREES_SAMPLERS_EARLY),
+            (is_pocl && device.is_cpu(), Self::SHIFTS_ALIGNED_STRUCTS),
             // Seen in 3.1, and gone in 7.
             (is_pocl && may_be(major, ..7), Self::CANNOT_FILL_OVER_BUFFER),
             (

@@ -10,7 +10,7 @@ use crate::order::Use;
 use crate::raw::{Memory, Owned};
 use crate::svm::Pointer;
 use crate::{
-    Access, Buffer, Device, DeviceQueue, Element, Result, Sampler, Slice, SliceMut, SliceRef,
+    Access, Buffer, CType, Device, DeviceQueue, Element, Result, Sampler, Slice, SliceMut, SliceRef,
 };
 
 /// One argument of a launch, for lists that are put together at run time.
@@ -20,6 +20,8 @@ pub struct Argument<'a>(pub(super) Value<'a>);
 #[derive(Clone, Copy)]
 pub(super) enum Value<'a> {
     Bytes(&'a [u8]),
+    /// On 32-bit x86, a struct that is aligned more strictly than the stack's 4 bytes.
+    AlignedStruct(&'a [u8]),
     Local(usize),
     Null,
     SvmPointer(Pointer),
@@ -70,7 +72,15 @@ impl<'a> Argument<'a> {
     /// A scalar, a vector or a struct.
     #[inline]
     pub fn value<T: Element>(value: &'a T) -> Self {
-        Self::bytes(bytemuck::bytes_of(value)).aligned::<T>(|| LARGEST_ALIGNMENT)
+        let (bytes, is_struct) = (
+            bytemuck::bytes_of(value),
+            matches!(T::TYPE, CType::Struct(_)),
+        );
+        match cfg!(target_arch = "x86") && is_struct && align_of::<T>() > 4 {
+            true => Self(Value::AlignedStruct(bytes)),
+            false => Self::bytes(bytes),
+        }
+        .aligned::<T>(|| LARGEST_ALIGNMENT)
     }
 
     /// A value given as its bytes.
@@ -150,6 +160,7 @@ impl<'a> Argument<'a> {
             Value::Sampler(sampler) => Ok(Box::new(sampler.clone())),
             Value::Queue(queue) => Ok(Box::new(queue.clone())),
             Value::Bytes(_)
+            | Value::AlignedStruct(_)
             | Value::SvmPointer(_)
             | Value::Local(_)
             | Value::Null
@@ -192,6 +203,7 @@ impl<'a> Argument<'a> {
             | Value::Base(region, access)
             | Value::Object(region, _, access) => Some((region, access)),
             Value::Bytes(_)
+            | Value::AlignedStruct(_)
             | Value::Local(_)
             | Value::SvmPointer(_)
             | Value::Null
@@ -205,7 +217,9 @@ impl<'a> Argument<'a> {
 impl fmt::Debug for Argument<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Value::Bytes(bytes) => write!(f, "a value of {} bytes", bytes.len()),
+            Value::Bytes(bytes) | Value::AlignedStruct(bytes) => {
+                write!(f, "a value of {} bytes", bytes.len())
+            }
             Value::Local(bytes) => write!(f, "{bytes} bytes of local memory"),
             Value::SvmPointer(pointer) => write!(f, "the pointer {:p}", pointer.address),
             Value::OverAligned { .. } => write!(f, "an over-aligned type"),

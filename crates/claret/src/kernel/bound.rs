@@ -118,7 +118,9 @@ impl BoundArguments {
                 });
             }
             let memory = match value {
-                Value::Bytes(bytes) => return self.set_bytes(kernel, index, bytes),
+                Value::Bytes(bytes) | Value::AlignedStruct(bytes) => {
+                    return self.set_bytes(kernel, index, bytes);
+                }
                 Value::Local(size) => {
                     return self.change(index, Kind::Local(size), || {
                         set_raw(kernel, index, size, null())

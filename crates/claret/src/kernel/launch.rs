@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::argument::Value;
 use super::bound::{BoundArguments, SubBuffers};
 use super::planner::Planners;
+use crate::device::Quirks;
 use crate::order::{Command, Enqueue, Root, Use, enqueue_routine};
 use crate::sync::lock;
 use crate::trace::Work;
@@ -408,6 +409,11 @@ fn check_argument(queue: &Queue, argument: &Argument<'_>) -> Result<()> {
     let context = queue.context();
     match argument.0 {
         Value::Local(size) => check_local_size(size as u64, queue.device()),
+        Value::AlignedStruct(_) if context.handle().has(Quirks::SHIFTS_ALIGNED_STRUCTS) => {
+            let message = "PoCL for 32-bit x86 garbles a struct that is aligned to more than 4 \
+                           bytes and passed by value; pass it in a buffer";
+            Err(Error::new(ErrorKind::Unsupported, message))
+        }
         Value::OverAligned { needed, given } => Err(Error::new(
             ErrorKind::Unsupported,
             format!(

@@ -49,7 +49,15 @@ fn the_alignment_of_the_widest_vector_is_kept_everywhere() {
     let storages = [Storage::Device, Storage::SvmCoarse, Storage::UsmShared];
     for storage in storages.into_iter().filter(|&it| has(Need::Memory(it))) {
         let lines = Buffer::builder(&queue).storage(storage).zeroed(2).unwrap();
-        misalignments(&queue, &mut found, &lines, Line { words: [9; 32] }).unwrap();
+        let launched = misalignments(&queue, &mut found, &lines, Line { words: [9; 32] });
+        if cfg!(target_arch = "x86") && queue.device().platform().name().starts_with("Portable") {
+            return assert_error(
+                launched,
+                ErrorKind::Unsupported,
+                &["`value`", "in a buffer"],
+            );
+        }
+        launched.unwrap();
         assert_eq!(queue.download(&found).unwrap(), [0, 0, 9], "{storage}");
     }
 }

@@ -47,13 +47,16 @@ fn local_memory_that_fits_only_piece_by_piece_is_refused() {
         .define("OWN", half);
     let kernel = program.build(queue.context()).unwrap().kernel("k").unwrap();
     let mut x = queue.zeroed::<i8>(4).unwrap();
+    let counts_own = kernel.local_mem_size(queue.device()).unwrap() >= half as u64;
     let mut launch = |bytes| {
         let arguments = (&mut x, Local::<i8>::new(bytes), Local::<i8>::new(bytes));
         unsafe { kernel.launch(&queue, 1, arguments) }.and_then(|()| queue.finish())
     };
     assert_error(launch(half + 1), ErrorKind::OutOfMemory, &["local memory"]);
     // A GPU's driver is left to count the kernel's own.
-    if queue.device().is_cpu() {
+    if !counts_own && queue.device().is_cpu() {
+        skips::skip!("local memory, which PoCL 5 and 6 do not count");
+    } else if queue.device().is_cpu() {
         assert_error(launch(half), ErrorKind::OutOfMemory, &["local memory"]);
     }
     launch(16).unwrap();

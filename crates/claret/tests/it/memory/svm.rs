@@ -105,7 +105,8 @@ fn large_transfers_and_copies_keep_every_element() {
 #[test]
 fn a_kernel_follows_a_list_that_the_host_linked() {
     let queue = queue();
-    let source = "typedef struct node { global struct node *next; global uint *value; } node;
+    // An address is a `u64` on the host, also for a device whose pointers have 32 bits.
+    let source = "typedef struct node { global struct node *next; global uint *value __attribute__((aligned(8))); } node;
         kernel void walk(global const node *at) {
             uint step = 1;
             // Mesa 26.1's llvmpipe reads through a null pointer if the test comes before the body.

@@ -76,7 +76,7 @@ fn module() -> Vec<u8> {
     let instructions: [(u32, &[u32]); 16] = [
         (17, &[4]),                                        // OpCapability Addresses
         (17, &[6]),                                        // OpCapability Kernel
-        (14, &[2, 2]),                                     // OpMemoryModel Physical64 OpenCL
+        (14, &[usize::BITS / 32, 2]),                      // OpMemoryModel Physical32 or 64, OpenCL
         (15, &[6, kernel, u32::from_le_bytes(*b"set\0")]), // OpEntryPoint Kernel
         (71, &[constant, 1, 3]),                           // OpDecorate SpecId
         (19, &[void]),                                     // OpTypeVoid
