@@ -74,7 +74,7 @@ impl<'a> Argument<'a> {
     pub fn value<T: Element>(value: &'a T) -> Self {
         let (bytes, is_struct) = (
             bytemuck::bytes_of(value),
-            matches!(T::TYPE, CType::Struct(_)),
+            matches!(T::TYPE, CType::Struct(_) | CType::Opaque { .. }),
         );
         match cfg!(target_arch = "x86") && is_struct && align_of::<T>() > 4 {
             true => Self(Value::AlignedStruct(bytes)),

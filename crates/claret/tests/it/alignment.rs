@@ -3,7 +3,7 @@
 use claret::{Access, Argument, Buffer, Element, ErrorKind, Local, Pipe, Storage};
 use skips::{Need, has};
 
-use crate::common::{assert_error, kernel, queue};
+use crate::common::{assert_error, garbles_aligned_structs, kernel, queue};
 
 #[derive(Clone, Copy, Debug, Element)]
 #[element(define)]
@@ -50,7 +50,7 @@ fn the_alignment_of_the_widest_vector_is_kept_everywhere() {
     for storage in storages.into_iter().filter(|&it| has(Need::Memory(it))) {
         let lines = Buffer::builder(&queue).storage(storage).zeroed(2).unwrap();
         let launched = misalignments(&queue, &mut found, &lines, Line { words: [9; 32] });
-        if cfg!(target_arch = "x86") && queue.device().platform().name().starts_with("Portable") {
+        if garbles_aligned_structs(&queue) {
             return assert_error(
                 launched,
                 ErrorKind::Unsupported,

@@ -79,3 +79,8 @@ pub fn is_playing(name: &str) -> bool {
     }
     plays
 }
+
+/// Whether claret must refuse a struct by value that is aligned to more than 4 bytes.
+pub fn garbles_aligned_structs(queue: &Queue) -> bool {
+    cfg!(target_arch = "x86") && queue.device().platform().name() == "Portable Computing Language"
+}

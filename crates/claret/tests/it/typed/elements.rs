@@ -87,7 +87,12 @@ fn nested_structs_have_one_layout_on_both_sides() -> claret::Result<()> {
         2,
     )?;
     let mut out = queue.zeroed(2)?;
-    touch(&queue, &mut out, outer, &theirs)?;
+    let launched = touch(&queue, &mut out, outer, &theirs);
+    if crate::common::garbles_aligned_structs(&queue) {
+        assert_eq!(launched.unwrap_err().kind(), claret::ErrorKind::Unsupported);
+        return Ok(());
+    }
+    launched?;
     outer.direction.z = 3.5;
     outer.parts[1].grid[1][2] = 116;
     assert_eq!(queue.download(&out)?[1], outer);
