@@ -188,6 +188,10 @@ impl DType {
             }
             _ => bail!("'{part}' is not plain data"),
         };
+        ensure!(
+            has_size(kind, size) && (unit.is_empty() || "Mm".contains(kind) && is_unit(unit)),
+            "NumPy has no type '{part}'"
+        );
         let is_foreign = before.contains(['<', '>']) && !before.contains(HOST_ORDER);
         let plain = Self {
             form: Form::Plain {
@@ -265,6 +269,26 @@ impl DType {
             }
         }
     }
+}
+
+/// Whether NumPy has a type of this kind and size, on any platform.
+fn has_size(kind: char, size: usize) -> bool {
+    match kind {
+        'b' => size == 1,
+        'i' | 'u' => matches!(size, 1 | 2 | 4 | 8),
+        'f' => matches!(size, 2 | 4 | 8 | 12 | 16),
+        'c' => matches!(size, 8 | 16 | 24 | 32),
+        'M' | 'm' => size == 8,
+        _ => true,
+    }
+}
+
+/// Whether `text` is like `[ns]` or `[25s]`. It goes into the header of a saved file.
+fn is_unit(text: &str) -> bool {
+    let unit = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
+    unit.is_some_and(|unit| unit.chars().all(|c| c.is_alphanumeric() || c == '/'))
 }
 
 /// The size of a Unicode string counts characters of four bytes.

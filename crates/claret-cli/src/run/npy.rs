@@ -19,6 +19,9 @@ use crate::types::Element;
 /// NumPy's own limit, in characters.
 const MAX_HEADER: usize = 10_000;
 
+/// NumPy's own limit. Putting a Fortran-order file in order takes a step for each axis and item.
+const MAX_AXES: usize = 64;
+
 /// An array whose data is all there.
 pub struct Npy {
     path: PathBuf,
@@ -253,6 +256,12 @@ fn read_header(reader: &mut dyn Read) -> Result<(Layout, bool, u64)> {
     if dtype.element().size == dtype.size {
         dtype = dtype.element().clone();
     }
-    let layout = Layout::new(dtype, header.get("shape")?.shape()?)?;
+    let shape = header.get("shape")?.shape()?;
+    ensure!(
+        shape.len() <= MAX_AXES,
+        "it has {} axes, and the limit is {MAX_AXES}",
+        shape.len()
+    );
+    let layout = Layout::new(dtype, shape)?;
     Ok((layout, is_fortran, (8 + width + len) as u64))
 }

@@ -173,6 +173,12 @@ fn a_file_that_would_be_misread_is_refused_with_the_cause() {
             npy("'<i4'", "(1,)", &[1]),
             &["holds int32", "needs float32"],
         ),
+        (npy("'>c5'", "(1,)", &[0u8; 5]), &["no type '>c5'"]),
+        (npy("\"M8[']\"", "(1,)", &[0u64]), &["no type 'M8[']'"]),
+        (
+            npy("'<f4'", &format!("({})", "1,".repeat(65)), &[1f32]),
+            &["65 axes"],
+        ),
         (npy("'|O'", "(1,)", &[1]), &["not plain data"]),
         (
             npy("'<f4'", "(1000000000000,)", &[1f32]),
