@@ -85,7 +85,11 @@ impl Bind {
             {
                 match (in_struct, kernel) {
                     (Some(name), _) => drop(layouts.remove(name)),
-                    (None, Some(index)) => refusals[draft.declared[index]] = Some(problem),
+                    (None, Some(index)) => {
+                        // What follows a `;` is advice for whoever wrote the declaration.
+                        let cause = problem.split("; ").next().map(str::to_owned);
+                        refusals[draft.declared[index]] = cause;
+                    }
                     (None, None) => bail!("`kernels!` cannot build {}: {problem}", file.display()),
                 }
             }

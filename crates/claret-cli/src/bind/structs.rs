@@ -8,6 +8,9 @@ use claret::{CField, CStruct, CType};
 use super::names::{self, Items};
 use crate::types::{Field, Inner, Numeric, Struct, Type};
 
+/// What devices align any argument to. Rust must know of more, for a launch to check it.
+const USUAL_ALIGNMENT: usize = 128;
+
 /// A Rust type, as it is written and as `kernels!` will see it.
 #[derive(Clone)]
 pub struct RustType {
@@ -109,10 +112,14 @@ impl<'a> Structs<'a> {
             });
         }
         is_packed |= !layout.size.is_multiple_of(align);
-        let (align, packed) = if is_packed {
-            (1, ", packed")
-        } else {
-            (align, "")
+        let (align, packing) = match is_packed {
+            // Rust cannot pack a struct that has an `align`.
+            true if align > USUAL_ALIGNMENT => return None,
+            true => (1, ", packed".to_owned()),
+            false if layout.align > USUAL_ALIGNMENT => {
+                (layout.align, format!(", align({})", layout.align))
+            }
+            false => (align, String::new()),
         };
         let name = self.items.structure(c_name);
         let renaming = match name == c_name {
@@ -121,7 +128,7 @@ impl<'a> Structs<'a> {
         };
         let _ = writeln!(
             self.definitions,
-            "#[derive(Clone, Copy, Debug, claret::Element)]\n{renaming}#[repr(C{packed})]\npub struct {name} {{\n{body}}}\n"
+            "#[derive(Clone, Copy, Debug, claret::Element)]\n{renaming}#[repr(C{packing})]\npub struct {name} {{\n{body}}}\n"
         );
         let described = CType::Struct(forever(CStruct {
             name: c_name.to_owned().leak(),

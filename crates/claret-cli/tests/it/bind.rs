@@ -88,6 +88,18 @@ fn structs_that_a_macro_defines_are_written() {
 }
 
 #[test]
+fn an_alignment_that_launches_must_check_is_kept() {
+    let folder = Folder::new();
+    folder.write(
+        "k.cl",
+        "typedef struct __attribute__((aligned(256))) { int n; } Page;\n\
+         kernel void k(global Page *pages) {}",
+    );
+    let expected = ["#[repr(C, align(256))]", "pub fn k(pages: &mut [Page]);"];
+    assert_has(&folder.ok("bind k.cl"), &expected);
+}
+
+#[test]
 fn a_kernel_that_cannot_be_declared_is_a_comment_beside_the_others() {
     let folder = Folder::new();
     folder.write(

@@ -7,6 +7,7 @@ typedef enum { LOW, HIGH } level;
 typedef float row[3];
 typedef struct point { char tag; int2 at; } point_t, *point_p;
 struct __attribute__((packed)) header { FIELD(uchar, kind) int size; };
+struct __attribute__((packed)) sample { char tag; float2 at; point_t from; };
 struct handle;
 
 typedef struct {
@@ -33,3 +34,5 @@ kernel void fft1D_512(global body_t *bodies, global const struct header *head,
 
 kernel void mix(int N, int n, constant const uint *dot, signed char step, global level *levels,
                 global float rows[][16], global struct handle *handle) {}
+
+kernel void take(global struct sample *queue, int shape) {}

@@ -34,6 +34,15 @@ pub struct Header {
     pub size: i32,
 }
 
+#[derive(Clone, Copy, Debug, claret::Element)]
+#[element(name = "struct sample")]
+#[repr(C, packed)]
+pub struct Sample {
+    pub tag: i8,
+    pub at: claret::vector::Float2,
+    pub from: Point,
+}
+
 claret::kernels! {
     unsafe extern "awkward.cl" {
         /// `fft1D_512(global body_t *bodies, global const struct header *head, global const made *rest)`
@@ -54,5 +63,8 @@ claret::kernels! {
             rows: &mut [[f32; 16]],
             handle: &mut [u8] as "global struct handle*",
         );
+
+        /// `take(global struct sample *queue, int shape)`
+        pub fn take(queue: &mut [Sample], shape: i32);
     }
 }
