@@ -56,7 +56,9 @@ fn quote(text: &str) -> String {
     let mut literal = String::from('"');
     for character in text.chars() {
         match character {
-            '"' | '\\' => literal.extend(['\\', character]),
+            '\\' => literal.push_str("\\\\"),
+            // In a `#line`, Intel's compiler ends the name at `\"` and reads the rest as code.
+            '"' => literal.push_str("\\042"),
             // Two question marks would start a trigraph.
             '?' if literal.ends_with('?') => literal.push_str("\\?"),
             _ if character.is_control() => literal.push(char::REPLACEMENT_CHARACTER),

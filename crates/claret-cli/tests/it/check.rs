@@ -100,3 +100,14 @@ fn a_warning_fails_only_when_denied_and_is_not_lost_to_a_cache() {
         &["warning: mind the gap", "w.cl:1:2"],
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn a_quote_in_a_files_name_stays_text() {
+    let folder = Folder::new();
+    folder.write("a\"/*/k.cl", "kernel void k(int n) {}");
+    assert_has(
+        &folder.ok("check a\"/*/k.cl --deny-warnings"),
+        &["k(int n)"],
+    );
+}

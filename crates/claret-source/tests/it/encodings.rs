@@ -53,7 +53,7 @@ fn odd_names_stay_inside_their_mark() {
     let source = Reader::new().read_text("C:\\é \"x\"??/\n.cl", "").unwrap();
     assert_eq!(
         source.text(),
-        "#line 1 \"C:\\\\é \\\"x\\\"?\\?/\u{fffd}.cl\"\n"
+        "#line 1 \"C:\\\\é \\042x\\042?\\?/\u{fffd}.cl\"\n"
     );
 }
 

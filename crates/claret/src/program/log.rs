@@ -67,14 +67,10 @@ fn parse_mark(line: &str) -> Option<(usize, Option<String>)> {
         .and_then(|name| name.strip_suffix('"'))
         .map(|escaped| {
             let mut characters = escaped.chars();
-            std::iter::from_fn(|| {
-                characters.next().and_then(|c| {
-                    if c == '\\' {
-                        characters.next()
-                    } else {
-                        Some(c)
-                    }
-                })
+            std::iter::from_fn(|| match characters.next()? {
+                '\\' if characters.as_str().starts_with("042") => characters.nth(2).map(|_| '"'),
+                '\\' => characters.next(),
+                plain => Some(plain),
             })
             .collect()
         });
@@ -85,7 +81,7 @@ fn parse_mark(line: &str) -> Option<(usize, Option<String>)> {
 mod tests {
     #[test]
     fn lines_of_the_whole_text_become_lines_of_their_files() {
-        let source = "#define A 1\n#line 1 \"C:\\\\my \\\"a\\\".h\"\n\nbad\n#line 7 \"main.cl\"\nworse\n#line 20\nworst\n";
+        let source = "#define A 1\n#line 1 \"C:\\\\my \\042a\\\".h\"\n\nbad\n#line 7 \"main.cl\"\nworse\n#line 20\nworst\n";
         let log =
             "<kernel>:4:1: error\n<kernel>:6:2: note <kernel>:8\n<kernel>:1:9: define <kernel>:x";
         let expected = "C:\\my \"a\".h:2:1: error\nmain.cl:7:2: note main.cl:20\n<kernel>:1:9: define <kernel>:x";
