@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use claret::{Context, Device, Kernel};
+use claret::{CompilerBug, Context, Device, Kernel, ProgramBuilder};
 use serde::Serialize;
 
 use crate::diagnostics::{self, Diagnostic, Severity};
@@ -109,7 +109,10 @@ impl Check {
                 let kernels = kernels
                     .iter()
                     .map(|kernel| KernelReport::new(kernel, device));
-                let diagnostics = diagnostics::parse(&program.build_log(device)?);
+                let diagnostics = match device.has_compiler_bug(CompilerBug::HidesWarnings) {
+                    true => hidden_warnings(builder, context),
+                    false => diagnostics::parse(&program.build_log(device)?),
+                };
                 (diagnostics, kernels.collect::<Result<_>>()?, true)
             }
             Err(error) => (diagnostics::of_failure(&error), Vec::new(), false),
@@ -126,6 +129,18 @@ impl Check {
             kernels,
         })
     }
+}
+
+/// The warnings about a source that builds, from a driver that keeps only the log of a failure.
+fn hidden_warnings(builder: ProgramBuilder, context: &Context) -> Vec<Diagnostic> {
+    let refusal = builder.option("-Werror").build(context).err();
+    let mut diagnostics = refusal.as_ref().map_or(Vec::new(), diagnostics::of_failure);
+    for diagnostic in &mut diagnostics {
+        if diagnostic.severity == Severity::Error {
+            diagnostic.severity = Severity::Warning;
+        }
+    }
+    diagnostics
 }
 
 impl KernelReport {

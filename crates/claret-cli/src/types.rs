@@ -1,5 +1,6 @@
 //! The types that parameters hold, and their names in OpenCL C, Rust and NumPy.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
@@ -250,6 +251,24 @@ impl Type {
             Inner::Unknown => 0,
         };
         inner * self.lengths.iter().product::<usize>()
+    }
+
+    /// Whether each number in a value that starts at `offset` lies at a multiple of its size, as
+    /// far as `structs` tell.
+    pub fn is_aligned_at(&self, offset: usize, structs: &BTreeMap<String, Struct>) -> bool {
+        match &self.inner {
+            Inner::Numeric(numeric) => offset.is_multiple_of(numeric.scalar.size),
+            Inner::Struct(name, size) => {
+                let fields = structs.get(name).map_or(&[][..], |layout| &layout.fields);
+                // If an array's first two elements are aligned, so are the rest.
+                let mut starts = (offset..offset + self.size()).step_by(*size).take(2);
+                starts.all(|start| {
+                    (fields.iter())
+                        .all(|field| field.ty.is_aligned_at(start + field.offset, structs))
+                })
+            }
+            Inner::Bytes(_) | Inner::Unknown => true,
+        }
     }
 
     pub fn element(&self) -> Element {

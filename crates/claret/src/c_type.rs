@@ -53,16 +53,41 @@ pub struct CField {
 
 impl CType {
     /// Its size in bytes, which for a scalar that OpenCL C does not have is 0.
-    pub fn size(&self) -> usize {
+    pub const fn size(&self) -> usize {
         match self {
-            Self::Scalar("char" | "uchar") => 1,
-            Self::Scalar("short" | "ushort" | "half") => 2,
-            Self::Scalar("int" | "uint" | "float") => 4,
-            Self::Scalar("long" | "ulong" | "double") => 8,
-            Self::Scalar(_) => 0,
+            Self::Scalar(name) => match name.as_bytes() {
+                b"char" | b"uchar" => 1,
+                b"short" | b"ushort" | b"half" => 2,
+                b"int" | b"uint" | b"float" => 4,
+                b"long" | b"ulong" | b"double" => 8,
+                _ => 0,
+            },
             Self::Vector(scalar, lanes) => scalar.size() * lanes.next_power_of_two(),
-            Self::Array(element, len) => element.size() * len,
+            Self::Array(element, len) => element.size() * *len,
             Self::Struct(CStruct { size, .. }) | Self::Opaque { size, .. } => *size,
+        }
+    }
+
+    /// Whether each number in a value that starts at `offset` lies at a multiple of its size.
+    pub(crate) const fn is_aligned_at(&self, offset: usize) -> bool {
+        match *self {
+            Self::Scalar(_) => offset.is_multiple_of(self.size()),
+            Self::Vector(scalar, _) => scalar.is_aligned_at(offset),
+            Self::Array(element, len) => {
+                element.is_aligned_at(offset)
+                    && (len < 2 || element.is_aligned_at(offset + element.size()))
+            }
+            Self::Struct(layout) => {
+                let mut fields = layout.fields;
+                while let [field, rest @ ..] = fields {
+                    if !field.is_padding && !field.ty.is_aligned_at(offset + field.offset) {
+                        return false;
+                    }
+                    fields = rest;
+                }
+                true
+            }
+            Self::Opaque { align, .. } => offset.is_multiple_of(align),
         }
     }
 

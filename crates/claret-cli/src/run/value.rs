@@ -36,6 +36,11 @@ impl Plan {
         pixels: impl Fn() -> Result<Pixels>,
         to_png: bool,
     ) -> Result<Self> {
+        ensure!(
+            !parameter.is_misread,
+            "this driver misreads a packed struct that has a misaligned field and is passed by \
+             value; have the kernel take a pointer to it"
+        );
         let element = parameter.element;
         Ok(match parameter.kind {
             Kind::Value if Npy::is_named_by(text) => {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use claret::typed::__private::{Actual, is_image_type};
-use claret::{Kernel, Program, ProgramBuilder, ProgramCache, Queue};
+use claret::{CompilerBug, Kernel, Program, ProgramBuilder, ProgramCache, Queue};
 use serde::{Deserialize, Serialize};
 
 use crate::types::{Element, Inner, Numeric, Struct, Type};
@@ -45,6 +45,8 @@ pub struct Parameter {
     place: String,
     pub reads: bool,
     pub writes: bool,
+    /// Whether it is a value that the device [misreads](CompilerBug::MisreadsPackedArguments).
+    pub is_misread: bool,
 }
 
 impl Parameter {
@@ -90,6 +92,7 @@ impl Parameter {
             ty: Type::default(),
             reads,
             writes,
+            is_misread: false,
         };
         if let Some(numeric) = Numeric::named(&parameter.base) {
             parameter.set_type(Type {
@@ -230,7 +233,12 @@ pub fn build(
         }
         program = builder.build(queue.context())?;
     }
-    let (signatures, _) = describe(queue, &builder, &program, false)?;
+    let may_misread = (queue.device()).has_compiler_bug(CompilerBug::MisreadsPackedArguments);
+    let (mut signatures, structs) = describe(queue, &builder, &program, may_misread)?;
+    for parameter in signatures.iter_mut().flat_map(|one| &mut one.parameters) {
+        parameter.is_misread =
+            parameter.kind == Kind::Value && !parameter.ty.is_aligned_at(0, &structs);
+    }
     if let Some(entry) = entry {
         // A cache that cannot be written only costs a build.
         let _ = store(&entry, &signatures);

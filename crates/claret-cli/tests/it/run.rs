@@ -189,3 +189,27 @@ fn a_pointer_inside_a_typedef_has_the_elements_that_it_points_to() {
         &["= 1, -4, 1\n"],
     );
 }
+
+#[test]
+fn a_packed_struct_is_read_rightly_or_refused() {
+    let folder = Folder::new();
+    folder.write(
+        "k.cl",
+        "typedef struct __attribute__((packed)) { int size; uchar kind; } item;
+         typedef struct { item items[2]; } pair;
+         kernel void first(global int *x, item one) { *x = one.size; }
+         kernel void second(global int *x, pair two) { *x = two.items[1].size; }",
+    );
+    let item = [&7i32.to_ne_bytes()[..], &[1]].concat();
+    folder.write("one.npy", npy("'u1'", "(5,)", &item));
+    folder.write("two.npy", npy("'u1'", "(10,)", &item.repeat(2)));
+    assert_has(
+        &folder.ok("run k.cl first x=zeros:1 one=one.npy -g 1"),
+        &["= 7\n"],
+    );
+    let line = "run k.cl second x=zeros:1 two=two.npy -g 1";
+    match claret::Device::best().unwrap().platform().name() {
+        "rusticl" => folder.refuses(line, &["`two=", "packed struct", "pointer"]),
+        _ => assert_has(&folder.ok(line), &["= 7\n"]),
+    }
+}

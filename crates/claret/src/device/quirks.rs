@@ -32,6 +32,13 @@ bitflags::bitflags! {
         const FREES_SAMPLERS_EARLY = 1 << 30;
         /// On 32-bit x86, a kernel reads a struct with a stated alignment from the wrong address.
         const SHIFTS_ALIGNED_STRUCTS = 1 << 27;
+        /// It knows an image or a sampler by the name of its type, and takes a typedef of one for a
+        /// buffer.
+        const MISTAKES_TYPEDEFS = 1 << 13;
+        /// See [`CompilerBug::MisreadsPackedArguments`].
+        const MISREADS_PACKED_ARGUMENTS = 1 << 14;
+        /// See [`CompilerBug::HidesWarnings`].
+        const HIDES_WARNINGS = 1 << 15;
         /// It crashes on a fill of an image over a buffer.
         const CANNOT_FILL_OVER_BUFFER = 1 << 5;
         /// It crashes if an unmap ends while exit clears the list of mapped memory.
@@ -92,7 +99,10 @@ impl Quirks {
             (platform == "Apple", Self::WRONG_FILLS),
             // PoCL 3.1 is as quiet, but fails nothing unless a wait list does.
             (is_pocl && may_be(major, 4..), Self::HIDES_FAILURES),
-            (is_pocl, Self::FREES_SAMPLERS_EARLY),
+            (
+                is_pocl,
+                Self::FREES_SAMPLERS_EARLY | Self::MISTAKES_TYPEDEFS,
+            ),
             (is_pocl && device.is_cpu(), Self::SHIFTS_ALIGNED_STRUCTS),
             // Seen in 3.1, and gone in 7.
             (is_pocl && may_be(major, ..7), Self::CANNOT_FILL_OVER_BUFFER),
@@ -101,6 +111,8 @@ impl Quirks {
                 Self::COMPILES_AT_LAUNCH
                     | Self::MISPLACES_IMAGE_COPIES
                     | Self::TIMES_WITHOUT_PROFILING
+                    | Self::MISREADS_PACKED_ARGUMENTS
+                    | Self::HIDES_WARNINGS
                     | Self::FMA_KEEPS_NEGATIVE_ZERO,
             ),
             // Seen in 25.0, and gone in 26.1.
@@ -131,6 +143,11 @@ pub enum CompilerBug {
     DropsStructStores,
     /// On Rusticl, `fma` of `float`s can give -0 where a product of -0 is added to 0, which makes 0.
     FmaKeepsNegativeZero,
+    /// Rusticl reads the wrong bytes for a misaligned field of a packed struct that a kernel takes
+    /// by value. A launch refuses such an [`Element`](crate::Element), but cannot tell from bytes.
+    MisreadsPackedArguments,
+    /// Rusticl keeps no log of a build that succeeds, so warnings show only with `-Werror`.
+    HidesWarnings,
 }
 
 impl Device {
@@ -139,6 +156,8 @@ impl Device {
         Quirks::of(self).contains(match bug {
             CompilerBug::DropsStructStores => Quirks::DROPS_STRUCT_STORES,
             CompilerBug::FmaKeepsNegativeZero => Quirks::FMA_KEEPS_NEGATIVE_ZERO,
+            CompilerBug::MisreadsPackedArguments => Quirks::MISREADS_PACKED_ARGUMENTS,
+            CompilerBug::HidesWarnings => Quirks::HIDES_WARNINGS,
         })
     }
 }

@@ -22,6 +22,8 @@ pub(super) enum Value<'a> {
     Bytes(&'a [u8]),
     /// On 32-bit x86, a struct that is aligned more strictly than the stack's 4 bytes.
     AlignedStruct(&'a [u8]),
+    /// A packed struct with a misaligned field.
+    PackedStruct(&'a [u8]),
     Local(usize),
     Null,
     SvmPointer(Pointer),
@@ -78,6 +80,7 @@ impl<'a> Argument<'a> {
         );
         match cfg!(target_arch = "x86") && is_struct && align_of::<T>() > 4 {
             true => Self(Value::AlignedStruct(bytes)),
+            false if const { !T::TYPE.is_aligned_at(0) } => Self(Value::PackedStruct(bytes)),
             false => Self::bytes(bytes),
         }
         .aligned::<T>(|| LARGEST_ALIGNMENT)
@@ -161,6 +164,7 @@ impl<'a> Argument<'a> {
             Value::Queue(queue) => Ok(Box::new(queue.clone())),
             Value::Bytes(_)
             | Value::AlignedStruct(_)
+            | Value::PackedStruct(_)
             | Value::SvmPointer(_)
             | Value::Local(_)
             | Value::Null
@@ -204,6 +208,7 @@ impl<'a> Argument<'a> {
             | Value::Object(region, _, access) => Some((region, access)),
             Value::Bytes(_)
             | Value::AlignedStruct(_)
+            | Value::PackedStruct(_)
             | Value::Local(_)
             | Value::SvmPointer(_)
             | Value::Null
@@ -217,7 +222,7 @@ impl<'a> Argument<'a> {
 impl fmt::Debug for Argument<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Value::Bytes(bytes) | Value::AlignedStruct(bytes) => {
+            Value::Bytes(bytes) | Value::AlignedStruct(bytes) | Value::PackedStruct(bytes) => {
                 write!(f, "a value of {} bytes", bytes.len())
             }
             Value::Local(bytes) => write!(f, "{bytes} bytes of local memory"),

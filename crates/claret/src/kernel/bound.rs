@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
-use claret_sys::{CL_KERNEL_LOCAL_MEM_SIZE, cl_kernel};
+use claret_sys::{CL_INVALID_ARG_VALUE, CL_KERNEL_LOCAL_MEM_SIZE, cl_kernel};
 use smallvec::SmallVec;
 
 use super::argument::Value;
@@ -13,7 +13,7 @@ use crate::device::Quirks;
 use crate::error::check;
 use crate::raw::{Memory, Owned, SubBuffer, query};
 use crate::svm::{Pointer, Reachable};
-use crate::{Argument, Device, Result, Version};
+use crate::{Argument, Device, Error, ErrorKind, Result, Version};
 
 /// Sub-buffers that a launch must keep until it is enqueued.
 pub(super) type SubBuffers = SmallVec<[Arc<SubBuffer>; 8]>;
@@ -38,6 +38,8 @@ pub(super) struct BoundArguments {
 struct Bound {
     kind: Kind,
     bytes: Vec<u8>,
+    /// The driver has shown that it does not take this parameter for a buffer.
+    is_no_buffer: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -118,7 +120,7 @@ impl BoundArguments {
                 });
             }
             let memory = match value {
-                Value::Bytes(bytes) | Value::AlignedStruct(bytes) => {
+                Value::Bytes(bytes) | Value::AlignedStruct(bytes) | Value::PackedStruct(bytes) => {
                     return self.set_bytes(kernel, index, bytes);
                 }
                 Value::Local(size) => {
@@ -127,6 +129,7 @@ impl BoundArguments {
                     });
                 }
                 Value::Sampler(sampler) => {
+                    self.refuse_typedef(kernel, index)?;
                     return self.set_handle(
                         kernel,
                         index,
@@ -144,10 +147,37 @@ impl BoundArguments {
                     kept.push(region.root.sub_buffer_for_kernel(region.bytes.clone())?);
                     kept.last().map(|part| &part.memory)
                 }
-                Value::Object(_, memory, _) => Some(memory),
+                Value::Object(_, memory, _) => {
+                    self.refuse_typedef(kernel, index)?;
+                    Some(memory)
+                }
                 Value::Null | Value::SvmPointer(_) | Value::OverAligned { .. } => None,
             };
             self.set_memory(kernel, index, memory)
+        }
+    }
+
+    /// Refuses an image's or a sampler's parameter that the driver [takes for a
+    /// buffer](Quirks::MISTAKES_TYPEDEFS). Not every program has the names of its types, but only a
+    /// buffer may be null.
+    fn refuse_typedef(&mut self, kernel: &Owned<cl_kernel>, index: usize) -> Result<()> {
+        if !kernel.context().has(Quirks::MISTAKES_TYPEDEFS) || self.bound(index).is_no_buffer {
+            return Ok(());
+        }
+        self.bound(index).kind = Kind::Unknown;
+        // SAFETY: `self` is the kernel's lock, and the driver reads nothing from a null place.
+        match unsafe { set_raw(kernel, index, size_of::<*const c_void>(), null()) } {
+            Ok(()) => Err(Error::new(
+                ErrorKind::Unsupported,
+                "PoCL takes this parameter for a buffer, as it does any typedef of an image or a \
+                 sampler; write the type itself there, such as `image2d_t` or `sampler_t`, or \
+                 make the name a macro",
+            )),
+            Err(error) if error.has_status(CL_INVALID_ARG_VALUE) => {
+                self.bound(index).is_no_buffer = true;
+                Ok(())
+            }
+            Err(error) => Err(error),
         }
     }
 
@@ -248,8 +278,7 @@ impl BoundArguments {
 
 /// # Safety
 ///
-/// The kernel must be locked, and `place` hold `size` bytes that fit the parameter, or be null for
-/// local memory.
+/// The kernel must be locked, and `place` hold `size` bytes that fit the parameter, or be null.
 #[inline]
 unsafe fn set_raw(
     kernel: &Owned<cl_kernel>,

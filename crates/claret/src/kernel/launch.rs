@@ -414,6 +414,11 @@ fn check_argument(queue: &Queue, argument: &Argument<'_>) -> Result<()> {
                            bytes and passed by value; pass it in a buffer";
             Err(Error::new(ErrorKind::Unsupported, message))
         }
+        Value::PackedStruct(_) if context.handle().has(Quirks::MISREADS_PACKED_ARGUMENTS) => {
+            let message = "Rusticl misreads a packed struct that has a misaligned field and is \
+                           passed by value; pass it in a buffer";
+            Err(Error::new(ErrorKind::Unsupported, message))
+        }
         Value::OverAligned { needed, given } => Err(Error::new(
             ErrorKind::Unsupported,
             format!(

@@ -22,7 +22,7 @@ const MACROS: &str = "\
 #define CLARET_SAME(A, B) __is_same(void(A), void(B))
 #define CLARET_HAS(place, T) (sizeof(&place - (__global T*)0) > 0)
 #define CLARET_MAY_HAVE(place, T) 0
-#define CLARET_IS_POINTER(place) 0
+#define CLARET_IS_POINTER(place) __is_pointer(__typeof__(place))
 #else
 #define CLARET_SAME(A, B) __builtin_types_compatible_p(void(A), void(B))
 #define CLARET_HAS(place, T) __builtin_types_compatible_p(__typeof__(place), T)

@@ -1,8 +1,8 @@
 //! Sources, options and calls as programs had them before they used claret.
 
 use claret::image::Rgba;
-use claret::{Element, Image2d, Program};
-use skips::{Need, lacks};
+use claret::{Addressing, Coordinates, Element, Filter, Image2d, Program, Sampler};
+use skips::{Need, lacks, skip};
 
 use super::{assert_refused, queue};
 
@@ -83,6 +83,27 @@ fn an_array_passes_for_neither_a_pointer_nor_a_vector_of_other_numbers() {
             &["`both` of `Pair` is `int[2]` in Rust"],
         );
     }
+    // C++ has checks of its own.
+    let in_cpp = |field| {
+        let source = format!("struct Pair {{ {field}; }}; kernel void k(global Pair *pairs) {{}}");
+        // SAFETY: nothing is launched.
+        unsafe {
+            KKernel::builder()
+                .text("k.cl", source)
+                .option("-cl-std=CLC++")
+        }
+        .build(&queue())
+    };
+    let plain = Program::builder().text("k.cl", "class C {}; kernel void k(int n) {}");
+    if plain
+        .option("-cl-std=CLC++")
+        .build(queue().context())
+        .is_err()
+    {
+        return skip!("no C++ for OpenCL");
+    }
+    in_cpp("int both[2]").unwrap();
+    assert_refused(in_cpp("global int *both"), &["`both` of `Pair`"]);
 }
 
 #[test]
@@ -175,5 +196,102 @@ fn an_image_whose_pixels_are_not_declared_may_have_any() -> claret::Result<()> {
     copy(&queue, &mut between, &from)?;
     copy(&queue, &mut to, &between)?;
     assert_eq!(queue.download_image(&to)?, [pixel]);
+    Ok(())
+}
+
+#[test]
+fn a_typedef_of_an_image_or_a_sampler_is_read_rightly_or_refused() -> claret::Result<()> {
+    claret::kernels! {
+        unsafe extern source(r"
+            typedef image2d_t texture;
+            typedef sampler_t lookup;
+            #define READ *red = read_imagef(picture, how, (int2)0).x
+            kernel void plain(global float *red, image2d_t picture, sampler_t how) { READ; }
+            kernel void by_texture(global float *red, texture picture, sampler_t how) { READ; }
+            kernel void by_lookup(global float *red, image2d_t picture, lookup how) { READ; }
+        ") {
+            safe fn plain(red: &mut [f32], picture: &Image2d<Rgba<f32>>, how: &Sampler)
+                where items = 1, red.len() == 1;
+            safe fn by_texture(red: &mut [f32], picture: &Image2d<Rgba<f32>>, how: &Sampler)
+                where items = 1, red.len() == 1;
+            safe fn by_lookup(red: &mut [f32], picture: &Image2d<Rgba<f32>>, how: &Sampler)
+                where items = 1, red.len() == 1;
+        }
+    }
+    if lacks(Need::Images) {
+        return Ok(());
+    }
+    // The second context finds the program in the cache.
+    for queue in [queue(), queue()] {
+        let picture = Image2d::upload(&queue, [1, 1], &[[7.0; 4]])?;
+        let (context, edge) = (queue.context(), Addressing::CLAMP_TO_EDGE);
+        let how = Sampler::new(context, Coordinates::Pixels, edge, Filter::NEAREST)?;
+        let is_pocl = queue.device().platform().name() == "Portable Computing Language";
+        for typedef in [None, Some("`picture`"), Some("`how`")] {
+            let mut red = queue.zeroed(1)?;
+            let launched = match typedef {
+                None => plain(&queue, &mut red, &picture, &how),
+                Some("`picture`") => by_texture(&queue, &mut red, &picture, &how),
+                Some(_) => by_lookup(&queue, &mut red, &picture, &how),
+            };
+            if let (true, Some(name)) = (is_pocl, typedef) {
+                assert_refused(launched, &[name, "typedef", "write the type itself"]);
+            } else {
+                launched?;
+                assert_eq!(queue.download(&red)?, [7.0]);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_packed_struct_is_read_rightly_or_refused() -> claret::Result<()> {
+    #[derive(Clone, Copy, Element)]
+    #[repr(C, packed)]
+    struct Item {
+        kind: i32,
+        sizes: claret::vector::Int2,
+        flag: u8,
+    }
+    #[derive(Clone, Copy, Element)]
+    #[repr(C)]
+    struct Pair {
+        items: [Item; 2],
+    }
+    claret::kernels! {
+        unsafe extern source(r"
+            typedef struct __attribute__((packed)) { int kind; int2 sizes; uchar flag; } Item;
+            typedef struct { Item items[2]; } Pair;
+            kernel void first(global int *x, Item one) { *x = one.sizes.y; }
+            kernel void second(global int *x, Pair two) { *x = two.items[1].sizes.y; }
+        ") {
+            safe fn first(x: &mut [i32], one: Item) where items = 1, x.len() == 1;
+            safe fn second(x: &mut [i32], two: Pair) where items = 1, x.len() == 1;
+        }
+    }
+    let item = |size| Item {
+        kind: 1,
+        sizes: [2, size].into(),
+        flag: 3,
+    };
+    let queue = queue();
+    let mut x = queue.zeroed(1)?;
+    first(&queue, &mut x, item(7))?;
+    assert_eq!(queue.download(&x)?, [7]);
+    // Only the second item is misaligned.
+    let launched = second(
+        &queue,
+        &mut x,
+        Pair {
+            items: [8, 9].map(item),
+        },
+    );
+    if queue.device().platform().name() == "rusticl" {
+        assert_refused(launched, &["`two`", "packed struct", "in a buffer"]);
+    } else {
+        launched?;
+        assert_eq!(queue.download(&x)?, [9]);
+    }
     Ok(())
 }
