@@ -10,7 +10,7 @@ use claret_sys::{self as sys, Status};
 
 use crate::info::ExecCapabilities;
 use crate::order::{Command, Use};
-use crate::raw::UserWait;
+use crate::raw::{HostLink, UserWait};
 use crate::sync::lock;
 use crate::{
     Access, Buffer, Element, Error, ErrorKind, Event, Queue, Result, Slice, SliceMut, SliceRef, raw,
@@ -100,6 +100,7 @@ struct Job {
     user_waits: Mutex<Vec<Arc<UserWait>>>,
     /// Set if the body panicked, or could not be started.
     failed: Arc<AtomicBool>,
+    _link: HostLink,
 }
 
 impl Job {
@@ -241,6 +242,7 @@ impl Queue {
             // Another thread may fail one of these before the command has an event.
             user_waits: Mutex::new(self.waits().iter().flat_map(Event::user_waits).collect()),
             failed: failed.clone(),
+            _link: self.context().handle().link_to_host(),
         });
         let mut block = vec![Arc::as_ptr(&job).cast::<c_void>()];
         block.extend(

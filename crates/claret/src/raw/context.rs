@@ -1,5 +1,6 @@
 //! The owner of a `cl_context`.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use claret_sys::{Core, cl_context};
@@ -21,8 +22,16 @@ pub(crate) struct ContextHandle {
     pub(super) has_cheap_callbacks: bool,
     pub(crate) user_events: UserEvents,
     pub(super) waits_on_outsiders: AtomicBool,
+    /// Each [`HostLink`] holds a clone.
+    host_links: Arc<()>,
     /// Dropped after the context has been released.
     pub(crate) companion: Option<Box<dyn Send + Sync>>,
+}
+
+/// Held by something through which a command that has started can wait for the host: a native
+/// kernel's closure, or atomics that the two share.
+pub(crate) struct HostLink {
+    _count: Arc<()>,
 }
 
 // SAFETY: every call on a context is thread-safe.
@@ -47,6 +56,7 @@ impl ContextHandle {
             failures: AtomicU64::new(0),
             user_events: UserEvents::default(),
             waits_on_outsiders: AtomicBool::new(false),
+            host_links: Arc::default(),
             companion: None,
         }
     }
@@ -84,6 +94,17 @@ impl ContextHandle {
     /// Whether queued work might be waiting for something that the host has yet to do.
     pub(crate) fn may_be_stalled(&self) -> bool {
         self.waits_on_outsiders.load(Ordering::Relaxed) || self.user_events.holds_commands()
+    }
+
+    pub(crate) fn link_to_host(&self) -> HostLink {
+        HostLink {
+            _count: self.host_links.clone(),
+        }
+    }
+
+    /// Whether a command might wait for the host after it has started.
+    pub(crate) fn has_host_links(&self) -> bool {
+        Arc::strong_count(&self.host_links) > 1
     }
 }
 

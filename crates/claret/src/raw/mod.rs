@@ -11,7 +11,7 @@ mod wait_list;
 mod watcher;
 pub(crate) mod wine;
 
-pub(crate) use context::ContextHandle;
+pub(crate) use context::{ContextHandle, HostLink};
 pub(crate) use event::{EventHandle, Origin, Waiting, nap_after};
 pub(crate) use memory::{Memory, SubBuffer};
 pub use owned::Reference;

@@ -6,6 +6,7 @@ use std::sync::{Arc, atomic};
 
 use crate::buffer::Region;
 use crate::order::{Caller, Contents, Mapping, Root};
+use crate::raw::HostLink;
 use crate::typed::{ParameterKind, TypedArg};
 use crate::{Access, Arg, Argument, Element, Error, Queue, Result, Slice, Storage};
 
@@ -44,6 +45,7 @@ pub struct Atomics<'a, T: AtomicElement> {
     mapping: Mapping<'a>,
     /// The same memory under a root of its own, which kernels can claim although it is mapped.
     alias: Region,
+    _link: HostLink,
     element: std::marker::PhantomData<&'a mut [T]>,
 }
 
@@ -95,6 +97,7 @@ impl Queue {
                 root: Arc::new(alias),
                 bytes: region.bytes.clone(),
             },
+            _link: root.context.handle().link_to_host(),
             element: std::marker::PhantomData,
         })
     }

@@ -77,17 +77,14 @@ fn memory_that_another_queue_read_is_reused_though_nobody_waits_for_that_queue()
     assert!(pool.stats().allocated <= 4, "{pool:?}");
 }
 
-#[test]
-fn a_host_that_runs_ahead_of_another_queue_gets_no_more_memory() {
-    if lacks(Need::NativeKernels) {
-        return;
-    }
+/// Passes eight large buffers to a queue that `hold` has stopped, and gives how many buffers were
+/// allocated and how many reused. What `hold` returns lets that queue go on.
+fn run_ahead<Release: FnOnce()>(hold: impl FnOnce(&Queue) -> Release) -> (u64, u64) {
     let transfer = queue();
     let compute = Queue::new(transfer.context()).unwrap();
-    let (release, held) = std::sync::mpsc::channel::<()>();
-    let mut firsts = compute.zeroed::<u8>(8).unwrap();
-    let hold = move |_: (&mut [u8],)| held.recv().unwrap_or_default();
-    compute.run_native((&mut firsts,), hold).unwrap();
+    transfer.context().pool().set_limit(1 << 30);
+    let mut firsts = compute.upload(&[0u8; 8]).unwrap();
+    let release = hold(&compute);
     for round in 0..8 {
         let mut chunk = transfer.zeroed::<u8>(32 << 20).unwrap();
         transfer.fill(&mut chunk, round as u8 + 1).unwrap();
@@ -97,9 +94,42 @@ fn a_host_that_runs_ahead_of_another_queue_gets_no_more_memory() {
             .unwrap();
     }
     let stats = transfer.context().pool().stats();
-    drop(release);
+    release();
     assert_eq!(compute.download(&firsts).unwrap(), [1, 2, 3, 4, 5, 6, 7, 8]);
-    assert_eq!((stats.allocated, stats.reused), (3, 6));
+    (stats.allocated, stats.reused)
+}
+
+#[test]
+fn a_host_that_runs_ahead_of_another_queue_gets_no_more_memory() {
+    if lacks(Need::Version(1, 2)) {
+        return;
+    }
+    // claret is not told of this marker, so to it the queue is only slow.
+    let hold = |queue: &Queue| {
+        let gate = UserEvent::new(queue.context()).unwrap();
+        let (api, waits) = (claret::sys::load().unwrap(), [gate.event().as_raw()]);
+        // SAFETY: the queue and the event are alive, and the driver has this call.
+        let status = unsafe {
+            api.clEnqueueMarkerWithWaitList(queue.as_raw(), 1, waits.as_ptr(), std::ptr::null_mut())
+        };
+        assert_eq!(status, claret::sys::CL_SUCCESS);
+        move || gate.complete().unwrap()
+    };
+    assert_eq!(run_ahead(hold), (3, 6));
+}
+
+#[test]
+fn a_new_buffer_never_waits_for_a_closure_that_could_be_waiting_for_the_host() {
+    if lacks(Need::NativeKernels) {
+        return;
+    }
+    let hold = |queue: &Queue| {
+        let (release, held) = std::sync::mpsc::channel::<()>();
+        let wait = move |(): ()| held.recv().unwrap_or_default();
+        queue.run_native((), wait).unwrap();
+        move || drop(release)
+    };
+    assert_eq!(run_ahead(hold), (9, 0));
 }
 
 #[test]

@@ -24,7 +24,8 @@ const MOST_BLOCKS: usize = 4096;
 /// How many of a class's newest blocks an allocation considers.
 const CANDIDATES: usize = 32;
 /// Once a class has this many bytes in two or more blocks, all busy, the host is far ahead of the
-/// device. A new buffer then gets the oldest block, and its commands wait for that block's.
+/// device. A new buffer then gets the oldest block, and its commands wait for that block's, unless
+/// those could be waiting for the host.
 const MOST_BUSY_BYTES: usize = 64 << 20;
 
 /// The memory of a context's dropped buffers, kept for new ones. See [`Context::pool`].
@@ -168,8 +169,10 @@ impl Pool {
                     }
                 }
             }
-            let must_wait =
-                || can_run && !has_failures() && class.len() >= (MOST_BUSY_BYTES / capacity).max(2);
+            let must_wait = || {
+                let will_end = can_run && !has_failures() && !self.context.has_host_links();
+                will_end && class.len() >= (MOST_BUSY_BYTES / capacity).max(2)
+            };
             block = match age {
                 Some(age) => class.remove(class.len() - 1 - age),
                 None if class.front().is_some_and(is_ready) || must_wait() => class.pop_front(),
