@@ -208,10 +208,14 @@ pub(crate) fn check(call: &str, status: cl_int) -> Result<()> {
     }
 }
 
+/// The status with which a dropped [`UserEvent`](crate::UserEvent) fails its commands.
+pub(crate) const DROPPED_UNSET: cl_int = sys::CL_INVALID_EVENT;
+
 /// A command's final status in words. PoCL gives -1 for any failure, and means no missing device.
 pub(crate) fn cause_of_failure(status: cl_int) -> String {
     match status {
         -1 => "status -1, which names no cause".to_owned(),
+        DROPPED_UNSET => format!("{}, because a UserEvent was dropped unset", Status(status)),
         _ => message_of(status).unwrap_or_else(|| Status(status).to_string()),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use claret_sys::{self as sys, cl_int};
 
-use crate::error::{check, created, refuse_fork};
+use crate::error::{DROPPED_UNSET, check, created, refuse_fork};
 use crate::raw::{EventHandle, Origin, UserWait};
 use crate::{Context, Error, Event, Result, Status, Version};
 
@@ -103,7 +103,7 @@ impl UserEvent {
 
 impl Drop for UserEvent {
     fn drop(&mut self) {
-        if !self.is_set && self.set(sys::CL_INVALID_EVENT).is_err() {
+        if !self.is_set && self.set(DROPPED_UNSET).is_err() {
             // Commands may wait for ever, so nothing of the context may ever be released.
             std::mem::forget(self.context.clone());
         }

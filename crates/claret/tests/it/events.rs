@@ -174,3 +174,19 @@ fn no_number_of_small_writes_waits_for_a_user_event() {
         assert_eq!(queue.download(&x).unwrap(), Vec::from_iter(0..200));
     }
 }
+
+#[test]
+fn a_second_dropped_event_fails_what_was_enqueued_after_the_first_and_says_so() {
+    if lacks(Need::Version(1, 1)) {
+        return;
+    }
+    let queue = queue();
+    let [first, second] = [(); 2].map(|()| UserEvent::new(queue.context()).unwrap());
+    let both = [first.event(), second.event()];
+    let _held = queue.after(both).marker().unwrap();
+    drop(first);
+    let behind = queue.marker().unwrap();
+    drop(second);
+    let words = ["a UserEvent was dropped unset"];
+    assert_error(behind.wait(), ErrorKind::CommandFailed, &words);
+}

@@ -26,8 +26,12 @@ impl UserWait {
 struct Node {
     /// How many of the waits that it is made of are not over.
     remaining: usize,
+    /// The ids of the waits that it is made of.
+    parts: SmallVec<[u64; 2]>,
     /// The waits that this is a part of.
     dependents: Vec<Arc<UserWait>>,
+    /// Whether it and all that depends on it have failed, so that another failure can stop here.
+    has_all_failed: bool,
     release: Option<Release>,
 }
 
@@ -65,13 +69,27 @@ impl Graph {
             return None;
         }
         let wait = self.add(&parts, None);
-        if let Some(status) = failure {
-            self.fail(&wait, status);
+        match failure {
+            Some(status) => self.fail(&wait, status),
+            None => self.note_good_dependent(&parts),
         }
         if parts.is_empty() {
             self.waiting.remove(&wait.id);
         }
         Some(wait)
+    }
+
+    /// Has later failures pass through `parts`, and all that they are made of, even if those have
+    /// failed already.
+    fn note_good_dependent(&mut self, parts: &[&Arc<UserWait>]) {
+        let mut reached: SmallVec<[_; 4]> = parts.iter().map(|part| part.id).collect();
+        while let Some(id) = reached.pop() {
+            if let Some(node) = self.waiting.get_mut(&id)
+                && std::mem::take(&mut node.has_all_failed)
+            {
+                reached.extend_from_slice(&node.parts);
+            }
+        }
     }
 
     /// Keeps `release` until all of `waits` are over. There is at least one, and none is over yet.
@@ -94,7 +112,9 @@ impl Graph {
         }
         let node = Node {
             remaining: parts.len(),
+            parts: parts.iter().map(|part| part.id).collect(),
             dependents: Vec::new(),
+            has_all_failed: false,
             release,
         };
         self.waiting.insert(wait.id, node);
@@ -102,13 +122,14 @@ impl Graph {
     }
 
     /// Fails `wait`, and every wait that it is a part of.
-    pub(super) fn fail(&self, wait: &Arc<UserWait>, status: cl_int) {
-        let mut reached = vec![wait];
+    pub(super) fn fail(&mut self, wait: &Arc<UserWait>, status: cl_int) {
+        let mut reached = vec![wait.clone()];
         while let Some(wait) = reached.pop() {
-            if wait.failure.set(status).is_ok()
-                && let Some(node) = self.waiting.get(&wait.id)
+            wait.failure.get_or_init(|| status);
+            if let Some(node) = self.waiting.get_mut(&wait.id)
+                && !std::mem::replace(&mut node.has_all_failed, true)
             {
-                reached.extend(&node.dependents);
+                reached.extend_from_slice(&node.dependents);
             }
         }
     }
@@ -158,6 +179,20 @@ mod tests {
             graph.set(event);
         }
         assert_eq!((later.failure(), graph.waiting.len()), (None, 0));
+    }
+
+    #[test]
+    fn a_second_failure_passes_through_the_waits_that_the_first_failed() {
+        let mut graph = Graph::default();
+        let [first, second, third] = [(); 3].map(|()| graph.add_event());
+        let near = graph.join([&first, &second].into_iter(), None).unwrap();
+        let far = graph.join([&near, &third].into_iter(), None).unwrap();
+        graph.fail(&first, -5);
+        graph.set(&first);
+        let later = graph.join([&far].into_iter(), None).unwrap();
+        assert_eq!(later.failure(), None);
+        graph.fail(&second, -6);
+        assert_eq!((far.failure(), later.failure()), (Some(-5), Some(-6)));
     }
 
     #[test]
