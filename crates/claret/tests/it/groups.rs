@@ -11,12 +11,18 @@ claret::kernels! {
         kernel void number(global uint *x) { x[get_global_id(0)] += get_global_id(0); }
         size_t hidden_size(void) { return get_global_size(0); }
         kernel void sizes(global uint *x) { x[get_global_id(0)] += hidden_size(); }
+        kernel void offsets(global uint *x) { x[get_global_id(0)] += get_global_offset(0); }
+        kernel void places(global uint *x) {
+            x[get_global_id(0)] += get_group_id(0) * get_local_size(0) + get_local_id(0);
+        }
         kernel void group_side(global uint *x) { if (get_global_id(0) == 0) *x = get_local_size(0); }
         kernel void grid(global uint *x, uint width) {
             x[(get_global_id(1) - 2) * width + get_global_id(0) - 3] += get_global_id(0) ^ get_global_id(1);
         }") {
         safe fn number(x: &mut [u32]) where items = x.len();
         safe fn sizes(x: &mut [u32]) where items = x.len();
+        safe fn offsets(x: &mut [u32]) where items = x.len();
+        safe fn places(x: &mut [u32]) where items = x.len();
         safe fn group_side(x: &mut [u32], #[host] n: usize) where items = n, x.len() >= 1;
         safe fn grid(x: &mut [u32], width: u32) where items = [width, x.len() / width], offset = [3, 2];
     }
@@ -84,6 +90,15 @@ fn awkward_lengths_run_each_item_once_and_show_their_true_size() {
             "{len}"
         );
     }
+}
+
+#[test]
+fn a_large_prime_length_shows_no_offset_and_its_true_groups() {
+    let (queue, len) = (queue(), 1_000_003);
+    let mut x = queue.zeroed(len as usize).unwrap();
+    offsets(&queue, &mut x).unwrap();
+    places(&queue, &mut x).unwrap();
+    assert!(queue.download(&x).unwrap().into_iter().eq(0..len));
 }
 
 #[test]
