@@ -44,8 +44,8 @@ pub(crate) fn dot<T: Scalar>(queue: &Queue, pairs: &impl Chain<Item = (T, T)>) -
     narrow(total, "the dot product", "call `wrapping_dot`")
 }
 
-/// The total as a `T`. `None` stands for one that does not even fit in an `i128`.
-fn narrow<T: Scalar>(total: Option<i128>, what: &str, wrapping: &str) -> Result<T> {
+/// The total as a `T`. `None` stands for one that is too large to have been worked out.
+pub(crate) fn narrow<T: Scalar>(total: Option<i128>, what: &str, wrapping: &str) -> Result<T> {
     let Some(total) = total else {
         return Err(does_not_fit(what, T::KIND, wrapping));
     };
@@ -68,26 +68,22 @@ fn total<C: Chain>(
             add_up::<_, u64, (u64, u64)>(queue, chain, &wide, 8, term, |term| wide.split(term))?;
         return Ok(wide.join(words[0], words[1]));
     }
-    // Narrow terms take fewer registers, and more of them fit in a vector.
-    let words = if is_signed {
-        add_up::<_, i32, u64>(
-            queue,
-            chain,
-            &op::Sum,
-            bytes,
-            |item| term(item).cast(),
-            Expr::cast,
-        )
-    } else {
-        add_up::<_, u32, u64>(
-            queue,
-            chain,
-            &op::Sum,
-            bytes,
-            |item| term(item).cast(),
-            Expr::cast,
-        )
-    }?;
+    match is_signed {
+        true => total_of_narrow_terms::<_, i32>(queue, chain, bytes, term),
+        false => total_of_narrow_terms::<_, u32>(queue, chain, bytes, term),
+    }
+}
+
+/// The sum, which must fit in an `i64`, of terms that fit in an `N`. Narrow terms take fewer
+/// registers, and more of them fit in a vector.
+fn total_of_narrow_terms<C: Chain, N: Scalar>(
+    queue: &Queue,
+    chain: &C,
+    bytes: usize,
+    term: impl Fn(ExprOf<C>) -> Expr<u64>,
+) -> Result<i128> {
+    let term = |item| term(item).cast::<N>();
+    let words = add_up::<_, N, u64>(queue, chain, &op::Sum, bytes, term, Expr::cast)?;
     Ok(words[0].cast_signed().into())
 }
 

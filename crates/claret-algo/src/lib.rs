@@ -42,6 +42,7 @@ mod columns;
 #[cfg(any(feature = "half", feature = "num-complex"))]
 mod encoded;
 mod error;
+mod exact_product;
 mod exact_sum;
 mod expr;
 mod histogram;

@@ -25,7 +25,9 @@ pub trait Operation<V: Value> {
 #[derive(Clone, Copy, Debug)]
 pub struct Sum;
 
-/// Multiplication. Integers wrap.
+/// Multiplication.
+///
+/// Integers wrap. [`product`](crate::Reduce::product) gives an error instead.
 #[derive(Clone, Copy, Debug)]
 pub struct Product;
 

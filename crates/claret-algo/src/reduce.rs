@@ -92,10 +92,21 @@ pub trait Reduce: Chain {
         self.reduce(queue, op::Sum)
     }
 
-    /// The product, in which integers wrap.
+    /// The product. That of integers is exact.
+    ///
+    /// # Errors
+    /// If a product of integers does not fit in their type.
     fn product(self, queue: &Queue) -> Result<Self::Item>
     where
         op::Product: Operation<Self::Item>,
+    {
+        Self::Item::exact_product(queue, &self).unwrap_or_else(|| self.reduce(queue, op::Product))
+    }
+
+    /// The product, in which integers wrap.
+    fn wrapping_product(self, queue: &Queue) -> Result<Self::Item>
+    where
+        Self::Item: Scalar,
     {
         self.reduce(queue, op::Product)
     }

@@ -36,6 +36,11 @@ pub trait Value: Copy + Send + Sync + 'static + private::Sealed {
     fn exact_sum(_: &Queue, _: &impl Chain<Item = Self>) -> Option<Result<Self>> {
         None
     }
+    /// The exact product of a chain, if this is an integer.
+    #[doc(hidden)]
+    fn exact_product(_: &Queue, _: &impl Chain<Item = Self>) -> Option<Result<Self>> {
+        None
+    }
 }
 
 /// A [`Value`] inside a closure: an [`Expr`], or a tuple of them.
@@ -97,6 +102,10 @@ primitives!(bool, f32, f64; {});
 primitives!(u8, u16, u32, u64, i8, i16, i32, i64; {
     fn exact_sum(queue: &Queue, chain: &impl Chain<Item = Self>) -> Option<Result<Self>> {
         Some(crate::exact_sum::sum(queue, chain))
+    }
+
+    fn exact_product(queue: &Queue, chain: &impl Chain<Item = Self>) -> Option<Result<Self>> {
+        Some(crate::exact_product::product(queue, chain))
     }
 });
 

@@ -1,4 +1,4 @@
-//! A sum of integers is exact, or an error.
+//! A sum or a product of integers is exact, or an error.
 
 use claret::{ErrorKind, Queue, Result};
 use claret_algo::Integer;
@@ -100,6 +100,31 @@ fn a_dot_product_is_exact_even_where_the_products_do_not_fit() {
         ErrorKind::InvalidInput,
         "`wrapping_dot`",
     );
+}
+
+#[test]
+fn a_product_is_exact_or_an_error() {
+    let assert_huge = |got| assert_refused(got, ErrorKind::InvalidInput, "`wrapping_product`");
+    for case in paths() {
+        let queue = &case.queue;
+        let product = |host: &[i64]| queue.upload(host)?.iter().product(queue);
+        assert_exact(product(&[]), 1);
+        assert_exact(product(&[-3, 5, -7, -1]), -105);
+        assert_exact(product(&[1 << 32, -1 << 31]), i64::MIN.into());
+        assert_exact(product(&[i64::MIN, -1]), 1 << 63);
+        // This one wraps to 0.
+        assert_huge(product(&[1 << 32, 1 << 32, 1]));
+        let mut many = vec![3; case.lengths().pop().unwrap()];
+        assert_huge(product(&many));
+        many.push(0);
+        assert_exact(product(&many), 0);
+    }
+    let factorial = |n: u8| range(1..n + 1);
+    assert_exact(factorial(5).product(queue()), 120);
+    assert_exact(factorial(6).product(queue()), 720);
+    assert_eq!(factorial(6).wrapping_product(queue()).unwrap(), 208);
+    let largest = queue().upload(&[u64::MAX / 3, 3]).unwrap();
+    assert_exact(largest.iter().product(queue()), u64::MAX.into());
 }
 
 #[test]
