@@ -231,6 +231,13 @@ impl Builder {
         true
     }
 
+    /// Removes the innermost block, whose end nothing reaches.
+    pub fn abandon_block(&mut self) {
+        if let Some(start) = self.open.pop() {
+            self.function.instructions[start as usize].op = Op::Nothing;
+        }
+    }
+
     /// Where the builder is now.
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint(self.next(), self.function.variables.len())

@@ -17,8 +17,8 @@ use crate::{Function, Op, Parameter, Scalar, Value};
 /// Code that cannot be reached has every fact.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Facts {
-    /// For each instruction: a check or expectation is true, a divisor is neither 0 nor -1, or lanes
-    /// are aligned.
+    /// For each instruction: a check or expectation is true, a divisor is neither 0 nor -1, lanes
+    /// are aligned, or the parameter that is a buffer's start is 0.
     holds: Vec<bool>,
     /// For each instruction, and then each variable: a `Size` fits in an `int`.
     is_narrow: Vec<bool>,
@@ -38,7 +38,7 @@ impl Facts {
         for (holds, instruction) in self.holds.iter_mut().zip(&function.instructions) {
             *holds &= !matches!(
                 instruction.op,
-                Op::Expect(_) | Op::Load { .. } | Op::Store { .. }
+                Op::Expect(_) | Op::Parameter(_) | Op::Load { .. } | Op::Store { .. }
             );
         }
     }

@@ -3,7 +3,9 @@
 use super::knowledge::Knowledge;
 use super::range::Range;
 use super::{Facts, Launch};
-use crate::{Binary, BufferId, Function, Id, Op, Parameter, Scalar, Space, Value, Variable};
+use crate::{
+    Binary, Buffer, BufferId, Function, Id, Op, Parameter, Scalar, Space, Value, Variable,
+};
 
 const NARROW: Range = Range::new(0, i32::MAX as i128);
 
@@ -96,7 +98,13 @@ impl Walk<'_> {
         }
         let mut holds = true;
         let range = match &instruction.op {
-            Op::Parameter(at) => Some(self.parameters[*at as usize]),
+            Op::Parameter(at) => {
+                let range = self.parameters[*at as usize];
+                let starts_there = |buffer: &Buffer| matches!(buffer.space, Space::Global { start, .. } if start == Some(*at));
+                holds =
+                    range == Range::exactly(0) || !self.function.buffers.iter().any(starts_there);
+                Some(range)
+            }
             Op::Id(id) => self.range_of_id(*id),
             Op::Get(variable) => {
                 self.was_read[variable.0 as usize] = true;

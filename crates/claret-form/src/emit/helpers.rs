@@ -3,13 +3,16 @@
 use super::writer::Writer;
 use crate::{Atomic, Binary, BufferId, Scalar, Value};
 
-/// These work without the extension for halves.
+/// These work without the extension for halves. Through `vstore_half_rte`, Mesa 26.1 gave other
+/// results than the host, so the rounding is done on the bits.
 pub(super) const HALVES: &str = "\
 static float claret_from_half(ushort bits) { return vload_half(0, (private half *)&bits); }
 static ushort claret_to_half(float value) {
-    ushort bits;
-    vstore_half_rte(value, 0, (private half *)&bits);
-    return bits;
+    uint sign = as_uint(value) >> 16 & 0x8000, size = as_uint(value) & 0x7fffffff;
+    if (size > 0x7f800000) return sign | 0x7e00 | (size >> 13 & 0x3ff);
+    if (size >= 0x47800000) return sign | 0x7c00;
+    if (size < 0x38800000) return sign | (as_uint(as_float(size) + 0.5f) - 0x3f000000);
+    return sign | (size - 0x38000000 + 0xfff + (size >> 13 & 1)) >> 13;
 }
 ";
 

@@ -46,6 +46,13 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether the parameter that is a buffer's start is proved to be 0.
+    fn is_zero(&self, start: u32) -> bool {
+        let mut instructions = self.function.instructions.iter();
+        let position = instructions.position(|it| it.op == Op::Parameter(start));
+        position.is_some_and(|position| self.facts.holds(position))
+    }
+
     pub fn declare_buffer(&mut self, id: BufferId) {
         let (name, element) = (self.buffer_name(id), self.element(id));
         let (space, ty) = (self.address_space(id), element.c_name());
@@ -57,7 +64,7 @@ impl Writer<'_> {
         match self.function.buffer(id).space {
             Space::Global {
                 start: Some(start), ..
-            } => self.line(format!("{name} += p{start};")),
+            } if !self.is_zero(start) => self.line(format!("{name} += p{start};")),
             Space::Global { .. } | Space::Image { .. } => {}
             Space::Local(len) => {
                 self.entry.local_bytes += bytes(len);
