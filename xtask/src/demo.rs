@@ -22,7 +22,7 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
                 "run",
                 "--release",
                 "--package",
-                "claret",
+                "claret-kernel",
                 "--example",
                 "blur",
             ])

@@ -10,12 +10,14 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{driver, workspace};
 
-const PUBLISHED: [&str; 7] = [
+const PUBLISHED: [&str; 9] = [
     "claret-sys",
     "claret-source",
     "claret-macros",
     "claret",
     "claret-form",
+    "claret-kernel-macros",
+    "claret-kernel",
     "claret-algo",
     "claret-cli",
 ];
@@ -111,7 +113,8 @@ fn run_readme(folder: &Path, dependency: &str) -> Result<()> {
     fs::create_dir_all(project.join("src"))?;
     fs::write(project.join("src/main.rs"), example.join("\n"))?;
     let manifest = format!(
-        "[package]\nname = \"first-project\"\nedition = \"2024\"\n\n[dependencies]\nclaret = {dependency}\n"
+        "[package]\nname = \"first-project\"\nedition = \"2024\"\n\n[dependencies]\n\
+         claret = {dependency}\nclaret-kernel = {dependency}\n"
     );
     fs::write(project.join("Cargo.toml"), manifest)?;
     workspace::run(cargo(&project).arg("run")).context("the README's example does not run")

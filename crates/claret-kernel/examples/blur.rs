@@ -2,6 +2,10 @@
 //!
 //! With no arguments it draws a picture with another kernel, and blurs that.
 
+#![forbid(unsafe_code)]
+
+#[path = "blur/kernels.rs"]
+mod kernels;
 #[path = "blur/picture.rs"]
 mod picture;
 #[cfg(test)]
@@ -14,17 +18,8 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use claret::Queue;
+use kernels::{blur, draw};
 use picture::Picture;
-
-claret::kernels! {
-    unsafe extern "blur.cl" {
-        safe fn blur(#[out] to: &mut [u8], from: &[u8], width: u32, height: u32)
-            where items >= [width, height], to.len() == 4 * width * height, from.len() == to.len();
-
-        safe fn draw(#[out] to: &mut [u8], width: u32, height: u32)
-            where items >= [width, height], to.len() == 4 * width * height;
-    }
-}
 
 fn main() -> ExitCode {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
@@ -54,10 +49,6 @@ fn run(input: Option<&Path>, output: &Path) -> Result<()> {
     println!("Device: {}", queue.device().name());
     done("open");
 
-    // The first call would build the program too. Doing it here shows how long that takes.
-    BlurKernel::new(&queue)?;
-    done("build");
-
     let mut picture = match input {
         Some(path) => Picture::read(path, queue.device().max_alloc_size())?,
         None => draw_picture(&queue)?,
@@ -69,10 +60,14 @@ fn run(input: Option<&Path>, output: &Path) -> Result<()> {
     done("upload");
 
     let mut blurred = queue.zeroed::<u8>(sharp.len())?;
-    let (width, height) = (picture.width, picture.height);
-    blur(&queue, &mut blurred, &sharp, width, height)?;
-    queue.finish()?;
-    done("blur");
+    let (width, height) = (picture.width as usize, picture.height as usize);
+    // The first call also builds the kernel.
+    for step in ["build", "blur"] {
+        let (mut to, from) = (blurred.cast_mut()?, sharp.cast()?);
+        blur(&queue, &mut to, &from, width, height)?;
+        queue.finish()?;
+        done(step);
+    }
 
     queue.read(&blurred, &mut picture.pixels)?;
     done("download");
@@ -89,7 +84,12 @@ fn run(input: Option<&Path>, output: &Path) -> Result<()> {
 fn draw_picture(queue: &Queue) -> Result<Picture> {
     let (width, height) = (1280u32, 720u32);
     let mut pixels = queue.zeroed::<u8>(4 * (width * height) as usize)?;
-    draw(queue, &mut pixels, width, height)?;
+    draw(
+        queue,
+        &mut *pixels.cast_mut()?,
+        width as usize,
+        height as usize,
+    )?;
     Ok(Picture {
         width,
         height,

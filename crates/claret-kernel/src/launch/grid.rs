@@ -1,0 +1,164 @@
+//! How many items or groups a call has, and how its slices are cut among them.
+
+use claret::{Error, ErrorKind, Result};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Grid {
+    pub(crate) name: &'static str,
+    /// The size of a group, if the grid counts groups.
+    pub(crate) group: Option<usize>,
+    pub(crate) sizes: [usize; 3],
+    /// It is 0 until the grid has a size.
+    pub(crate) axes: usize,
+}
+
+/// The marks on a parameter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cut {
+    Each,
+    Chunks(usize),
+    Planes(usize),
+    Tiles {
+        rows: usize,
+        columns: usize,
+        width: usize,
+    },
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot count items",
+    note = "use a `usize`, or an array of two or three"
+)]
+pub trait Sizes {
+    fn sizes(&self) -> &[usize];
+}
+
+impl Sizes for usize {
+    fn sizes(&self) -> &[usize] {
+        std::slice::from_ref(self)
+    }
+}
+
+impl<const N: usize> Sizes for [usize; N] {
+    fn sizes(&self) -> &[usize] {
+        const { assert!(1 <= N && N <= 3, "a grid has one to three axes") };
+        self
+    }
+}
+
+impl Cut {
+    pub fn each() -> Self {
+        Self::Each
+    }
+
+    pub fn chunks(len: usize) -> Self {
+        Self::Chunks(len)
+    }
+
+    pub fn planes(count: usize) -> Self {
+        Self::Planes(count)
+    }
+
+    pub fn tiles(rows: usize, columns: usize, width: usize) -> Self {
+        Self::Tiles {
+            rows,
+            columns,
+            width,
+        }
+    }
+
+    /// The rows and columns of one part, which a group kernel is built for.
+    pub(crate) fn tile(self) -> (usize, usize) {
+        match self {
+            Self::Each => (1, 1),
+            Self::Chunks(len) | Self::Planes(len) => (1, len),
+            Self::Tiles { rows, columns, .. } => (rows, columns),
+        }
+    }
+
+    /// The size that is an argument of the kernel.
+    pub(crate) fn size(self) -> usize {
+        match self {
+            Self::Tiles { width, .. } => width,
+            _ => self.tile().1,
+        }
+    }
+}
+
+impl Grid {
+    #[inline]
+    pub fn new(name: &'static str, group: Option<usize>) -> Result<Self> {
+        let grid = Self {
+            name,
+            group,
+            sizes: [1; 3],
+            axes: 0,
+        };
+        match group {
+            Some(0) => Err(grid.refuse("a group needs at least one item".into())),
+            _ => Ok(grid),
+        }
+    }
+
+    #[cold]
+    fn refuse(&self, problem: String) -> Error {
+        Error::new(
+            ErrorKind::InvalidInput,
+            format!("`{}` was not run: {problem}", self.name),
+        )
+    }
+
+    #[inline]
+    pub(crate) fn count(&self) -> usize {
+        self.sizes.iter().product()
+    }
+
+    #[inline]
+    pub fn set(&mut self, sizes: impl Sizes) -> Result<()> {
+        let sizes = sizes.sizes();
+        let room = isize::MAX as usize / self.group.unwrap_or(1);
+        let count = (sizes.iter()).try_fold(1usize, |count, &size| count.checked_mul(size.max(1)));
+        if count.is_none_or(|count| count > room) {
+            return Err(self.refuse(format!("a grid of {sizes:?} has too many items")));
+        }
+        self.axes = sizes.len();
+        self.sizes[..sizes.len()].copy_from_slice(sizes);
+        Ok(())
+    }
+
+    /// Checks that a parameter has exactly these rows and columns of parts.
+    pub fn fit(&mut self, name: &str, [columns, rows]: [usize; 2]) -> Result<()> {
+        match self.axes {
+            0 => self.set([columns, rows]),
+            _ if self.sizes == [columns, rows, 1] => Ok(()),
+            axes => Err(self.refuse(format!(
+                "`{name}` has [{columns}, {rows}] parts, but the grid is {:?}",
+                &self.sizes[..axes]
+            ))),
+        }
+    }
+
+    /// Checks that `cut` makes one part of `len` elements for each item or group.
+    #[inline]
+    pub fn cut(&mut self, name: &str, len: usize, cut: Cut) -> Result<Cut> {
+        let ((rows, columns), size) = (cut.tile(), cut.size());
+        let may_clip = self.group.is_some() && matches!(cut, Cut::Chunks(_));
+        let has_area = rows.checked_mul(columns).is_some_and(|area| area > 0);
+        if !has_area || !(may_clip || len.is_multiple_of(size)) {
+            return Err(self.refuse(format!(
+                "the {len} elements of `{name}` cannot be cut into {cut:?}"
+            )));
+        }
+        let count = len.div_ceil(size.max(1));
+        match cut {
+            Cut::Tiles { .. } => self.fit(name, [size.div_ceil(columns), count.div_ceil(rows)])?,
+            _ if self.axes == 0 => self.set(count)?,
+            _ if self.count() == count => {}
+            _ => {
+                let (needed, who) = (self.count(), self.group.map_or("items", |_| "groups"));
+                return Err(self.refuse(format!("`{name}` has {len} elements, which is enough for {count} {who}, but there are {needed}")));
+            }
+        }
+        Ok(cut)
+    }
+}

@@ -1,0 +1,237 @@
+//! The builds of one kernel, which differ in the checks that they leave out.
+
+use std::sync::Arc;
+
+use claret::{Device, Error, ErrorKind, Kernel, Queue, Result, Shape};
+use claret_form::{Entry, Facts, Launch, Parameter, Prover, Source, Target};
+
+use super::{Grid, Words};
+
+/// After this many builds, a launch makes do with any that is sound for it.
+const MOST_VARIANTS: usize = 6;
+/// How many launches' proofs are remembered.
+const MOST_RECENT: usize = 32;
+/// A launch with fewer items is not worth a build that only drops tests at the edges.
+const FEWEST_TO_SPECIALISE: usize = 1 << 15;
+/// A CPU's driver keeps a whole group's private memory on a thread's stack.
+const MOST_PRIVATE_BYTES: usize = 512 << 10;
+
+pub(super) struct Variants {
+    prover: Arc<Prover>,
+    has_fast_math: bool,
+    built: Vec<Arc<Variant>>,
+    /// The arguments that the proofs of recent launches used, newest last.
+    recent: Vec<(Words, Arc<Variant>)>,
+}
+
+pub(super) struct Variant {
+    pub prover: Arc<Prover>,
+    pub kernel: Kernel,
+    pub can_fail: bool,
+    pub text: String,
+    facts: Facts,
+    /// The most items that a work-group may have.
+    most_items: usize,
+    is_for_cpu: bool,
+}
+
+/// The work-group for a grid. Each side is a power of two, so a lower limit never adds items.
+fn group_for(grid: &Grid, is_for_cpu: bool, most_items: usize) -> [usize; 3] {
+    if let Some(size) = grid.group {
+        return [size, 1, 1];
+    }
+    let mut group: [usize; 3] = match (grid.axes, grid.sizes[0]) {
+        (1, ..=0x3fff) => [64, 1, 1],
+        (1, _) => [256, 1, 1],
+        (_, 256..) if is_for_cpu => [256, 1, 1],
+        (_, 32..) => [32, 8, 1],
+        _ => [8, 8, 1],
+    };
+    while group[0] * group[1] > most_items.max(1) {
+        group[usize::from(group[1] > 1)] /= 2;
+    }
+    group
+}
+
+fn groups_for(grid: &Grid, group: [usize; 3]) -> [usize; 3] {
+    match grid.group {
+        Some(_) => grid.sizes,
+        None => std::array::from_fn(|axis| grid.sizes[axis].div_ceil(group[axis])),
+    }
+}
+
+impl Variant {
+    pub fn shape(&self, grid: &Grid) -> Result<Shape> {
+        let group = group_for(grid, self.is_for_cpu, self.most_items);
+        let groups = groups_for(grid, group);
+        match grid.axes {
+            1 => Shape::groups(groups[0], group[0]),
+            _ => Shape::groups(groups, group),
+        }
+    }
+}
+
+impl Variants {
+    pub fn new(prover: Prover, has_fast_math: bool) -> Self {
+        Self {
+            prover: prover.into(),
+            has_fast_math,
+            built: Vec::new(),
+            recent: Vec::new(),
+        }
+    }
+
+    /// The size of the elements of the buffer that is this parameter.
+    pub fn unit_of(&self, parameter: usize) -> usize {
+        let function = self.prover.function();
+        match function.parameters.get(parameter) {
+            Some(Parameter::Buffer(id)) => function.buffers[id.0 as usize].element.size(),
+            _ => 1,
+        }
+    }
+
+    /// A build that is sound for a launch, given a word for each parameter.
+    #[inline]
+    pub fn select(&mut self, queue: &Queue, grid: &Grid, words: &[u64]) -> Result<Arc<Variant>> {
+        let arguments: Words = self
+            .prover
+            .relevant_parameters()
+            .iter()
+            .map(|&at| words[at])
+            .collect();
+        if let Some((_, variant)) = self.recent.iter().rfind(|recent| recent.0 == arguments) {
+            return Ok(variant.clone());
+        }
+        let variant = self.prove(queue, grid, &arguments)?;
+        if self.recent.len() == MOST_RECENT {
+            self.recent.remove(0);
+        }
+        self.recent.push((arguments, variant.clone()));
+        Ok(variant)
+    }
+
+    #[cold]
+    fn prove(&mut self, queue: &Queue, grid: &Grid, arguments: &[u64]) -> Result<Arc<Variant>> {
+        let group = group_for(grid, queue.device().is_cpu(), usize::MAX);
+        let mut facts = self.prover.prove(Some(Launch {
+            arguments,
+            groups: groups_for(grid, group),
+            group,
+        }));
+        if grid.count() * grid.group.unwrap_or(1) < FEWEST_TO_SPECIALISE {
+            facts.forget_expectations(self.prover.function());
+        }
+        let is_full = self.built.len() >= MOST_VARIANTS;
+        let exact = self.built.iter().find(|variant| variant.facts == facts);
+        let sound = self
+            .built
+            .iter()
+            .find(|variant| is_full && facts.implies(&variant.facts));
+        if let Some(variant) = exact.or(sound) {
+            return Ok(variant.clone());
+        }
+        if is_full {
+            facts = self.prover.prove(None);
+        }
+        let variant = Arc::new(self.build(queue, facts)?);
+        self.built.push(variant.clone());
+        Ok(variant)
+    }
+
+    fn build(&self, queue: &Queue, facts: Facts) -> Result<Variant> {
+        let (device, mut target) = (queue.device(), Target::of(queue.device())?);
+        target.has_fast_math = self.has_fast_math;
+        let mut source = Source::new(target);
+        let entry = source.kernel(&self.prover, &facts)?;
+        let most_items = self.check_limits(device, &entry)?;
+        let kernel = source
+            .program()
+            .shared()
+            .build(queue.context())?
+            .kernel(&entry.name)?;
+        let most_items = most_items.min(kernel.max_work_group_size(device)?);
+        self.check_group(device, most_items)?;
+        Ok(Variant {
+            prover: self.prover.clone(),
+            kernel,
+            can_fail: entry.can_fail,
+            text: source.text(),
+            facts,
+            most_items,
+            is_for_cpu: device.is_cpu(),
+        })
+    }
+
+    /// Gives the most items that a work-group may have.
+    fn check_limits(&self, device: &Device, entry: &Entry) -> Result<usize> {
+        let function = self.prover.function();
+        let together = function.group.filter(|_| device.is_cpu()).unwrap_or(1);
+        let needs = [
+            (
+                "local memory",
+                entry.local_bytes,
+                device.local_mem_size() as usize,
+            ),
+            (
+                "private arrays",
+                entry.private_bytes.saturating_mul(together),
+                MOST_PRIVATE_BYTES,
+            ),
+            (
+                "arguments",
+                8 * (function.parameters.len() + 1),
+                device.max_parameter_size()?,
+            ),
+        ];
+        if let Some((what, bytes, limit)) = needs.into_iter().find(|need| need.1 > need.2) {
+            return Err(self.refuse(
+                ErrorKind::OutOfMemory,
+                format!(
+                    "it needs {bytes} bytes of {what}, and the limit on {} is {limit}",
+                    device.name()
+                ),
+            ));
+        }
+        let most_items = match device.is_cpu() {
+            true => {
+                (MOST_PRIVATE_BYTES / entry.private_bytes.max(1)).min(device.max_work_group_size())
+            }
+            false => device.max_work_group_size(),
+        };
+        self.check_group(device, most_items).map(|()| most_items)
+    }
+
+    fn check_group(&self, device: &Device, most_items: usize) -> Result<()> {
+        match self
+            .prover
+            .function()
+            .group
+            .filter(|&size| size > most_items)
+        {
+            Some(size) => Err(self.refuse(
+                ErrorKind::Unsupported,
+                format!(
+                    "its groups have {size} items, and {} allows it {most_items}",
+                    device.name()
+                ),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn refuse(&self, kind: ErrorKind, problem: String) -> Error {
+        let function = self.prover.function();
+        let at = function
+            .instructions
+            .first()
+            .map(|first| first.location)
+            .unwrap_or_default();
+        Error::new(
+            kind,
+            format!(
+                "`{}`, at {}:{}, cannot run: {problem}",
+                function.name, at.file, at.line
+            ),
+        )
+    }
+}

@@ -1,0 +1,90 @@
+//! OpenCL kernels in safe, stable Rust. Each also runs on the host, with no driver.
+//!
+//! ```
+//! #![forbid(unsafe_code)]
+//! use claret_kernel::prelude::*;
+//!
+//! #[kernel]
+//! fn saxpy(#[each] y: &mut f32, #[each] x: f32, a: f32) {
+//!     *y += a * x;
+//! }
+//!
+//! fn main() -> claret::Result<()> {
+//!     let queue = claret::Queue::best()?;
+//!     let (x, mut y) = (queue.upload(&[1.0, 2.0])?, queue.filled(10.0, 2)?);
+//!     saxpy(&queue, &mut y, &x, 2.0)?;
+//!     assert_eq!(queue.download(&y)?, [12.0, 14.0]);
+//!
+//!     let mut y = [10.0; 2];
+//!     saxpy::on_host(&mut y, &[1.0, 2.0], 2.0)?;
+//!     assert_eq!(y, [12.0, 14.0]);
+//!     Ok(())
+//! }
+//! ```
+//!
+//! The manual's page `docs/rust-kernels.md` has the parameters, the subset of Rust and the errors.
+
+extern crate self as claret_kernel;
+
+// The items without documentation are for the macros, and are exported only in `__private`.
+#[allow(missing_docs)]
+mod atomic;
+#[allow(missing_docs)]
+mod data;
+#[allow(missing_docs)]
+mod describe;
+mod group;
+mod helper;
+#[allow(missing_docs)]
+mod host;
+#[allow(missing_docs)]
+mod launch;
+mod lower;
+mod numbers;
+#[allow(missing_docs)]
+mod picture;
+mod random;
+#[cfg(doctest)]
+#[doc = include_str!("refused.md")]
+mod refused {}
+mod shared;
+mod split;
+mod syntax;
+#[allow(missing_docs)]
+mod twins;
+
+pub use atomic::{Append, Atomic, AtomicValue, List, Unguarded};
+pub use claret_kernel_macros::{device, kernel};
+pub use data::Data;
+pub use group::{Group, Item, Parts, PerItem};
+pub use helper::Helper;
+pub use numbers::{ArrayAt, Number, Real};
+pub use picture::{Picture, Sampler, Texel};
+pub use random::Random;
+pub use shared::{Part, Shared, Split};
+
+/// What most kernels use.
+pub mod prelude {
+    pub use crate::{
+        Append, ArrayAt, Atomic, Data, Group, Item, List, Number, Part, PerItem, Picture, Real,
+        Shared, device, kernel,
+    };
+}
+
+/// For the macros' code. Using it by hand can break every guarantee.
+#[doc(hidden)]
+pub mod __private {
+    pub use claret::{Image2d, Queue, Result, Slice};
+
+    pub use crate::data::{Names, Record, Type};
+    pub use crate::describe::*;
+    pub use crate::launch::{Cache, Cut, Grid, Input, Launch, instance};
+
+    pub mod host {
+        pub use crate::host::*;
+    }
+
+    pub mod twins {
+        pub use crate::twins::*;
+    }
+}

@@ -1,0 +1,241 @@
+//! The functions and methods that claret implements itself. Their signatures are in `twins`.
+
+mod atomics;
+mod floats;
+mod group;
+mod integers;
+mod iterators;
+mod options;
+mod shared;
+mod slices;
+
+use claret_form::{Binary, Op, Sampling, Scalar, Unary};
+
+pub(super) use self::group::Phase;
+pub(super) use self::iterators::Iter;
+pub(super) use self::shared::{Part, Shared};
+use super::value::{Access, Place, Shape};
+use super::{Flow, Lowering, Number, Value};
+use crate::data::{COMPLEX, HALF, Type};
+
+impl Lowering {
+    /// Whether a built-in method is given its receiver by reference.
+    pub(super) fn builtin_borrows(&self, name: &str, receiver: &Place) -> bool {
+        match (receiver, self.held(receiver)) {
+            (Place::Memory(address), _) if address.access == Access::Methods => true,
+            _ if matches!(name, "map" | "clone" | "into" | "to_array") => false,
+            (_, Some(Value::Compound(Shape::PerItem, _))) => true,
+            _ => self.as_slice(receiver).is_some(),
+        }
+    }
+
+    pub(super) fn builtin(
+        &mut self,
+        name: &str,
+        arguments: &[Value],
+        output: Option<&Type>,
+    ) -> Flow {
+        if let Some(value) = self.any_type(name, arguments, output)? {
+            return Ok(value);
+        }
+        let [receiver, arguments @ ..] = arguments else {
+            return self.unsupported(format_args!("`{name}`"));
+        };
+        let place = self.target(receiver.clone())?;
+        let found = match (&place, self.held(&place).cloned(), self.as_slice(&place)) {
+            (Place::Memory(address), ..) if address.access == Access::Methods => {
+                self.atomic(name, address, arguments)?
+            }
+            (_, Some(Value::Compound(Shape::PerItem, _)), _) => Some(self.own_value(&place)?),
+            (.., Some(slice)) => self.slice_method(name, &slice, arguments, output)?,
+            _ => {
+                let receiver = self.read(&place)?;
+                self.value_method(name, receiver, arguments, output)?
+            }
+        };
+        found.map_or_else(|| self.unsupported(format_args!("`{name}`")), Ok)
+    }
+
+    fn value_method(
+        &mut self,
+        name: &str,
+        receiver: Value,
+        arguments: &[Value],
+        output: Option<&Type>,
+    ) -> Flow<Option<Value>> {
+        match &receiver {
+            Value::Number(it) if it.ty() == Scalar::Bool => self.bool_method(name, *it, arguments),
+            Value::Number(it) => {
+                let others = self.numbers(arguments)?;
+                match it.ty().is_float() {
+                    true => self.float_method(name, *it, &others),
+                    false => self.integer_method(name, *it, &others),
+                }
+            }
+            Value::Compound(Shape::Record(names), _) if *names == COMPLEX => {
+                self.complex_method(name, &receiver, arguments)
+            }
+            Value::Compound(Shape::Record(names), bits) if *names == HALF => Ok(Some(match name {
+                "to_bits" => bits[0].clone(),
+                _ => self.widen_half(&receiver)?.into(),
+            })),
+            Value::Compound(Shape::Option, _) => self.option_method(name, receiver, arguments),
+            Value::Compound(Shape::Position, parts) => {
+                match ["id", "x", "y", "z"].iter().position(|axis| *axis == name) {
+                    Some(index) => Ok(Some(parts[index].clone())),
+                    None => self.group_method(name, arguments),
+                }
+            }
+            Value::Compound(Shape::Append, parts) => self.append(name, parts, arguments).map(Some),
+            Value::Compound(Shape::Picture(image), sizes) => {
+                let sizes = [self.number(&sizes[0])?, self.number(&sizes[1])?];
+                self.picture_method(name, *image, sizes, arguments)
+            }
+            Value::Compound(Shape::Range { is_inclusive }, ends) if name == "contains" => {
+                let mut holds = Number::truth(true);
+                for (end, relation) in ends
+                    .iter()
+                    .zip([">=", if *is_inclusive { "<=" } else { "<" }])
+                {
+                    if *end != Value::Undefined {
+                        let side = self.compare(relation, arguments[0].clone(), end.clone())?;
+                        holds = self.op(Binary::And, holds, side);
+                    }
+                }
+                Ok(Some(holds.into()))
+            }
+            Value::Shared(shared) => self.shared_method(name, shared, arguments),
+            Value::Part(part) => self.part_method(name, part, arguments),
+            _ => {
+                let source = self.iterate(receiver)?;
+                self.iterator_method(name, source, arguments, output)
+            }
+        }
+    }
+
+    fn numbers(&mut self, values: &[Value]) -> Flow<Vec<Number>> {
+        values.iter().map(|value| self.number(value)).collect()
+    }
+
+    /// The constructors, conversions and free functions, which have no receiver to go by.
+    fn any_type(
+        &mut self,
+        name: &str,
+        arguments: &[Value],
+        output: Option<&Type>,
+    ) -> Flow<Option<Value>> {
+        Ok(Some(match (name, arguments, output) {
+            ("clone", [value], _) => match self.contents(value.clone())? {
+                Value::Compound(Shape::Record(names), _) if !names.derives_clone => {
+                    self.refuse(format_args!(
+                        "`clone` on `{}` needs `#[derive(Clone)]`, below `#[device]`",
+                        names.name
+                    ))?
+                }
+                value => value,
+            },
+            ("into_iter", [source], _) => Value::Iter(self.iterate(source.clone())?),
+            ("default", [], Some(ty)) => Value::constant(ty, &[]),
+            ("new", _, Some(ty)) => Value::Compound(Shape::of(ty), arguments.into()),
+            ("splat", [lane], Some(ty)) => Value::array(vec![lane.clone(); ty.parts().len()]),
+            ("from_array" | "to_array", [lanes], _) => lanes.clone(),
+            ("from" | "into" | "from_f64", [value], Some(ty)) => match (value, ty) {
+                (Value::Number(number), Type::Scalar(ty)) => self.convert(*number, *ty).into(),
+                (Value::Compound(Shape::Array(_), _), Type::Array(..) | Type::Vector(..)) => {
+                    value.clone()
+                }
+                _ => self.unsupported("this conversion")?,
+            },
+            ("from_f32", [Value::Number(float)], _) => self.half_of(*float),
+            ("from_bits", [Value::Number(bits)], Some(ty)) => Value::build(ty, &mut |ty| {
+                self.builder.unary(Unary::Reinterpret(ty), *bits)
+            }),
+            ("from_le_bytes" | "from_be_bytes", [bytes], Some(Type::Scalar(ty))) => {
+                let bytes = self
+                    .parts_of(bytes)
+                    .and_then(|bytes| self.numbers(&bytes))?;
+                self.join_bytes(bytes, *ty, name == "from_be_bytes").into()
+            }
+            ("from_polar" | "cis", [.., Value::Number(angle)], _) => {
+                let [sin, cos] = ["sin", "cos"].map(|name| self.math(name, &[*angle]));
+                let unit = super::operators::complex(cos, sin);
+                match arguments {
+                    [radius, _] => self.arithmetic(Binary::Mul, radius.clone(), unit)?,
+                    _ => unit,
+                }
+            }
+            ("from_fn", [make], Some(ty)) => {
+                let len = ty.elements().map_or(0, |elements| elements.1);
+                self.check_array_length(len)?;
+                let element = |index| self.invoke(make, vec![Number::size(index).into()]);
+                Value::array((0..len).map(element).collect::<Flow<Vec<_>>>()?)
+            }
+            ("swap", [Value::Ref(a), Value::Ref(b)], _) => self.swap(a, b)?,
+            ("replace", [Value::Ref(place), new], _) => {
+                let old = self.read(place)?;
+                self.write(place, new.clone()).map(|()| old)?
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn swap(&mut self, a: &Place, b: &Place) -> Flow {
+        let (first, second) = (self.read(a)?, self.read(b)?);
+        self.write(a, second)?;
+        self.write(b, first).map(|()| Value::unit())
+    }
+
+    fn picture_method(
+        &mut self,
+        name: &str,
+        image: claret_form::BufferId,
+        sizes: [Number; 2],
+        arguments: &[Value],
+    ) -> Flow<Option<Value>> {
+        let (at, sampling) = match (name, arguments) {
+            ("width", _) => return Ok(Some(sizes[0].into())),
+            ("height", _) => return Ok(Some(sizes[1].into())),
+            ("read", [Value::Number(x), Value::Number(y)]) => {
+                let inside =
+                    [(x, sizes[0]), (y, sizes[1])].map(|(at, size)| self.op(Binary::Lt, *at, size));
+                let is_inside = self.op(Binary::And, inside[0], inside[1]);
+                self.check(
+                    is_inside,
+                    "the pixel [{}, {}] is outside a picture of {} by {}",
+                    &[*x, *y, sizes[0], sizes[1]],
+                )?;
+                ([*x, *y].map(|at| self.convert(at, Scalar::I32)), None)
+            }
+            ("sample", [sampler, Value::Number(x), Value::Number(y)]) => {
+                let settings = self
+                    .parts_of(sampler)
+                    .and_then(|parts| self.numbers(&parts))?;
+                let setting = |index: usize| {
+                    self.fixed(settings[index], "a `Sampler`")
+                        .map(|flag| flag != 0)
+                };
+                let sampling = Sampling {
+                    is_linear: setting(0)?,
+                    repeats_edge: setting(1)?,
+                };
+                // OpenCL leaves a read at NaN or infinity undefined.
+                let at = [(x, sizes[0]), (y, sizes[1])].map(|(at, size)| {
+                    let past = self.op(Binary::Add, size, Number::size(1));
+                    let (past, at) = (
+                        self.convert(past, Scalar::F32),
+                        self.op(Binary::Max, *at, Number::float(Scalar::F32, -1.0)),
+                    );
+                    self.op(Binary::Min, at, past)
+                });
+                (at, Some(sampling))
+            }
+            _ => return Ok(None),
+        };
+        let lanes = self
+            .builder
+            .lanes(Op::ReadImage(image, at, sampling), Scalar::F32, 4);
+        Ok(Some(Value::array(
+            lanes.into_iter().map(Value::Number).collect::<Vec<_>>(),
+        )))
+    }
+}

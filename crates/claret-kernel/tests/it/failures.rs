@@ -1,0 +1,200 @@
+//! Panics on the device, proofs that there can be none, and what the first call refuses.
+
+#![forbid(unsafe_code)]
+
+use claret::{ErrorKind, Result};
+use claret_kernel::prelude::*;
+
+use crate::start;
+
+fn assert_says(outcome: Result<()>, parts: &[&str]) {
+    let message = outcome.unwrap_err().to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
+const GATHER_LINE: u32 = line!() + 3;
+#[kernel]
+fn gather(#[each] y: &mut i32, #[each] at: u32, x: &[i32]) {
+    let value = x[at as usize];
+    assert!(value != 7, "{value} is unlucky at {:x}", at + 10);
+    *y = 100 / value;
+}
+
+#[test]
+fn a_panic_is_an_error_from_the_next_wait_and_poisons_the_outputs() -> Result<()> {
+    let (queue, _) = start()?;
+    let (x, mut y) = (queue.upload(&[5, 7, 0])?, queue.zeroed(2)?);
+    let cases = [
+        (9, 0, "the len is 3 but the index is 9"),
+        (1, 1, "7 is unlucky at b"),
+        (2, 2, "divide 100 by zero"),
+    ];
+    for (at, lines_down, text) in cases {
+        gather(&queue, &mut y, &queue.upload(&[0, at])?, &x)?;
+        let place = format!(
+            "`gather`, item 1, at {}:{}",
+            file!(),
+            GATHER_LINE + lines_down
+        );
+        assert_says(queue.finish(), &[&place, text]);
+        assert_eq!(queue.download(&y).unwrap_err().kind(), ErrorKind::Poisoned);
+        queue.fill(&mut y, 0)?;
+    }
+    let (good, bad) = (queue.upload(&[0, 0])?, queue.upload(&[3, 0])?);
+    queue
+        .record(|queue| gather(queue, &mut y, &good, &x))?
+        .wait()?;
+    assert_eq!(queue.download(&y)?, [20, 20]);
+    assert_says(
+        queue
+            .record(|queue| gather(queue, &mut y, &bad, &x))?
+            .wait(),
+        &["index is 3"],
+    );
+    assert_says(
+        gather::on_host(&mut [0], &[0], &[7]),
+        &["7 is unlucky at a"],
+    );
+    assert_says(
+        gather::on_host(&mut [0; 2], &[0], &[1]),
+        &["`at` has 1 elements", "there are 2"],
+    );
+    Ok(())
+}
+
+#[kernel(items = [width, y.len() / width])]
+fn stencil(item: Item, #[each] y: &mut f32, x: &[f32], width: usize, height: usize) {
+    let at = item.y() * width + item.x();
+    let is_inner_row = item.y() > 0 && item.y() + 1 < height;
+    if is_inner_row && item.x() > 0 && item.x() + 1 < width {
+        *y = x[at - width] + x[at + width] + x[at - 1] + x[at + 1];
+    }
+}
+
+#[test]
+fn checks_are_left_out_only_where_the_launch_proves_them() -> Result<()> {
+    let (queue, _) = start()?;
+    let (x, mut y) = (queue.filled(1.0, 35)?, queue.zeroed(35)?);
+    // The last corner is never read.
+    for (len, is_safe) in [(35, true), (34, true), (33, false), (35, true)] {
+        let x = x.slice(..len)?;
+        assert_eq!(
+            stencil::source(&queue, &mut y, &x, 7, 5)?.contains("claret_fail"),
+            !is_safe
+        );
+        stencil(&queue, &mut y, &x, 7, 5)?;
+        assert_eq!(queue.finish().is_ok(), is_safe);
+        queue.fill(&mut y, 0.0)?;
+    }
+    Ok(())
+}
+
+#[kernel]
+fn halve(#[each] y: &mut [u32; 4], #[each] x: [u32; 4]) {
+    *y = x.map(|x| x / 2);
+}
+
+/// Only a large launch gets a build that relies on whole groups, and on where its slices start.
+#[test]
+fn a_large_launch_does_not_reuse_a_build_that_does_not_suit_it() -> Result<()> {
+    let (queue, _) = start()?;
+    let all: Vec<_> = (0..33_000).map(|at| [2 * at, 4, 6, 8]).collect();
+    let x = queue.upload(&all)?;
+    for range in [0..32_768, 3..32_771, 0..32_769] {
+        let mut y = queue.zeroed(33_000)?;
+        halve(
+            &queue,
+            &mut *y.slice_mut(..range.len())?,
+            &*x.slice(range.clone())?,
+        )?;
+        let mut expected: Vec<_> = range.map(|at| [at as u32, 2, 3, 4]).collect();
+        expected.resize(33_000, [0; 4]);
+        assert!(queue.download(&y)? == expected);
+    }
+    Ok(())
+}
+
+#[kernel(group = 16)]
+fn endless(group: &mut Group, #[each] mut y: Shared<u32>, x: &[u32]) {
+    let mut values = group.per_item(1u32);
+    while group.sum(&values) > 0 {
+        group.each(&mut values, |item, value| *value = x[item.id()]);
+    }
+    group.each(&mut y, |_, y| *y = 1);
+}
+
+#[test]
+fn a_panic_in_a_phase_ends_the_groups_loops() -> Result<()> {
+    let (queue, _) = start()?;
+    let mut y = queue.zeroed(3)?;
+    endless(&queue, &mut y, &queue.zeroed(16)?)?;
+    assert_eq!(queue.download(&y)?, [1; 3]);
+    endless(&queue, &mut y, &queue.zeroed(15)?)?;
+    assert_says(queue.finish(), &["`endless`, group", "the index is 15"]);
+    Ok(())
+}
+
+#[device]
+fn factorial(n: u32) -> u32 {
+    if n == 0 { 1 } else { n * factorial(n - 1) }
+}
+
+#[kernel(group = 8)]
+fn refused(group: &mut Group, #[chunks(8)] mut y: Shared<u32>, x: &[u32], #[fixed] case: u32) {
+    let mut old = group.local(1u32, 8);
+    match case {
+        0 => group.each(&mut y, |_, y| *y = factorial(*y)),
+        1 => {
+            for _ in 0..x[0] {
+                old = group.local_from(8, |item| old[(item.id() + 1) % 8]);
+            }
+        }
+        2 => group.each(&mut y, |item, y| {
+            *y = *if item.id() > 0 { &old[0] } else { &x[0] }
+        }),
+        3 => group.each(y.split([(4, 1)], [(2, 3)]), |_, mut part| part[0] = 1),
+        4 => group.each(y.chunks(x[0] as usize), |_, mut part| part[0] = 1),
+        5 => group.each((&mut old, y.chunks(2)), |_, _| {}),
+        _ => {
+            let huge = group.local(0u32, 1 << 28);
+            group.each(&mut y, |_, y| *y = huge[0]);
+        }
+    }
+}
+
+#[test]
+fn what_only_the_whole_program_shows_is_an_error_from_the_first_call() -> Result<()> {
+    let (queue, _) = start()?;
+    let (x, mut y) = (queue.filled(2, 1)?, queue.zeroed(8)?);
+    let problems = [
+        "no recursion",
+        "either of two",
+        "either of two",
+        "one element to two items",
+        "known when the kernel is built",
+        "different numbers of items",
+        "bytes of local memory",
+    ];
+    for (case, problem) in (0..).zip(problems) {
+        assert_says(refused(&queue, &mut y, &x, case), &[problem, file!()]);
+    }
+    assert_eq!(queue.download(&y)?, [0; 8]);
+    Ok(())
+}
+
+#[kernel(items = 1)]
+fn greet(item: Item, x: f32) {
+    println!("item {} has {x:.2} in 100% \"plain\" {{text}}", item.id());
+}
+
+#[test]
+fn printed_text_stays_text() -> Result<()> {
+    let (queue, _) = start()?;
+    let source = greet::source(&queue, 0.5)?;
+    assert!(
+        source.contains(r#"printf("item %lu has %.2f in 100%% \042plain\042 {text}\n""#),
+        "{source}"
+    );
+    greet(&queue, 0.5)?;
+    queue.finish()
+}
