@@ -6,6 +6,7 @@ mod child;
 mod data;
 mod endurance;
 mod host;
+mod in_rust;
 mod library;
 mod options;
 mod race;
@@ -69,6 +70,7 @@ fn run(options: Options) -> Result<()> {
     }
     let mut benches = host::benches();
     benches.extend(algorithms::benches());
+    benches.extend(in_rust::benches());
     benches.extend(endurance::benches());
     benches.retain(|bench| options.selects(&bench.path()));
     ensure!(

@@ -90,11 +90,17 @@ pub enum Who {
     Pyopencl,
     Cub,
     Rayon,
+    #[value(name = "opencl_c")]
+    #[serde(rename = "opencl_c")]
+    OpenclC,
 }
 
 impl fmt::Display for Who {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&format!("{self:?}").to_lowercase())
+        match self {
+            Self::OpenclC => formatter.pad("opencl_c"),
+            _ => formatter.pad(&format!("{self:?}").to_lowercase()),
+        }
     }
 }
 
