@@ -13,7 +13,7 @@ mod variant;
 use std::sync::{Mutex, PoisonError};
 
 use claret::checks::{Check, Suite};
-use claret::{Device, Queue, QueueLocal, Result, Version};
+use claret::{Device, Queue, QueueLocal, Result};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::input::{noise, sample_of};
@@ -52,7 +52,8 @@ struct Way {
 ///
 /// They run by themselves as they are needed. This is for a program that would rather choose
 /// another device at its start than get an error later. It takes a few dozen builds the first time
-/// on an untested driver, and [`only`](Suite::only) narrows it.
+/// on an untested driver, and [`only`](Suite::only) narrows it. On a device that can run no
+/// algorithm, as before OpenCL 1.2, their checks are one that fails.
 ///
 /// ```
 /// let can_sort = |device: &claret::Device| {
@@ -64,9 +65,6 @@ struct Way {
 /// ```
 pub fn checks(device: &Device) -> Suite {
     let suite = Suite::new(device);
-    if device.version() < Version::V1_2 {
-        return suite;
-    }
     match Tuning::new(device, Settings::new()) {
         Ok(tuning) => {
             let variants = Variant::representatives(tuning.path);
@@ -74,7 +72,8 @@ pub fn checks(device: &Device) -> Suite {
         }
         Err(error) => {
             let fail = move |_: &Queue, _| Err(error.clone());
-            suite.with([Check::new("algorithms", "", ["on any path"], fail)])
+            let check = Check::new("algorithms", "", ["on any path"], fail);
+            suite.with([check.on_every_driver()])
         }
     }
 }

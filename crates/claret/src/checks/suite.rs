@@ -26,6 +26,7 @@ pub struct Suite {
     device: Device,
     checks: Vec<Check>,
     is_afresh: bool,
+    is_narrowed: bool,
     /// Made only when a job has to run.
     context: OnceLock<Result<Context>>,
 }
@@ -70,6 +71,7 @@ impl Suite {
             device: device.clone(),
             checks: commands.into_iter().flatten().collect(),
             is_afresh: false,
+            is_narrowed: false,
             context: OnceLock::new(),
         };
         #[cfg(feature = "ndarray")]
@@ -86,6 +88,7 @@ impl Suite {
     /// Keeps the checks for whose operation's name `keep` holds. It is called on each in order.
     pub fn only(mut self, mut keep: impl FnMut(&str) -> bool) -> Self {
         self.checks.retain(|check| keep(check.operation()));
+        self.is_narrowed = true;
         self
     }
 
@@ -105,10 +108,11 @@ impl Suite {
         self.checks.iter().map(|check| self.examine(check))
     }
 
-    /// Whether no operation [fails](Outcome::Fails).
+    /// Whether no operation [fails](Outcome::Fails). It is false if [`only`](Self::only) has left
+    /// none, since the device then lacks what was asked for, or the name is wrong.
     pub fn passes(&self) -> bool {
-        self.findings()
-            .all(|finding| finding.outcome != Outcome::Fails)
+        let lacks_all = self.is_narrowed && self.checks.is_empty();
+        !lacks_all && (self.findings()).all(|finding| finding.outcome != Outcome::Fails)
     }
 
     /// Short names for the bugs that claret knows this driver to have, and always works around.

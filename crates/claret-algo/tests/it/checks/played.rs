@@ -78,6 +78,17 @@ fn the_sort_of_a_billion_keys_is_checked_without_them() {
 }
 
 #[test]
+fn a_device_that_is_too_old_for_the_algorithms_does_not_pass_their_checks() {
+    run(Config::new().version(1, 1), |_| {
+        let suite = || claret_algo::checks(&claret::Device::best().unwrap());
+        assert!(!suite().only(|name| name.starts_with("sorts")).passes());
+        assert!(!suite().passes());
+        let finding = suite().findings().last().unwrap();
+        assert!(finding.faults[0].contains("need OpenCL 1.2"), "{finding:?}");
+    });
+}
+
+#[test]
 fn a_sort_is_checked_in_the_program_that_it_then_runs() {
     run(untested(), |driver| {
         let (queue, mut host) = (Queue::best().unwrap(), values::<i16>(2, 500));
