@@ -185,6 +185,7 @@ pub(super) struct Survey {
     pub(super) devices: Vec<Device>,
     faults: Vec<Error>,
     platforms: usize,
+    has_empty_rusticl: bool,
 }
 
 pub(super) fn survey() -> Result<Survey> {
@@ -192,9 +193,9 @@ pub(super) fn survey() -> Result<Survey> {
     for platform in Platform::survey()? {
         survey.platforms += 1;
         match platform.and_then(|platform| {
-            platform
-                .devices()
-                .map_err(|error| error.because(platform.name()))
+            let devices = (platform.devices()).map_err(|error| error.because(platform.name()))?;
+            survey.has_empty_rusticl |= devices.is_empty() && platform.name() == "rusticl";
+            Ok(devices)
         }) {
             Ok(devices) => survey.devices.extend(devices),
             Err(fault) => survey.faults.push(fault),
@@ -227,6 +228,10 @@ impl Survey {
         }
         for fault in &self.faults {
             let _ = write!(message, "\n  a platform does not work: {fault}");
+        }
+        if self.has_empty_rusticl {
+            message += "\n  Mesa's Rusticl lists no device: set RUSTICL_ENABLE to the Mesa driver \
+                to use, such as radeonsi, iris or llvmpipe";
         }
         Error::new(ErrorKind::NoDevice, message)
     }

@@ -2,8 +2,8 @@
 
 use std::sync::Barrier;
 
-use claret::{Device, ErrorKind, Platform, Queue};
-use fake_driver::Config;
+use claret::{Device, ErrorKind, Platform, Queue, sys};
+use fake_driver::{Config, Fault};
 
 use crate::support::{alone, assert_error, queue};
 
@@ -26,6 +26,16 @@ fn without_a_platform_lists_are_empty_and_the_error_says_what_to_install() {
         assert_eq!(driver.calls("clGetPlatformIDs"), 1);
         assert_eq!(Device::all().unwrap(), []);
         assert_error(Queue::best(), ErrorKind::NoDriver, &["install", "PoCL"]);
+    });
+}
+
+#[test]
+fn where_rusticl_lists_no_device_the_error_says_how_to_enable_one() {
+    let config = Config::new().answer(sys::CL_PLATFORM_NAME, b"rusticl\0");
+    fake_driver::run(config, |driver| {
+        let listing = Fault::call("clGetDeviceIDs").always();
+        driver.inject(listing.status(sys::CL_DEVICE_NOT_FOUND));
+        assert_error(Queue::best(), ErrorKind::NoDevice, &["RUSTICL_ENABLE"]);
     });
 }
 
