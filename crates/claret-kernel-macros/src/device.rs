@@ -146,7 +146,7 @@ fn is_not_hidden(implemented: &syn::Path, signature: &Signature) -> TokenStream 
     let (name, arguments, private) = (&signature.ident, twin::arguments(signature), private());
     let generics = generic_arguments(signature);
     quote_spanned! {name.span()=>
-        #private::same_method(<Self>::#name #generics, <Self as #implemented>::#name #generics)
+        #private::no_inherent_method_may_hide_this(<Self>::#name #generics, <Self as #implemented>::#name #generics)
             (#(#arguments),*);
     }
 }

@@ -139,15 +139,8 @@ pub mod operators {
     markers!(BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign);
 }
 
-#[diagnostic::on_unimplemented(
-    message = "an inherent method of the same name hides this one",
-    note = "the host and the device would call different methods; rename one"
-)]
-pub trait SameMethod<T> {}
-
-impl<T> SameMethod<T> for T {}
-
-pub fn same_method<A: SameMethod<B>, B>(_: A, method: B) -> B {
+/// rustc's error shows this name.
+pub fn no_inherent_method_may_hide_this<F>(_: F, method: F) -> F {
     method
 }
 

@@ -85,6 +85,8 @@ const A_FEW_ALGORITHMS: Part = some(
 const PRODUCT: &[Part] = &[
     whole("claret"),
     whole("claret-algo"),
+    whole("claret-form"),
+    whole("claret-kernel"),
     whole("claret-cli"),
     whole("fault-tests"),
 ];
@@ -93,6 +95,8 @@ const PRODUCT: &[Part] = &[
 const PRODUCT_AND_EXAMPLES: &[Part] = &[
     whole("claret"),
     whole("claret-algo"),
+    whole("claret-form"),
+    whole("claret-kernel"),
     whole("claret-cli"),
     whole("fault-tests"),
     some("claret-examples", &["devices::", "remote::"]),
@@ -122,6 +126,7 @@ const fn on_one_thread(part: Part) -> Part {
 const KERNELS: &[Part] = &[
     on_one_thread(some("claret", &["launches::", "typed::"])),
     on_one_thread(BASIC_ALGORITHMS),
+    on_one_thread(some("claret-kernel", &["groups::", "random_kernels::"])),
 ];
 
 /// The tests in which host memory changes hands, and which need no compiler: that takes minutes.

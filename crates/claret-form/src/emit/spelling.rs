@@ -1,5 +1,7 @@
 //! Expressions in C. None has undefined behaviour for any operands.
 
+use claret::CompilerBug;
+
 use super::helpers::HALVES;
 use super::writer::Writer;
 use crate::{Binary, Foreign, Format, Id, Message, Op, Piece, Scalar, Unary, Value};
@@ -22,6 +24,11 @@ impl Writer<'_> {
             }
             Op::Unary(op, a) => self.unary(op, a),
             Op::Binary(op, a, b) => self.binary(op, a, b, Value::Computed(ty, position as u32)),
+            Op::Math(math, ref operands) if math.c_name() == "fma" && self.has_odd_fma() => {
+                // A product with zero needs no rounding.
+                let [a, b, c] = [0, 1, 2].map(|at| self.operand(operands[at]));
+                format!("{a} == 0 || {b} == 0 ? {a} * {b} + {c} : fma({a}, {b}, {c})")
+            }
             Op::Math(math, ref operands) => format!("{}({})", math.c_name(), self.list(operands)),
             Op::Load { buffer, index, .. } => self.load(buffer, index, ty, 0),
             Op::Atomic {
@@ -36,6 +43,10 @@ impl Writer<'_> {
             Op::Foreign(ref foreign) => self.foreign(foreign),
             _ => "0".into(),
         }
+    }
+
+    fn has_odd_fma(&self) -> bool {
+        (self.source.target.device).has_compiler_bug(CompilerBug::FmaKeepsNegativeZero)
     }
 
     pub fn list(&self, values: &[Value]) -> String {

@@ -353,6 +353,29 @@ fn floats_round_as_on_the_host() -> Result<()> {
     Ok(())
 }
 
+#[kernel]
+fn fused(#[each] y: &mut u32, #[each] x: [f32; 3]) {
+    *y = x[0].mul_add(x[1], x[2]).to_bits();
+}
+
+#[test]
+fn mul_add_rounds_once_and_keeps_the_sign_of_a_zero() -> Result<()> {
+    let (queue, _) = start()?;
+    let close = 1.0 + f32::EPSILON;
+    let x = [
+        [0.0, -0.0, 0.0],
+        [0.0, -0.0, -0.0],
+        [close, close, -close * close],
+    ];
+    let mut y = queue.zeroed(3)?;
+    fused(&queue, &mut y, &queue.upload(&x)?)?;
+    assert_eq!(
+        queue.download(&y)?,
+        [0.0, -0.0, f32::EPSILON * f32::EPSILON].map(f32::to_bits)
+    );
+    Ok(())
+}
+
 #[cfg(feature = "half")]
 #[test]
 fn halves_round_as_on_the_host() -> Result<()> {

@@ -4,6 +4,7 @@ mod escapes;
 mod failures;
 mod groups;
 mod language;
+mod places;
 mod programs;
 mod random_kernels;
 
