@@ -6,7 +6,16 @@
 // Rust never fuses a multiplication into an addition, so results would differ from it.
 #pragma OPENCL FP_CONTRACT OFF
 
+#if IGNORES_GUARDS_OF_LOADS
+// Mesa's llvmpipe skips a load only if its address may differ between work-items. Without a required
+// group size, the compiler cannot know that this is 0 for all, so positions and buffers have it added.
+#define KERNEL kernel void
+#define VARYING_ZERO get_local_id(1)
+#define get_group_id(axis) (get_group_id(axis) + VARYING_ZERO)
+#else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define VARYING_ZERO 0
+#endif
 #ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
 #endif

@@ -162,14 +162,21 @@ fn check_limits(recipe: &Recipe<'_>, lines: &[Line]) -> Result<()> {
 /// Builds for the largest work-group, up to the one asked for, that every kernel can run.
 fn build(recipe: &Recipe<'_>, lines: &[Line]) -> Result<Built> {
     let (device, declarations) = (recipe.queue.device(), source::declarations(lines));
-    let has_odd_fma = device.has_compiler_bug(CompilerBug::FmaKeepsNegativeZero);
+    let has = |bug| u8::from(device.has_compiler_bug(bug));
     let Module { files, kernels } = recipe.module;
     let mut group = recipe.tuning.group;
     loop {
         let size = [Line::Define(Text("GROUP"), group as u64)];
         let defines = source::defines(&size) + &source::defines(lines);
         let mut builder = claret::Program::builder()
-            .define("FMA_KEEPS_NEGATIVE_ZERO", u8::from(has_odd_fma))
+            .define(
+                "FMA_KEEPS_NEGATIVE_ZERO",
+                has(CompilerBug::FmaKeepsNegativeZero),
+            )
+            .define(
+                "IGNORES_GUARDS_OF_LOADS",
+                has(CompilerBug::IgnoresGuardsOfLoads),
+            )
             .text("defines.cl", &defines)
             .text(cl::BASE.0, cl::BASE.1)
             .text("closures.cl", &declarations)

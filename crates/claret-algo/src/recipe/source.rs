@@ -77,7 +77,7 @@ impl Writer<'_> {
                 Line::Buffer(kind) => {
                     groups[0].push(("ulong ".into(), format!("offset{n}")));
                     groups[1].push((format!("global {} *", kind.name()), format!("base{n}")));
-                    self.line(format!("#define v{n} (base{n} + offset{n})"));
+                    self.line(format!("#define v{n} (base{n} + offset{n} + VARYING_ZERO)"));
                 }
                 Line::Fault => groups[2].push(("global uint *".into(), format!("v{n}"))),
                 _ => {}

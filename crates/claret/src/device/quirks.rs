@@ -59,6 +59,8 @@ bitflags::bitflags! {
         const TIMES_WITHOUT_PROFILING = 1 << 29;
         /// See [`CompilerBug::FmaKeepsNegativeZero`].
         const FMA_KEEPS_NEGATIVE_ZERO = 1 << 17;
+        /// See [`CompilerBug::IgnoresGuardsOfLoads`].
+        const IGNORES_GUARDS_OF_LOADS = 1 << 18;
         /// A fill with no event writes wrong values, but only now and then, so a check can miss it.
         const WRONG_FILLS = 1 << 16;
     }
@@ -115,6 +117,12 @@ impl Quirks {
                     | Self::HIDES_WARNINGS
                     | Self::FMA_KEEPS_NEGATIVE_ZERO,
             ),
+            // Seen in 26.1, and not in 25.0.
+            (
+                device.name().starts_with("llvmpipe")
+                    && version.is_none_or(|it| it > Version::new(25, 0)),
+                Self::IGNORES_GUARDS_OF_LOADS,
+            ),
             // Seen in 25.0, and gone in 26.1.
             (
                 platform == "rusticl" && version.is_none_or(|it| it < Version::new(26, 1)),
@@ -148,6 +156,10 @@ pub enum CompilerBug {
     MisreadsPackedArguments,
     /// Rusticl keeps no log of a build that succeeds, so warnings show only with `-Werror`.
     HidesWarnings,
+    /// After Mesa 25.0, llvmpipe carries out a load whose address is the same for all work-items
+    /// even where the `if` or the loop's test around it is false, and so can crash on an address
+    /// that is out of range. An address that depends on `get_local_id` avoids that.
+    IgnoresGuardsOfLoads,
 }
 
 impl Device {
@@ -155,6 +167,7 @@ impl Device {
     pub fn has_compiler_bug(&self, bug: CompilerBug) -> bool {
         Quirks::of(self).contains(match bug {
             CompilerBug::DropsStructStores => Quirks::DROPS_STRUCT_STORES,
+            CompilerBug::IgnoresGuardsOfLoads => Quirks::IGNORES_GUARDS_OF_LOADS,
             CompilerBug::FmaKeepsNegativeZero => Quirks::FMA_KEEPS_NEGATIVE_ZERO,
             CompilerBug::MisreadsPackedArguments => Quirks::MISREADS_PACKED_ARGUMENTS,
             CompilerBug::HidesWarnings => Quirks::HIDES_WARNINGS,
