@@ -105,7 +105,10 @@ impl Quirks {
                 is_pocl,
                 Self::FREES_SAMPLERS_EARLY | Self::MISTAKES_TYPEDEFS,
             ),
-            (is_pocl && device.is_cpu(), Self::SHIFTS_ALIGNED_STRUCTS),
+            (
+                is_pocl && device.is_cpu() && cfg!(target_arch = "x86"),
+                Self::SHIFTS_ALIGNED_STRUCTS,
+            ),
             // Seen in 3.1, and gone in 7.
             (is_pocl && may_be(major, ..7), Self::CANNOT_FILL_OVER_BUFFER),
             (
