@@ -60,8 +60,8 @@ impl Settings {
         self
     }
 
-    /// Builds the kernels with no workaround for the [bugs](claret::CompilerBug) of the device's
-    /// compiler, to see whether a driver still needs one. No driver is tested so, and each is
+    /// Builds the kernels without the workaround for [`CompilerBug::DropsStructStores`], to see
+    /// whether a driver still needs it. No driver is tested that way, so each is
     /// [checked](claret::checks).
     pub fn without_workarounds(mut self) -> Self {
         self.no_workarounds = true;
