@@ -82,8 +82,17 @@ impl Writer<'_> {
         }
     }
 
+    /// A compiler that ignores the guard of a load does so only if all items have the same address.
+    /// Every group has one item on the third axis, but the compiler is not told so.
+    fn index(&self, index: Value) -> String {
+        match self.source.target.ignores_guards_of_loads {
+            true => format!("{} + get_local_id(2)", self.compact(index)),
+            false => self.compact(index),
+        }
+    }
+
     pub fn pointer(&self, id: BufferId, index: Value) -> String {
-        format!("({} + {})", self.buffer_name(id), self.compact(index))
+        format!("({} + {})", self.buffer_name(id), self.index(index))
     }
 
     /// The scalar of type `ty` that is `lane` places after an element, and its type in C.
@@ -95,7 +104,7 @@ impl Writer<'_> {
             return (format!("(({space} {ty} *){pointer})[{lane}]"), ty);
         }
         let place = match lane {
-            0 => format!("{name}[{}]", self.compact(index)),
+            0 => format!("{name}[{}]", self.index(index)),
             _ => format!("{}[{lane}]", self.pointer(id, index)),
         };
         (place, element.c_name())

@@ -14,7 +14,7 @@ mod writer;
 use std::collections::HashMap;
 
 use claret::info::FpConfig;
-use claret::{Device, Error, ErrorKind, Program, ProgramBuilder, Result};
+use claret::{CompilerBug, Device, Error, ErrorKind, Program, ProgramBuilder, Result};
 
 use self::writer::Writer;
 use crate::{Callee, Facts, Function, Op, Prover};
@@ -31,6 +31,7 @@ pub struct Target {
     /// Whether products may be fused into sums, and division and roots be as loose as OpenCL allows.
     pub has_fast_math: bool,
     divides_exactly: bool,
+    ignores_guards_of_loads: bool,
 }
 
 impl Target {
@@ -44,6 +45,7 @@ impl Target {
             device: device.clone(),
             is_tuned_for_gpu: !device.is_cpu(),
             has_fast_math: false,
+            ignores_guards_of_loads: device.has_compiler_bug(CompilerBug::IgnoresGuardsOfLoads),
             divides_exactly: (device.single_fp_config()?)
                 .contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),
         })

@@ -120,10 +120,10 @@ impl<'a> Writer<'a> {
         all.extend(results.map(|(at, value)| format!("{} *result{at}", value.ty().c_name())));
         let kind = match (self.is_kernel, function.group) {
             (false, _) => "static inline".into(),
-            (true, None) => "kernel".into(),
-            (true, Some(size)) => {
+            (true, Some(size)) if !self.source.target.ignores_guards_of_loads => {
                 format!("kernel __attribute__((reqd_work_group_size({size}, 1, 1)))")
             }
+            (true, _) => "kernel".into(),
         };
         format!("{kind} void {}({})", self.entry.name, all.join(", "))
     }

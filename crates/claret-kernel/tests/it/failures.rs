@@ -114,6 +114,27 @@ fn a_large_launch_does_not_reuse_a_build_that_does_not_suit_it() -> Result<()> {
     Ok(())
 }
 
+#[kernel]
+fn guarded(#[each] y: &mut u32, x: &[u32], at: &[u64]) {
+    *y = x.get(at[0] as usize).copied().unwrap_or(7) + x.iter().sum::<u32>();
+}
+
+#[test]
+fn a_load_that_no_item_reaches_is_not_made() -> Result<()> {
+    let (queue, _) = start()?;
+    let mut y = queue.zeroed(3)?;
+    for len in [0, 4] {
+        guarded(
+            &queue,
+            &mut y,
+            &queue.zeroed(len)?,
+            &queue.upload(&[1 << 40])?,
+        )?;
+        assert_eq!(queue.download(&y)?, [7; 3]);
+    }
+    Ok(())
+}
+
 #[kernel(group = 16)]
 fn endless(group: &mut Group, #[each] mut y: Shared<u32>, x: &[u32]) {
     let mut values = group.per_item(1u32);
