@@ -176,9 +176,8 @@ fn nbody(contest: &Contest<'_>) -> Result<()> {
         kernels::nbody::on_host(pull, &host, &host[..sources])
     })?;
     let x = contest.queue.upload(&host)?;
-    let in_rust = |queue: &Queue, pull: &mut Buffer<_>| {
-        kernels::nbody(queue, pull, &x, &*x.slice(..sources)?)
-    };
+    let in_rust =
+        |queue: &Queue, pull: &mut Buffer<_>| kernels::nbody(queue, pull, &x, &x.slice(..sources)?);
     contest.run(
         &expected,
         in_rust,

@@ -86,7 +86,7 @@ fn draw_picture(queue: &Queue) -> Result<Picture> {
     let mut pixels = queue.zeroed::<u8>(4 * (width * height) as usize)?;
     draw(
         queue,
-        &mut *pixels.cast_mut()?,
+        &mut pixels.cast_mut()?,
         width as usize,
         height as usize,
     )?;

@@ -104,8 +104,8 @@ fn a_large_launch_does_not_reuse_a_build_that_does_not_suit_it() -> Result<()> {
         let mut y = queue.zeroed(33_000)?;
         halve(
             &queue,
-            &mut *y.slice_mut(..range.len())?,
-            &*x.slice(range.clone())?,
+            &mut y.slice_mut(..range.len())?,
+            &x.slice(range.clone())?,
         )?;
         let mut expected: Vec<_> = range.map(|at| [at as u32, 2, 3, 4]).collect();
         expected.resize(33_000, [0; 4]);
