@@ -29,6 +29,7 @@ pub enum Need {
     Memory(Storage),
     /// Answers to `CL_MEM_MAP_COUNT` other than 0. The specification leaves it to debugging.
     MapCounts,
+    SemaphoreExport,
     Pipes,
     OutOfOrderQueues,
     DeviceQueues,
@@ -116,6 +117,13 @@ impl Need {
             }
             Self::Memory(_) => true,
             Self::MapCounts => driver.counts_maps(),
+            Self::SemaphoreExport => {
+                driver.has_extension("cl_khr_external_semaphore_opaque_fd")
+                    && !driver
+                        .text(CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR)
+                        .trim()
+                        .is_empty()
+            }
             // Pipes are part of every OpenCL 2, and optional from 3.0.
             Self::Pipes => from(2, 0) && (!from(3, 0) || is_set(CL_DEVICE_PIPE_SUPPORT)),
             Self::DeviceQueues => from(2, 0) && is_set(CL_DEVICE_MAX_ON_DEVICE_QUEUES),
@@ -165,6 +173,7 @@ impl fmt::Display for Need {
             Self::Snorm16Images => "images of signed normalised 16-bit channels",
             Self::Images2dOverBuffers => "2D images over buffers",
             Self::MapCounts => "count of maps",
+            Self::SemaphoreExport => "export of semaphores",
             Self::Pipes => "pipes",
             Self::OutOfOrderQueues => "out-of-order queues",
             Self::DeviceQueues => "queues on the device",

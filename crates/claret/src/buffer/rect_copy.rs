@@ -113,7 +113,7 @@ impl Queue {
             return by_rows(&mut command, to.rect, from.rect);
         }
         to.rect
-            .cut(LARGEST_PART)
+            .cut_for(self, LARGEST_PART)
             .iter()
             .try_for_each(|(origin, size)| {
                 let (to, from) = (to.rect.part(origin, size), from.rect.part(origin, size));

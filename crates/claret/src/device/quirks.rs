@@ -61,6 +61,9 @@ bitflags::bitflags! {
         const FMA_KEEPS_NEGATIVE_ZERO = 1 << 17;
         /// See [`CompilerBug::IgnoresGuardsOfLoads`].
         const IGNORES_GUARDS_OF_LOADS = 1 << 18;
+        /// It overlooks the gaps of a rectangle whose number of rows equals its pitch, in bytes or
+        /// in pixels.
+        const OVERLOOKS_GAPS = 1 << 19;
         /// A fill with no event writes wrong values, but only now and then, so a check can miss it.
         const WRONG_FILLS = 1 << 16;
     }
@@ -115,6 +118,7 @@ impl Quirks {
                 platform == "rusticl",
                 Self::COMPILES_AT_LAUNCH
                     | Self::MISPLACES_IMAGE_COPIES
+                    | Self::OVERLOOKS_GAPS
                     | Self::TIMES_WITHOUT_PROFILING
                     | Self::MISREADS_PACKED_ARGUMENTS
                     | Self::HIDES_WARNINGS

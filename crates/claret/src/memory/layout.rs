@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{Error, ErrorKind, Extent, Result};
+use crate::device::Quirks;
+use crate::{Error, ErrorKind, Extent, Queue, Result};
 
 /// Where a rectangle of two or three dimensions lies in a buffer or a host slice.
 ///
@@ -223,23 +224,29 @@ impl Strided {
     /// Cuts the rectangle into parts of at most `most` bytes, or of one element.
     pub(crate) fn cut(&self, most: usize) -> Cuts {
         let mut room = most / self.unit;
-        let mut step = self.size.map(|side| {
+        let step = self.size.map(|side| {
             let step = room.min(side).max(1);
             room /= side.max(1);
             step
         });
-        // Rusticl overlooks the gaps if the number of rows equals the pitch, in bytes or in pixels.
-        // That is rare, and avoiding it costs one more command, so it is done for every driver.
-        let hides_gaps = |rows: usize| {
-            self.row_pitch > self.row_bytes() && [rows, rows * self.unit].contains(&self.row_pitch)
-        };
-        while step[1] > 1 && (hides_gaps(step[1]) || hides_gaps(self.size[1] % step[1])) {
-            step[1] -= 1;
-        }
         Cuts {
             size: self.size,
             step,
         }
+    }
+
+    /// The same, into parts that the drivers of `queue` move correctly.
+    pub(crate) fn cut_for(&self, queue: &Queue, most: usize) -> Cuts {
+        let mut cuts = self.cut(most);
+        if queue.context().handle().has(Quirks::OVERLOOKS_GAPS) && self.row_pitch > self.row_bytes()
+        {
+            let hides_gaps = |rows: usize| [rows, rows * self.unit].contains(&self.row_pitch);
+            let rows = &mut cuts.step[1];
+            while *rows > 1 && (hides_gaps(*rows) || hides_gaps(self.size[1] % *rows)) {
+                *rows -= 1;
+            }
+        }
+        cuts
     }
 }
 

@@ -182,7 +182,11 @@ impl ProgramHandle {
     pub(super) fn warnings(&self, devices: &[Device]) -> Result<String> {
         let mut logs = Vec::new();
         for device in devices {
+            // NVIDIA's compiler says this of every kernel, and no source can prevent it.
+            let is_noise = |line: &&str| line.contains("is a kernel, so overriding noinline");
             let log = self.build_log(device)?;
+            let lines: Vec<_> = log.lines().filter(|line| !is_noise(line)).collect();
+            let log = lines.join("\n");
             if log.to_ascii_lowercase().contains("warning") && !logs.contains(&log) {
                 logs.push(log);
             }

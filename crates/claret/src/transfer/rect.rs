@@ -78,7 +78,7 @@ impl<'a, F: Fn(Enqueue, RectPart) -> cl_int + Sync> RectTransfer<'a, F> {
     }
 
     fn direct(&self) -> Direct<'a, impl Iterator<Item = (usize, impl FnMut(Enqueue) -> cl_int)>> {
-        let cuts = self.layout.cut(self.largest_part.min(LARGEST_PART));
+        let cuts = (self.layout).cut_for(self.queue, self.largest_part.min(LARGEST_PART));
         let parts = (0..cuts.count()).map(move |index| {
             let (origin, size) = cuts.get(index);
             let layout = self.layout.part(origin, size);

@@ -123,10 +123,15 @@ impl Actual {
 
     /// A C expression that has the type of the value, or of what it points to.
     pub fn place(&self) -> String {
-        match self.base_is_pointer {
-            true => format!("(*({})0)", self.base),
-            false => format!("(*(__global __typeof__({})*)0)", self.base),
-        }
+        // NVIDIA's compiler takes no address space before `__typeof__`, so the type is spelt out.
+        let pointer = Self {
+            qualifier: "__global",
+            is_const: false,
+            is_volatile: false,
+            is_pipe: false,
+            ..self.clone()
+        };
+        format!("(*({})0)", pointer.c_type())
     }
 
     /// Each type that argument info reports as this one: it shows neither `signed`, nor `const` in

@@ -201,6 +201,7 @@ fn type_in(log: &str, index: usize) -> Option<String> {
         Some((element, lengths)) => format!("{element}{lengths}"),
         None => pointer.strip_suffix('*')?.to_owned(),
     };
-    let (before, after) = pointee.rsplit_once("__global ")?;
-    Some(format!("{before}{after}").trim().to_owned())
+    // NVIDIA's compiler puts the address space after the type.
+    let (before, after) = pointee.rsplit_once("__global")?;
+    Some(format!("{}{after}", before.trim_end()).trim().to_owned())
 }

@@ -177,8 +177,7 @@ fn a_sync_file_can_be_replaced() {
 fn pass_a_semaphore_between_contexts() {
     let (first, second) = (queue(), queue());
     let original = Semaphore::exportable(first.context(), Handle::OPAQUE_FD);
-    let need = Need::Extension("cl_khr_external_semaphore_opaque_fd");
-    let Some(original) = supported(need, original) else {
+    let Some(original) = supported(Need::SemaphoreExport, original) else {
         return;
     };
     // SAFETY: the descriptor is that semaphore's, and each wait follows its one signal.
