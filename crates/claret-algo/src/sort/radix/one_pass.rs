@@ -51,6 +51,9 @@ impl Shape {
     /// The tuning table, measured on an H200. There is no shape for what the other sort does better.
     pub(super) fn of(sort: &Sort<'_>) -> Option<Self> {
         let data = &sort.data;
+        if sort.wide && !(sort.queue.device()).has_extension("cl_khr_int64_base_atomics") {
+            return None;
+        }
         let (rows, rounds, registers) = match (data.words(), data.widest()) {
             // The wider board would be a sixth of such a table.
             (0, 1) if sort.wide => return None,
