@@ -18,6 +18,9 @@ pub(crate) fn verify(function: &Function) -> Result<()> {
     })
 }
 
+/// Writing the C recurses through the scopes, on the caller's stack.
+const DEEPEST: usize = 1024;
+
 type Outcome = std::result::Result<(), (Location, String)>;
 
 /// Types and scopes.
@@ -59,6 +62,12 @@ fn check_form(function: &Function) -> Outcome {
         };
         if !is_sound {
             let problem = format!("the operands or the place of {op:?} do not suit it");
+            return Err((instruction.location, problem));
+        }
+        if open.len() > DEEPEST {
+            let problem = format!(
+                "branches and loops are nested more than {DEEPEST} deep, with the calls written out"
+            );
             return Err((instruction.location, problem));
         }
         is_visible[position] = true;

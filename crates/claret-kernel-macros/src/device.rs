@@ -97,6 +97,12 @@ fn foreign(options: TokenStream, signature: &Signature) -> Result<syn::Block> {
 fn add_twins_to_trait(item: &mut ItemTrait) -> Result<()> {
     twin::widen(&mut item.supertraits);
     let hidden = twin::hidden();
+    // An unmarked `impl` could override a provided method for the host alone, so it must lack this.
+    let is_provided = |it: &TraitItem| matches!(it, TraitItem::Fn(it) if it.default.is_some());
+    let value = (!item.items.iter().any(is_provided)).then(|| quote!(= ()));
+    (item.items).push(TraitItem::Verbatim(
+        quote!(#hidden const IMPL_MARKED_AS_DEVICE: () #value;),
+    ));
     for member in item.items.clone() {
         let TraitItem::Fn(method) = member else {
             continue;
@@ -121,8 +127,13 @@ fn implementation(item: &mut ItemImpl) -> Result<TokenStream> {
     }
     let mut twins = Vec::new();
     for member in &item.items {
-        let ImplItem::Fn(method) = member else {
-            continue;
+        let method = match member {
+            ImplItem::Fn(method) => method,
+            ImplItem::Macro(_) if implemented.is_some() => {
+                let advice = "`#[device]` cannot see what this writes; have the macro write the whole `impl`";
+                return Err(Error::new_spanned(member, advice));
+            }
+            _ => continue,
         };
         let check = implemented
             .as_ref()
@@ -133,6 +144,7 @@ fn implementation(item: &mut ItemImpl) -> Result<TokenStream> {
         twins.push(quote!(#conditions #hidden #vis #signature #block));
     }
     if implemented.is_some() {
+        twins.push(quote!(#hidden const IMPL_MARKED_AS_DEVICE: () = ();));
         item.items.extend(twins.into_iter().map(ImplItem::Verbatim));
         item.generics = generics;
         return Ok(TokenStream::new());

@@ -32,6 +32,8 @@ pub enum Site {
     Constant(Type, Vec<u64>),
     Record(&'static Names),
     Call(fn() -> Callee),
+    /// The name of a type that is dereferenced.
+    Reference(&'static str),
 }
 
 pub fn function(
@@ -174,6 +176,10 @@ pub fn record<T: Record>(_: Slot<T>) -> fn() -> Site {
     || Site::Record(T::NAMES)
 }
 
+pub fn reference<T>(_: Slot<T>) -> fn() -> Site {
+    || Site::Reference(std::any::type_name::<T>())
+}
+
 pub fn callee<D: Describe>(_: Slot<D>) -> fn() -> Site {
     || Site::Call(D::callee)
 }
@@ -204,6 +210,10 @@ pub fn call<R, D>(_: Slot<D>, _: Call<R, D>) -> R {
 
 pub fn tie<T>(_: Slot<T>, value: T) -> T {
     value
+}
+
+pub fn peek<T>(_: Slot<T>, _: &T) -> T {
+    never()
 }
 
 pub fn only<T>(_: Slot<(T, T)>, value: T) -> T {

@@ -78,10 +78,17 @@ pub mod __private {
 
     pub use crate::data::{Names, Record, Type};
     pub use crate::describe::*;
-    pub use crate::launch::{Cache, Cut, Grid, Input, Launch, instance};
+    pub use crate::launch::{Cache, Cut, Extent, Grid, Input, Launch, instance};
 
     pub mod host {
         pub use crate::host::*;
+    }
+
+    pub mod standard_macros {
+        pub use std::{
+            assert, assert_eq, assert_ne, debug_assert, debug_assert_eq, debug_assert_ne, matches,
+            panic, print, println, todo, unimplemented, unreachable,
+        };
     }
 
     pub mod twins {

@@ -37,7 +37,7 @@ pub(crate) enum Kind {
     Range(Option<Child>, Option<Child>, bool),
     Field(Child, &'static str),
     Index(Child, Child),
-    Deref(Child),
+    Deref(Child, Option<Site>),
     Borrow(bool, Child),
     Cast(Child, Typing),
     Unary(claret_form::Unary, Child, Option<Site>),
@@ -110,6 +110,7 @@ pub(crate) enum Pattern {
     Any,
     /// The variable, whether it is `ref`, and what follows an `@`.
     Bind(usize, bool, Box<Pattern>),
+    ByValue(Box<Pattern>),
     Equal(Expr),
     Between(Option<Expr>, Option<Expr>, bool),
     Deref(Box<Pattern>),
@@ -224,7 +225,7 @@ impl Read for Kind {
             "range" => Self::Range(w.read()?, w.read()?, w.read()?),
             "field" => Self::Field(w.read()?, w.read()?),
             "index" => Self::Index(w.read()?, w.read()?),
-            "deref" => Self::Deref(w.read()?),
+            "deref" => Self::Deref(w.read()?, w.read()?),
             "borrow" => Self::Borrow(w.read()?, w.read()?),
             "cast" => Self::Cast(w.read()?, w.read()?),
             "neg" => Self::Unary(claret_form::Unary::Neg, w.read()?, w.read()?),
@@ -261,6 +262,7 @@ impl Read for Pattern {
         Some(match w.word()? {
             "any" => Self::Any,
             "bind" => Self::Bind(w.read()?, w.read()?, w.read()?),
+            "by_value" => Self::ByValue(w.read()?),
             "equal" => Self::Equal(w.read()?),
             "between" => Self::Between(w.read()?, w.read()?, w.read()?),
             "deref" => Self::Deref(w.read()?),

@@ -216,9 +216,15 @@ impl Writer<'_> {
                 for (lane, &value) in values.iter().enumerate() {
                     let ((place, stored), value) =
                         (self.place(buffer, index, ty, lane), self.operand(value));
+                    // As for a load, the index may be out of date.
+                    let guard = if self.may_be_stopped() {
+                        "if (!stopped) "
+                    } else {
+                        ""
+                    };
                     match stored == ty.c_name() {
-                        true => self.line(format!("{place} = {value};")),
-                        false => self.line(format!("{place} = as_{stored}({value});")),
+                        true => self.line(format!("{guard}{place} = {value};")),
+                        false => self.line(format!("{guard}{place} = as_{stored}({value});")),
                     }
                 }
             }

@@ -4,6 +4,7 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Expr, ExprClosure, ExprPath, Result, parse_quote_spanned};
 
+use super::expression::as_literal;
 use super::primitive::{Known, NUMBERS};
 use super::{Encoder, is_capitalised, pass, refuse, span_of};
 use crate::twin;
@@ -23,7 +24,7 @@ impl Encoder {
         match expression {
             Expr::MethodCall(it) => {
                 // A kernel has no text, so the message is part of the call.
-                if it.method == "expect" {
+                if it.method == "expect" && it.args.first().is_some_and(is_text) {
                     (it.method, it.args) = (syn::Ident::new("unwrap", span), Default::default());
                 }
                 self.node(span, "method");
@@ -97,6 +98,10 @@ impl Encoder {
         *closure.body = Expr::Verbatim(quote!({ loop {}; #body }));
         Ok(())
     }
+}
+
+fn is_text(argument: &Expr) -> bool {
+    matches!(as_literal(argument), Some((_, syn::Lit::Str(_))))
 }
 
 fn go_to_twin(path: &mut ExprPath) {

@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::{Attribute, Block, Expr, Label, Lifetime, Pat, Result, Stmt, Type};
 
 use super::primitive::Known;
-use super::{Encoder, refuse, span_of};
+use super::{Encoder, numbered, refuse, span_of};
 
 pub(super) struct Target {
     label: Option<String>,
@@ -65,11 +65,15 @@ impl Encoder {
 
     fn within(
         &mut self,
-        label: &Option<Label>,
+        label: &mut Option<Label>,
         is_loop: bool,
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let label = label.as_ref().map(|label| label.name.to_string());
+        let label = label.as_mut().map(|label| {
+            let (name, ident) = (label.name.to_string(), &mut label.name.ident);
+            *ident = numbered(ident, self.targets.len());
+            name
+        });
         self.targets.push(Target { label, is_loop });
         self.scoped(body)?;
         self.targets.pop();
@@ -77,13 +81,17 @@ impl Encoder {
     }
 
     /// Writes how many loops and labelled blocks lie between a jump and its own.
-    fn target(&mut self, label: &Option<Lifetime>) {
-        let label = label.as_ref().map(Lifetime::to_string);
-        let is_it = |target: &Target| match label {
-            Some(_) => target.label == label,
+    fn target(&mut self, label: &mut Option<Lifetime>) {
+        let name = label.as_ref().map(Lifetime::to_string);
+        let is_it = |target: &Target| match name {
+            Some(_) => target.label == name,
             None => target.is_loop,
         };
-        self.word(self.targets.iter().rev().position(is_it).unwrap_or(0));
+        let depth = self.targets.iter().rposition(is_it);
+        if let (Some(label), Some(depth)) = (label, depth) {
+            label.ident = numbered(&label.ident, depth);
+        }
+        self.word(depth.map_or(0, |depth| self.targets.len() - 1 - depth));
     }
 
     pub(super) fn control(&mut self, expression: &mut Expr) -> Result<()> {
@@ -93,7 +101,7 @@ impl Encoder {
             Expr::Unsafe(it) => self.block(&mut it.block),
             Expr::Block(it) => {
                 self.node(span, "labelled");
-                self.within(&it.label, false, |this| this.block(&mut it.block))
+                self.within(&mut it.label, false, |this| this.block(&mut it.block))
             }
             Expr::If(it) => {
                 self.node(span, "if");
@@ -124,11 +132,11 @@ impl Encoder {
             Expr::Loop(it) => {
                 self.node(span, "loop");
                 self.word(0);
-                self.within(&it.label, true, |this| this.block(&mut it.body))
+                self.within(&mut it.label, true, |this| this.block(&mut it.body))
             }
             Expr::While(it) => {
                 self.node(span, "loop");
-                self.within(&it.label, true, |this| {
+                self.within(&mut it.label, true, |this| {
                     this.optional(Some(&mut it.cond))?;
                     this.block(&mut it.body)
                 })
@@ -138,19 +146,19 @@ impl Encoder {
                 self.word(u8::from(take_unroll(&mut it.attrs)));
                 let known = self.known(&it.expr).element();
                 self.expression(&mut it.expr)?;
-                self.within(&it.label, true, |this| {
+                self.within(&mut it.label, true, |this| {
                     this.pattern(&mut it.pat, known)?;
                     this.block(&mut it.body)
                 })
             }
             Expr::Break(it) => {
                 self.node(span, "break");
-                self.target(&it.label);
+                self.target(&mut it.label);
                 self.optional(it.expr.as_deref_mut())
             }
             Expr::Continue(it) => {
                 self.node(span, "continue");
-                self.target(&it.label);
+                self.target(&mut it.label);
                 Ok(())
             }
             Expr::Return(it) => {

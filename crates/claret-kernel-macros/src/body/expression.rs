@@ -5,7 +5,7 @@ use syn::ext::IdentExt;
 use syn::{Expr, ExprLit, ExprPath, Ident, Lit, Member, RangeLimits, Result, UnOp};
 
 use super::primitive::{NUMBERS, number_name};
-use super::{Encoder, is_capitalised, is_option, pass, refuse, span_of};
+use super::{Encoder, is_capitalised, is_option, numbered, pass, refuse, span_of};
 
 impl Encoder {
     pub(super) fn expression(&mut self, expression: &mut Expr) -> Result<()> {
@@ -22,8 +22,7 @@ impl Encoder {
                 self.constant(it);
             }
             Expr::Unary(it) if matches!(it.op, UnOp::Deref(_)) => {
-                self.node(span, "deref");
-                self.expression(&mut it.expr)?;
+                self.dereference(span, &mut it.expr)?;
             }
             Expr::Unary(it) => self.unary(it)?,
             Expr::Binary(it) => self.binary(it)?,
@@ -94,6 +93,21 @@ impl Encoder {
         Ok(())
     }
 
+    /// Rust may have coerced a `&&T` to a `&T` on its way here, so the type is needed. A call has
+    /// dealt with that for the function's parameters.
+    fn dereference(&mut self, span: proc_macro2::Span, reference: &mut Expr) -> Result<()> {
+        let is_parameter = matches!(reference, Expr::Path(path)
+            if self.local(path).is_some_and(|local| local.number < self.parameters));
+        self.node(span, "deref");
+        self.expression(reference)?;
+        self.word(u8::from(!is_parameter));
+        if !is_parameter {
+            *reference = Expr::Verbatim(quote_spanned!(span=> &(#reference)));
+            pass(reference, span, "peek", &self.slot(span, quote!(reference)));
+        }
+        Ok(())
+    }
+
     /// The left of `=`, which may take a tuple or an array apart.
     fn assignee(&mut self, expression: &mut Expr) -> Result<()> {
         let span = span_of(expression);
@@ -125,9 +139,11 @@ impl Encoder {
             self.node(last.span(), "local");
             self.word(number);
             self.uses.push(number);
-            if last == "self" {
-                path.path = Ident::new("__self", proc_macro2::Span::call_site()).into();
-            }
+            let name = match last == "self" {
+                true => Ident::new("__self", proc_macro2::Span::call_site()),
+                false => last,
+            };
+            path.path = numbered(&name, number).into();
         } else if is_option(&path.path, "None") {
             self.node(last.span(), "none");
         } else if is_capitalised(&last) {

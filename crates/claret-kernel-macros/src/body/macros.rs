@@ -18,6 +18,14 @@ impl Encoder {
         let span = invocation.path.span();
         let name =
             (invocation.path.segments.last()).map_or(String::new(), |it| it.ident.to_string());
+        let first = invocation.path.segments.first().map(|it| &it.ident);
+        let bare = invocation.path.get_ident();
+        if bare.is_none() && !first.is_some_and(|it| it == "std" || it == "core") {
+            return refuse(&invocation.path, SUPPORTED);
+        }
+        if let Some(bare) = bare {
+            self.macros.entry(name.clone()).or_insert(bare.clone());
+        }
         let parse = || invocation.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
         let mut expansion: Expr = match &*name {
             "print" | "println" | "panic" | "unreachable" | "todo" | "unimplemented" => {
@@ -87,10 +95,10 @@ fn assertion(name: &str, span: Span, arguments: &[Expr]) -> Result<Expr> {
     Ok(match (name, arguments) {
         ("assert", [condition]) => {
             let message = format!("assertion failed: {}", quoted(condition));
-            parse_quote_spanned!(span=> if (#condition) {} else { panic!(#message) })
+            parse_quote_spanned!(span=> if (#condition) {} else { ::core::panic!(#message) })
         }
         ("assert", [condition, message @ ..]) => {
-            parse_quote_spanned!(span=> if (#condition) {} else { panic!(#(#message),*) })
+            parse_quote_spanned!(span=> if (#condition) {} else { ::core::panic!(#(#message),*) })
         }
         (_, [left, right, message @ ..]) => {
             let test = if name == "assert_eq" {
@@ -104,7 +112,7 @@ fn assertion(name: &str, span: Span, arguments: &[Expr]) -> Result<Expr> {
                 _ => quote!(#(#message),*),
             };
             parse_quote_spanned!(span=> match (&(#left), &(#right)) {
-                (__left, __right) => if *__left #test *__right {} else { panic!(#message) }
+                (__left, __right) => if *__left #test *__right {} else { ::core::panic!(#message) }
             })
         }
         _ => return Err(syn::Error::new(span, "this assertion lacks an argument")),

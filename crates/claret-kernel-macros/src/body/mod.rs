@@ -13,11 +13,12 @@ mod operators;
 mod pattern;
 mod primitive;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::{Display, Write};
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Error, Expr, FnArg, Ident, Item, Result, Signature, Stmt};
@@ -40,6 +41,10 @@ struct Encoder {
     /// The loops and labelled blocks around this point.
     targets: Vec<control::Target>,
     in_closure: bool,
+    /// How many of the first variables are the function's parameters.
+    parameters: usize,
+    /// The standard macros that are used with no path, each at its first use.
+    macros: BTreeMap<String, Ident>,
 }
 
 struct Local {
@@ -61,6 +66,7 @@ pub fn describe(signature: &Signature, body: &Block, slots: &[Ident]) -> Result<
         encoder.pattern(&mut pattern, known)?;
         patterns.push(pattern);
     }
+    encoder.parameters = encoder.locals;
     // The constants that the body declares are needed outside the copy.
     let is_item = |statement: &Stmt| matches!(statement, Stmt::Item(_));
     let items: Vec<_> = body.stmts.extract_if(.., |it| is_item(it)).collect();
@@ -73,10 +79,17 @@ pub fn describe(signature: &Signature, body: &Block, slots: &[Ident]) -> Result<
     });
     let (name, output) = (signature.ident.to_string(), twin::output_of(signature));
     let file = quote_spanned!(signature.ident.span()=> ::core::file!());
+    let macros = encoder.macros.values();
     let (label, locals) = (control::body_label(), encoder.locals);
     Ok(quote!({
         use #private::twins::*;
         #(#items)*
+        #[allow(unused_imports)]
+        {
+            // rustc calls the import ambiguous if the name means another macro outside.
+            use #private::standard_macros::*;
+            #(use #macros as _;)*
+        }
         #(#declarations)*
         if false {
             loop {}
@@ -177,8 +190,9 @@ impl Encoder {
         self.word(site);
     }
 
-    fn declare(&mut self, name: &Ident, known: Known) -> usize {
-        let (name, number) = (name.to_string(), self.locals);
+    fn declare(&mut self, variable: &mut Ident, known: Known) -> usize {
+        let (name, number) = (variable.unraw().to_string(), self.locals);
+        *variable = numbered(variable, number);
         self.locals += 1;
         self.scope.push(Local {
             name,
@@ -193,6 +207,7 @@ impl Encoder {
             .path
             .get_ident()
             .filter(|_| path.qself.is_none())?
+            .unraw()
             .to_string();
         let name = if name == "self" { "__self" } else { &name };
         self.scope.iter().rfind(|local| local.name == name)
@@ -204,6 +219,12 @@ impl Encoder {
         self.scope.truncate(outer);
         Ok(())
     }
+}
+
+/// What the copy calls a variable or label. Names are looked up here by their text, so if hygiene
+/// hides the one that was found, rustc cannot find this name.
+fn numbered(name: &Ident, number: usize) -> Ident {
+    format_ident!("__{}_{}", name, number, span = name.span())
 }
 
 /// Passes an expression through a slot, by the private function `function`.

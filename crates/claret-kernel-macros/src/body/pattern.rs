@@ -20,8 +20,12 @@ impl Encoder {
             })?,
             Pat::Path(it) => self.named_value(it.clone())?,
             Pat::Ident(it) => {
+                // Before the 2024 edition, `mut` copies even from behind a reference.
+                if it.mutability.is_some() && it.by_ref.is_none() {
+                    self.word("by_value");
+                }
                 self.word("bind");
-                let number = self.declare(&it.ident, known);
+                let number = self.declare(&mut it.ident, known);
                 self.word(number);
                 self.word(u8::from(it.by_ref.is_some()));
                 // With `@`, rustc refuses a name that is really a constant.

@@ -168,6 +168,9 @@ fn allow_unused_sizes(options: &TokenStream, function: &mut ItemFn) {
 }
 
 /// Works out `__grid` from the arguments, and checks them against it.
+///
+/// Safety rests on these checks. So the user's expressions, which could swap arguments, all run
+/// before them, and they use no method syntax, which a user's trait could take over.
 fn plan(name: &str, options: &Options, parameters: &[Parameter]) -> TokenStream {
     let private = private();
     let group = match &options.group {
@@ -178,10 +181,11 @@ fn plan(name: &str, options: &Options, parameters: &[Parameter]) -> TokenStream 
     let mut fits: Vec<_> = parameters.iter().filter_map(|it| it.fit.as_ref()).collect();
     // Those that give the grid two axes go first.
     fits.sort_by_key(|fit| !fit.has_two_axes);
-    let fits = fits.iter().map(|fit| &fit.code);
+    let (sizes, fits): (Vec<_>, Vec<_>) = fits.iter().map(|fit| (&fit.sizes, &fit.code)).unzip();
     quote! {
+        #(#sizes)*
         let mut __grid = #private::Grid::new(#name, #group)?;
-        #(__grid.set(#grid)?;)*
+        #(#private::Grid::set(&mut __grid, #grid)?;)*
         #(#fits)*
     }
 }

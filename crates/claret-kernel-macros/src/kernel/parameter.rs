@@ -28,6 +28,8 @@ pub struct Parameter {
 
 /// Checks an argument's length against the grid, or gives the grid its size.
 pub struct Fit {
+    /// Evaluates the user's expressions in the mark.
+    pub sizes: TokenStream,
     pub code: TokenStream,
     pub has_two_axes: bool,
 }
@@ -192,7 +194,8 @@ impl Parameter {
         self.device_type = Some(quote!(&mut #private::Image2d<#pixel>));
         self.host_type = Some(quote!(&mut ::claret_kernel::Picture<#pixel>));
         self.fit = Some(Fit {
-            code: quote!(__grid.fit(#text, #name.size())?;),
+            sizes: quote!(),
+            code: quote!(#private::Grid::fit(&mut __grid, #text, #private::Extent::of(&*#name))?;),
             has_two_axes: true,
         });
         self.input = quote!(#private::Input::pixels(#name));
@@ -240,9 +243,10 @@ impl Parameter {
         self.take_slice(element, is_mutable);
         let (cut, text) = (format_ident!("__{name}_cut"), name.to_string());
         let (variant, sizes) = (format_ident!("{kind}"), sizes.iter());
-        let code = quote!(let #cut = __grid.cut(#text, #name.len(), #private::Cut::#variant(#(#sizes),*))?;);
+        let len = quote!(#private::Extent::of(&*#name));
         self.fit = Some(Fit {
-            code,
+            sizes: quote!(let #cut = #private::Cut::#variant(#(#sizes),*);),
+            code: quote!(#private::Grid::cut(&mut __grid, #text, #len, #cut)?;),
             has_two_axes: kind == "tiles",
         });
         let (maker, method) = match is_mutable {

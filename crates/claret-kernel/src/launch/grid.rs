@@ -1,6 +1,9 @@
 //! How many items or groups a call has, and how its slices are cut among them.
 
-use claret::{Error, ErrorKind, Result};
+use claret::image::Image2d;
+use claret::{Element, Error, ErrorKind, Result, Slice};
+
+use crate::{Picture, Texel};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
@@ -43,6 +46,35 @@ impl<const N: usize> Sizes for [usize; N] {
     fn sizes(&self) -> &[usize] {
         const { assert!(1 <= N && N <= 3, "a grid has one to three axes") };
         self
+    }
+}
+
+/// The length of an argument, or its width and height.
+pub trait Extent<Size> {
+    fn of(argument: &Self) -> Size;
+}
+
+impl<T> Extent<usize> for [T] {
+    fn of(slice: &Self) -> usize {
+        slice.len()
+    }
+}
+
+impl<T: Element> Extent<usize> for Slice<T> {
+    fn of(slice: &Self) -> usize {
+        slice.len()
+    }
+}
+
+impl<P: Texel> Extent<[usize; 2]> for Picture<P> {
+    fn of(picture: &Self) -> [usize; 2] {
+        picture.size()
+    }
+}
+
+impl<P: Texel> Extent<[usize; 2]> for Image2d<P> {
+    fn of(image: &Self) -> [usize; 2] {
+        image.size()
     }
 }
 
@@ -140,7 +172,7 @@ impl Grid {
 
     /// Checks that `cut` makes one part of `len` elements for each item or group.
     #[inline]
-    pub fn cut(&mut self, name: &str, len: usize, cut: Cut) -> Result<Cut> {
+    pub fn cut(&mut self, name: &str, len: usize, cut: Cut) -> Result<()> {
         let ((rows, columns), size) = (cut.tile(), cut.size());
         let may_clip = self.group.is_some() && matches!(cut, Cut::Chunks(_));
         let has_area = rows.checked_mul(columns).is_some_and(|area| area > 0);
@@ -159,6 +191,6 @@ impl Grid {
                 return Err(self.refuse(format!("`{name}` has {len} elements, which is enough for {count} {who}, but there are {needed}")));
             }
         }
-        Ok(cut)
+        Ok(())
     }
 }

@@ -11,7 +11,7 @@ use claret::{Argument, Queue, QueueLocal, Result, Shape};
 use claret_form::{Parameter, Prover, failure_report};
 use smallvec::SmallVec;
 
-pub use self::grid::{Cut, Grid};
+pub use self::grid::{Cut, Extent, Grid};
 use self::input::Word;
 pub use self::input::{Input, Role};
 use self::variants::{Variant, Variants};

@@ -100,6 +100,14 @@ impl Lowering {
         (self.frame.function.as_ref().and_then(find)).map_or_else(|| self.mismatched_macros(), Ok)
     }
 
+    /// Gives a reference no more levels than the type that a site names.
+    pub(super) fn coerce_to_site(&self, reference: Value, site: usize) -> Flow {
+        match *self.site(site)? {
+            Site::Reference(ty) => self.coerce(reference, references_in(ty)),
+            _ => self.mismatched_macros(),
+        }
+    }
+
     fn mismatched_macros<T>(&self) -> Flow<T> {
         self.refuse("claret-kernel and its macros are of different versions")
     }
@@ -178,10 +186,14 @@ impl Lowering {
             receiver = Value::Ref(Place::of(receiver));
         }
         // These would leave the rest of the iterator in its variable.
-        if matches!(
-            (name, &*target),
-            ("any" | "all" | "position" | "find", Target::Builtin(_))
-        ) && matches!(place, Place::Cell(..))
+        let advances = match name {
+            "any" | "all" | "position" | "find" => true,
+            "clone" | "contains" => false,
+            _ => is_borrowed,
+        };
+        if advances
+            && matches!(*target, Target::Builtin(_))
+            && matches!(place, Place::Cell(..))
             && matches!(
                 receiver,
                 Value::Iter(_) | Value::Compound(Shape::Range { .. }, _)

@@ -12,6 +12,8 @@ use crate::syntax::{Expr, Kind, Typing};
 
 /// An array that is a value has a scalar for each element.
 const LONGEST_ARRAY: usize = 1 << 16;
+/// Keeps lowering within its thread's stack.
+const DEEPEST: usize = 4096;
 
 impl Lowering {
     pub(super) fn evaluate(&mut self, expression: &Expr) -> Flow {
@@ -25,7 +27,15 @@ impl Lowering {
         work: impl FnOnce(&mut Self) -> Flow<T>,
     ) -> Flow<T> {
         let outer = std::mem::replace(&mut self.builder.location.line, expression.line);
-        let outcome = self.count_step().and_then(|()| work(self));
+        self.nesting += 1;
+        let outcome = match self.nesting > DEEPEST {
+            true => self.refuse(format_args!(
+                "expressions are nested more than {DEEPEST} deep, with the calls written out; a \
+                 device has no recursion"
+            )),
+            false => self.count_step().and_then(|()| work(self)),
+        };
+        self.nesting -= 1;
         self.builder.location.line = outer;
         outcome
     }
@@ -39,7 +49,7 @@ impl Lowering {
         Ok(match &expression.kind {
             Kind::Literal(..) => self.literal(expression, None)?,
             Kind::Constant(site) => self.constant(*site)?,
-            Kind::Local(_) | Kind::Field(..) | Kind::Index(..) | Kind::Deref(_) => {
+            Kind::Local(_) | Kind::Field(..) | Kind::Index(..) | Kind::Deref(..) => {
                 let place = self.place(expression, false)?;
                 self.read(&place)?
             }
@@ -56,7 +66,7 @@ impl Lowering {
                 let len = self
                     .number(&len)
                     .and_then(|len| self.fixed(len, "a length"))?;
-                self.check_array_length(len)?;
+                self.check_array_length(len.saturating_mul(element.count_leaves()))?;
                 Value::array(vec![element; len])
             }
             Kind::Struct(fields, base, site) => self.record(fields, base.as_deref(), *site)?,
@@ -153,7 +163,7 @@ impl Lowering {
     pub(super) fn check_array_length(&self, len: usize) -> Flow<()> {
         match len > LONGEST_ARRAY {
             true => self.refuse(format_args!(
-                "an array of {len} is too long for one item; the limit is {LONGEST_ARRAY}"
+                "an array of {len} numbers is too long for one item; the limit is {LONGEST_ARRAY}"
             )),
             false => Ok(()),
         }

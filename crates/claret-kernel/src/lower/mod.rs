@@ -54,7 +54,9 @@ struct Lowering {
     trail: Vec<(usize, Value)>,
     blocks: Vec<flow::OpenBlock>,
     frame: calls::Frame,
+    /// How many calls are open, and how many expressions.
     depth: usize,
+    nesting: usize,
     steps: usize,
     callees: HashMap<usize, Rc<calls::Target>>,
     spilled: HashSet<Origin>,

@@ -45,7 +45,7 @@ impl Lowering {
     pub(super) fn is_harmless(&mut self, expression: &Expr) -> Flow<bool> {
         let (operands, site) = match &expression.kind {
             Kind::Literal(..) | Kind::Constant(_) | Kind::Local(_) => return Ok(true),
-            Kind::Field(a, _) | Kind::Deref(a) | Kind::Cast(a, _) => (vec![a], None),
+            Kind::Field(a, _) | Kind::Deref(a, _) | Kind::Cast(a, _) => (vec![a], None),
             Kind::Unary(_, a, site) => (vec![a], *site),
             Kind::Binary(symbol, a, b, site) if !matches!(*symbol, "/" | "%") => {
                 (vec![a, b], *site)
@@ -257,9 +257,12 @@ impl Lowering {
     }
 
     fn are_equal(&mut self, left: &Value, right: &Value) -> Flow<Number> {
-        let (Value::Compound(shape, a), Value::Compound(_, b)) = (left, right) else {
+        let (Value::Compound(shape, a), Value::Compound(other, b)) = (left, right) else {
             return self.unsupported("`==`");
         };
+        if !shape.is_like(*other) {
+            return self.refuse("`==` cannot compare different types; write a `#[device]` method");
+        }
         let mut same = Number::truth(a.len() == b.len());
         match shape {
             Shape::Record(names) if !names.derives_eq => self.refuse(format_args!(

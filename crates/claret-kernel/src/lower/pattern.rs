@@ -3,7 +3,7 @@
 use claret_form::Binary;
 
 use super::flow::Exit;
-use super::value::Place;
+use super::value::{Place, Shape};
 use super::{Flow, Lowering, Number, Stop, Value};
 use crate::syntax::{Expr, Pattern};
 
@@ -12,7 +12,7 @@ impl Pattern {
     pub(super) fn locals(&self) -> Vec<usize> {
         match self {
             Self::Bind(local, _, inner) => [vec![*local], inner.locals()].concat(),
-            Self::Deref(inner) | Self::Some(inner) => inner.locals(),
+            Self::ByValue(inner) | Self::Deref(inner) | Self::Some(inner) => inner.locals(),
             Self::Sequence(first, last) => (first
                 .iter()
                 .chain(last.iter().flatten())
@@ -58,6 +58,16 @@ impl Lowering {
         }
     }
 
+    /// Whether a pattern with brackets names an enum's variant, which it would not test for.
+    fn is_variant(&self, pattern: &Pattern, target: &Place) -> bool {
+        match self.shape(target) {
+            None => !matches!(target, Place::Slice(_)),
+            // A number in memory has this shape.
+            Some((Shape::Tuple, _)) => matches!(pattern, Pattern::Fields(_)),
+            Some((shape, _)) => shape == Shape::Option,
+        }
+    }
+
     /// `borrows` says that a reference has been looked through, so variables bind by reference.
     fn match_place(
         &mut self,
@@ -78,6 +88,11 @@ impl Lowering {
                 };
                 self.bind(*local, value)
             }
+            Pattern::ByValue(inner) => self.match_place(inner, place, false, otherwise),
+            Pattern::Sequence(..) | Pattern::Fields(_) if self.is_variant(pattern, &target) => self
+                .refuse(
+                    "write a variant with no brackets, and an `Option` as `Some(..)` or `None`",
+                ),
             Pattern::Deref(inner) => {
                 let place = self.referent(place)?;
                 self.match_place(inner, place, false, otherwise)

@@ -13,9 +13,13 @@ impl Lowering {
     pub(super) fn place(&mut self, expression: &Expr, is_mutable: bool) -> Flow<Place> {
         self.at(expression, |this| match &expression.kind {
             Kind::Local(local) => this.local(*local),
-            Kind::Deref(reference) => this
-                .place(reference, is_mutable)
-                .and_then(|it| this.referent(it)),
+            Kind::Deref(reference, site) => {
+                let mut place = this.place(reference, is_mutable)?;
+                if let (Some(value @ Value::Ref(_)), Some(site)) = (this.held(&place), site) {
+                    place = Place::of(this.coerce_to_site(value.clone(), *site)?);
+                }
+                this.referent(place)
+            }
             Kind::Field(base, name) => this
                 .place(base, is_mutable)
                 .and_then(|it| this.field(it, name)),
@@ -108,7 +112,7 @@ impl Lowering {
         }
     }
 
-    fn shape(&self, place: &Place) -> Option<(Shape, usize)> {
+    pub(super) fn shape(&self, place: &Place) -> Option<(Shape, usize)> {
         match (self.address(place), self.held(place)) {
             (Some(Address { ty, .. }), _) => Some((
                 Shape::of(&ty),

@@ -173,6 +173,14 @@ impl Value {
         })
     }
 
+    /// How many values it holds, at any depth, that have no parts.
+    pub fn count_leaves(&self) -> usize {
+        match self {
+            Self::Compound(_, parts) => parts.iter().map(Self::count_leaves).sum::<usize>().max(1),
+            _ => 1,
+        }
+    }
+
     /// Pairs the leaves of two values, either of which may lack some, and builds one of what
     /// `join` gives. It fails if they differ in more than their leaves.
     pub fn zip(
@@ -224,7 +232,7 @@ impl Shape {
         }
     }
 
-    fn is_like(self, other: Self) -> bool {
+    pub fn is_like(self, other: Self) -> bool {
         self == other || matches!((self, other), (Self::Array(_), Self::Array(_)))
     }
 }

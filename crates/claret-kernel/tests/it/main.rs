@@ -1,5 +1,6 @@
 //! Kernels in Rust on the device, against the same Rust on the host and against serial code.
 
+mod corners;
 mod escapes;
 mod failures;
 mod groups;

@@ -73,10 +73,12 @@ impl Lowering {
     fn range(&mut self, ends: &[Value], is_inclusive: bool) -> Flow<Iter> {
         let start = self.number(&ends[0])?;
         let ty = start.ty();
-        let (end, is_inclusive) = match &ends[1] {
-            Value::Undefined => (Number::integer(ty, ty.limits().1), true),
-            end => (self.number(end)?, is_inclusive),
-        };
+        // A range with no end wraps.
+        if ends[1] == Value::Undefined {
+            let (len, source) = (Number::size(usize::MAX), Source::Count(start, None));
+            return Ok(Iter { len, source });
+        }
+        let end = self.number(&ends[1])?;
         let distance = match ty.is_signed() {
             true => {
                 let far = self.op(Max, start, end);

@@ -69,6 +69,11 @@ impl Lowering {
                 let others = self.numbers(arguments)?;
                 match it.ty().is_float() {
                     true => self.float_method(name, *it, &others),
+                    // The least of two references is a reference.
+                    false if matches!(arguments, [Value::Ref(_), ..]) => {
+                        let found = self.integer_method(name, *it, &others)?;
+                        Ok(found.map(|number| Value::Ref(Place::of(number))))
+                    }
                     false => self.integer_method(name, *it, &others),
                 }
             }
@@ -125,15 +130,10 @@ impl Lowering {
         output: Option<&Type>,
     ) -> Flow<Option<Value>> {
         Ok(Some(match (name, arguments, output) {
-            ("clone", [value], _) => match self.contents(value.clone())? {
-                Value::Compound(Shape::Record(names), _) if !names.derives_clone => {
-                    self.refuse(format_args!(
-                        "`clone` on `{}` needs `#[derive(Clone)]`, below `#[device]`",
-                        names.name
-                    ))?
-                }
-                value => value,
-            },
+            ("clone", [value], _) => {
+                let value = self.contents(value.clone())?;
+                self.check_clone(&value).map(|()| value)?
+            }
             ("into_iter", [source], _) => Value::Iter(self.iterate(source.clone())?),
             ("default", [], Some(ty)) => Value::constant(ty, &[]),
             ("new", _, Some(ty)) => Value::Compound(Shape::of(ty), arguments.into()),
@@ -166,7 +166,7 @@ impl Lowering {
             }
             ("from_fn", [make], Some(ty)) => {
                 let len = ty.elements().map_or(0, |elements| elements.1);
-                self.check_array_length(len)?;
+                self.check_array_length(len.max(ty.size() / ty.unit().size()))?;
                 let element = |index| self.invoke(make, vec![Number::size(index).into()]);
                 Value::array((0..len).map(element).collect::<Flow<Vec<_>>>()?)
             }
@@ -177,6 +177,20 @@ impl Lowering {
             }
             _ => return Ok(None),
         }))
+    }
+
+    /// The device copies, so it cannot run a `Clone` that the user wrote.
+    fn check_clone(&self, value: &Value) -> Flow<()> {
+        match value {
+            Value::Compound(Shape::Record(names), _) if !names.derives_clone => {
+                self.refuse(format_args!(
+                    "`clone` on `{}` needs `#[derive(Clone)]`, below `#[device]`",
+                    names.name
+                ))
+            }
+            Value::Compound(_, parts) => parts.iter().try_for_each(|it| self.check_clone(it)),
+            _ => Ok(()),
+        }
     }
 
     fn swap(&mut self, a: &Place, b: &Place) -> Flow {

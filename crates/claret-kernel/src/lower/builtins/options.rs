@@ -1,6 +1,6 @@
 //! The methods of `Option` and `bool`.
 
-use crate::lower::value::Shape;
+use crate::lower::value::{Place, Shape};
 use crate::lower::{Flow, Lowering, Number, Value};
 
 impl Lowering {
@@ -76,7 +76,10 @@ impl Lowering {
             ("is_some_and", [test]) => {
                 self.either(is_some, apply(test), given(&Number::truth(false).into()))?
             }
-            ("copied", _) => self.some_if(is_some, |this| this.contents(value))?,
+            ("copied", _) => self.some_if(is_some, |this| {
+                let place = this.referent(Place::of(value))?;
+                this.read(&place)
+            })?,
             _ => return Ok(None),
         }))
     }
