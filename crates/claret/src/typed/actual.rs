@@ -86,6 +86,8 @@ impl Actual {
         for integer in ["char", "short", "int", "long"] {
             base = base.replace(&format!(" unsigned {integer}"), &format!(" u{integer}"));
         }
+        // Only NVIDIA's driver shows `signed`.
+        let base = base.replace(" signed char", " char");
         let is_pointer = matches!(qualifier, "__global" | "__constant" | "__local");
         Self {
             base: base.trim_start().to_owned(),
