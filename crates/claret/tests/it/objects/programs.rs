@@ -1,4 +1,5 @@
 use std::sync::mpsc::channel;
+use std::time::{Duration, Instant};
 
 use claret::info::{BinaryType, BuildStatus};
 use claret::{ErrorKind, Program, ProgramBuilder, ProgramCache, sys};
@@ -35,6 +36,11 @@ fn a_program_tells_of_itself_whether_compiled_or_cached() {
             program.binary_sizes().unwrap(),
             [program.binaries().unwrap()[0].1.len()]
         );
+        // Rusticl's build thread lets go of its own reference a moment after the build has ended.
+        let deadline = Instant::now() + Duration::from_secs(10);
+        while program.reference_count().unwrap() > 1 && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
         assert_eq!(program.reference_count().unwrap(), 1);
         if let Some(kind) = supported(Need::Version(1, 2), program.binary_type(device)) {
             assert_eq!(kind, BinaryType::EXECUTABLE);
