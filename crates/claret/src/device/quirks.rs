@@ -124,10 +124,9 @@ impl Quirks {
                     | Self::HIDES_WARNINGS
                     | Self::FMA_KEEPS_NEGATIVE_ZERO,
             ),
-            // Seen in 26.1, and not in 25.0.
+            // Seen in 26.1. Only 25.0 is known to be free of it.
             (
-                device.name().starts_with("llvmpipe")
-                    && version.is_none_or(|it| it > Version::new(25, 0)),
+                device.name().starts_with("llvmpipe") && version != Some(Version::new(25, 0)),
                 Self::IGNORES_GUARDS_OF_LOADS,
             ),
             // Seen in 25.0, and gone in 26.1.
@@ -163,7 +162,7 @@ pub enum CompilerBug {
     MisreadsPackedArguments,
     /// Rusticl keeps no log of a build that succeeds, so warnings show only with `-Werror`.
     HidesWarnings,
-    /// After Mesa 25.0, llvmpipe carries out a load whose address is the same for all work-items
+    /// In Mesa 26.1, llvmpipe carries out a load whose address is the same for all work-items
     /// even where the `if` or the loop's test around it is false, and so can crash on an address
     /// that is out of range. An address that depends on `get_local_id` avoids that.
     IgnoresGuardsOfLoads,
