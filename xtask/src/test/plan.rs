@@ -180,7 +180,8 @@ pub const RUNS: &[Run] = {
         run("oclgrind", "--oclgrind", OCLGRIND, KERNELS),
         odd("strange", Played("1.2,32-bit,strange,broken-platform,no-doubles,dirty,callbacks-late"), &[CORE, BASIC_ALGORITHMS, COMMAND]),
         odd("small", Played("one-item,least-local,delayed,callbacks-concurrent"), &[CORE, BASIC_ALGORITHMS, COMMAND]),
-        odd("amd", Played("amd"), &[CORE, BASIC_ALGORITHMS, COMMAND]),
+        // As a GPU, this one also gets the kernels in Rust that have 32-bit indices and vectors.
+        odd("amd", Played("amd"), &[CORE, BASIC_ALGORITHMS, COMMAND, some("claret-kernel", &[])]),
         odd("apple", Played("apple"), &[CORE, BASIC_ALGORITHMS, COMMAND]),
         run("valgrind", "--valgrind", VALGRIND, HOST_MEMORY),
         run("coverage", "--coverage", Recorded, &[CORE]),
