@@ -93,7 +93,7 @@ pub unsafe fn image<K: Kind, P: Pixel>(
 ///
 /// # Errors
 ///
-/// As for [`image`], and if a pitch is too short or is not whole pixels or rows.
+/// As for [`image()`], and if a pitch is too short or is not whole pixels or rows.
 /// [`Unsupported`](ErrorKind::Unsupported) unless `kind` is among the device's
 /// [`external_memory_linear_types`](crate::Device::external_memory_linear_types).
 ///
