@@ -58,9 +58,11 @@ fn release(slow: UserEvent, [early, late]: &[Queue; 2]) {
 
 /// Some drivers fail all that is behind a failed command, which is an error and no wrong result.
 #[track_caller]
-fn assert_threes_or_poisoned(queue: &Queue, numbers: &Buffer<u32>) {
+fn assert_threes_or_failure(queue: &Queue, numbers: &Buffer<u32>) {
     match queue.download(numbers) {
         Ok(found) => assert_eq!(found, [3; 4]),
+        // Rusticl fails the read too, and that can be the first that claret sees of it.
+        Err(error) if error.kind() == ErrorKind::CommandFailed => {}
         refused => assert_error(refused, ErrorKind::Poisoned, &[]),
     }
 }
@@ -73,7 +75,7 @@ fn a_rewrite_does_not_overtake_the_command_that_a_failed_one_was_behind() {
             let slow = fail_behind_a_slow_fill(pair, &mut numbers);
             late.fill(&mut numbers, 3).unwrap();
             release(slow, pair);
-            assert_threes_or_poisoned(late, &numbers);
+            assert_threes_or_failure(late, &numbers);
         }
     });
 }
@@ -87,7 +89,7 @@ fn the_pool_keeps_memory_that_a_command_ahead_of_a_failed_one_has_yet_to_write()
             drop(dropped);
             let numbers = late.filled(3, 4).unwrap();
             release(slow, pair);
-            assert_threes_or_poisoned(late, &numbers);
+            assert_threes_or_failure(late, &numbers);
         }
     });
 }
