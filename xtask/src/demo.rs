@@ -1,4 +1,4 @@
-//! `cargo xtask demo`: runs the blur example.
+//! `cargo xtask demo`: runs the package `demo`.
 
 use std::env;
 use std::ffi::OsString;
@@ -18,14 +18,7 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
     workspace::run(
         workspace::cargo()
             .current_dir(folder)
-            .args([
-                "run",
-                "--release",
-                "--package",
-                "claret-kernel",
-                "--example",
-                "blur",
-            ])
+            .args(["run", "--release", "--package", "demo"])
             .arg("--manifest-path")
             .arg(workspace::root().join("Cargo.toml"))
             .arg("--")

@@ -88,6 +88,7 @@ const PRODUCT: &[Part] = &[
     whole("claret-form"),
     whole("claret-kernel"),
     whole("claret-cli"),
+    whole("demo"),
     whole("fault-tests"),
 ];
 
@@ -98,6 +99,7 @@ const PRODUCT_AND_EXAMPLES: &[Part] = &[
     whole("claret-form"),
     whole("claret-kernel"),
     whole("claret-cli"),
+    whole("demo"),
     whole("fault-tests"),
     some("claret-examples", &["devices::", "remote::"]),
 ];

@@ -1,7 +1,7 @@
 //! An OpenCL library for tests. It forwards to the system's real one, and on the way checks its
 //! caller, injects faults, and plays drivers that are old, odd or not to hand.
 //!
-//! Add `fake-driver = { path = "../fake-driver" }` to `[dev-dependencies]`, and call [`run`] from a
+//! Add `fake-driver = { path = "../../testing/fake-driver" }` to `[dev-dependencies]`, and call [`run`] from a
 //! test:
 //!
 //! ```no_run

@@ -4,12 +4,9 @@
 
 #![forbid(unsafe_code)]
 
-#[path = "blur/kernels.rs"]
 mod kernels;
-#[path = "blur/picture.rs"]
 mod picture;
 #[cfg(test)]
-#[path = "blur/tests.rs"]
 mod tests;
 
 use std::path::{Path, PathBuf};

@@ -3,14 +3,14 @@
 
 // These are private to their crates, and need nothing else of them.
 #[allow(dead_code)]
-#[path = "../../claret/src/program/bitcode/mod.rs"]
+#[path = "../../../crates/claret/src/program/bitcode/mod.rs"]
 mod bitcode;
-#[path = "../../claret/src/program/entry.rs"]
+#[path = "../../../crates/claret/src/program/entry.rs"]
 mod entry;
-#[path = "../../claret/src/program/log.rs"]
+#[path = "../../../crates/claret/src/program/log.rs"]
 mod log;
 #[allow(dead_code)]
-#[path = "../../claret-cli/src/types.rs"]
+#[path = "../../../crates/claret-cli/src/types.rs"]
 mod types;
 
 use claret::{Device, ErrorKind, PciAddress, Uuid, Version};
