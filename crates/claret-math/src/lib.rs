@@ -1,0 +1,6 @@
+//! Matrix products and Fourier transforms on any OpenCL device, written in safe Rust.
+
+#![forbid(unsafe_code)]
+
+mod fft;
+mod matmul;

@@ -1,0 +1,4 @@
+//! The tests of claret-math.
+
+mod fft;
+mod matmul;
