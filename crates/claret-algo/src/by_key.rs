@@ -8,9 +8,9 @@ use crate::error::same_length;
 use crate::expr::all_equal;
 use crate::op::{self, Operation};
 use crate::pass::Pass;
-use crate::recipe::Recipe;
 use crate::runs::{self, Restarting, Runs};
 use crate::scan::{self, SCAN};
+use crate::tracer::Tracer;
 use crate::{Chain, Expr, Scalar, Selected, Value, constant, map, rounding};
 
 type KeyOf<K> = <<K as IntoChain>::Chain as Chain>::Item;
@@ -83,7 +83,7 @@ pub trait ByKey: Chain<Length: Dense> {
             self,
             keys.into_chain(),
             op::Sum,
-            |hook, goes_on, sum, term| hook.check_sum(goes_on, sum, term),
+            |tracer, goes_on, sum, term| tracer.check_sum(goes_on, sum, term),
         )
     }
 
@@ -114,7 +114,7 @@ fn reduce_keyed<C: Chain<Length: Dense>, K: Chain<Length = C::Length>>(
     values: C,
     keys: K,
     operation: impl Operation<C::Item>,
-    check: impl FnOnce(&mut Recipe<'_>, Expr<bool>, ExprOf<C>, ExprOf<C>),
+    check: impl FnOnce(&mut Tracer<'_>, Expr<bool>, ExprOf<C>, ExprOf<C>),
 ) -> Result<Selected<(K::Item, C::Item)>> {
     let (both, heads) = (keyed(&values, &keys)?, Keys::new(queue, &keys)?);
     // SAFETY: the scan writes a key and a fold for each run that it counts.
@@ -125,28 +125,28 @@ fn reduce_keyed<C: Chain<Length: Dense>, K: Chain<Length = C::Length>>(
     runs::load(
         &mut pass,
         &heads,
-        |hook, at, key, is_head| ((key, is_head), values.trace(hook, at).item),
+        |tracer, at, key, is_head| ((key, is_head), values.trace(tracer, at).item),
         || (map::zero(), restarting.0.identity()),
     );
     pass.operation::<Keyed<K, C>, (u64, C::Item)>(&restarting, |((_, is_head), value)| {
         (is_head.cast(), value)
     });
-    pass.recipe
-        .hook::<<Keyed<K, C> as Value>::Expr>("spare_head", |_| {
+    pass.tracer
+        .callback::<<Keyed<K, C> as Value>::Expr>("spare_head", |_| {
             ((map::zero(), constant(true)), map::zero())
         });
-    scan::run::<Keyed<K, C>, (u64, C::Item), _>(pass, |hook, step| {
+    scan::run::<Keyed<K, C>, (u64, C::Item), _>(pass, |tracer, step| {
         let ((key, is_head), one) = (step.item.0, constant(1));
-        check(hook, !is_head, step.before.1, step.item.1);
+        check(tracer, !is_head, step.before.1, step.item.1);
         let is_stored = step
             .head_limit
             .map_or(is_head, |limit| is_head & step.before.0.lt(limit));
-        hook.write_when(is_stored, &out.0, step.before.0, key);
+        tracer.write_when(is_stored, &out.0, step.before.0, key);
         // A head ends the run before it. For the first head that index is out of range.
-        hook.write_when(is_stored, &out.1, step.before.0 - one, step.before.1);
-        let is_last = (step.at + one).eq(both.extent(hook));
-        hook.write_when(is_last, &out.1, step.through.0 - one, step.through.1);
-        hook.write_when(is_last, &count, constant(0), step.through.0);
+        tracer.write_when(is_stored, &out.1, step.before.0 - one, step.before.1);
+        let is_last = (step.at + one).eq(both.extent(tracer));
+        tracer.write_when(is_last, &out.1, step.through.0 - one, step.through.1);
+        tracer.write_when(is_last, &count, constant(0), step.through.0);
         is_last
     })?;
     Ok(Selected::from_parts(out, count))
@@ -183,12 +183,12 @@ impl<'k, K: Chain> Keys<'k, K> {
 impl<K: Chain> Runs for Keys<'_, K> {
     type Key = ExprOf<K>;
 
-    fn key<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Self::Key {
+    fn key<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Self::Key {
         // Tracing checks the chain's indices. The compiler drops the rest if it is not used.
-        let computed = self.chain.trace(hook, at).item;
+        let computed = self.chain.trace(tracer, at).item;
         self.stored
             .as_ref()
-            .map_or(computed, |keys| hook.read(keys, at))
+            .map_or(computed, |keys| tracer.read(keys, at))
     }
 
     fn starts(previous: Self::Key, key: Self::Key) -> Expr<bool> {

@@ -94,8 +94,8 @@ fn write<C: Chain>(queue: &Queue, chain: &C, out: &impl Columns) -> Result<Writt
         return C::Length::written(|| select::run(queue, chain, out));
     }
     let mut pass = Pass::over(queue, &MAP, chain)?;
-    pass.recipe.output(out, C::Length::ACCESS);
-    map::run(pass, |hook, at| chain.trace(hook, at).item)?;
+    pass.tracer.output(out, C::Length::ACCESS);
+    map::run(pass, |tracer, at| chain.trace(tracer, at).item)?;
     written(queue, chain)
 }
 

@@ -130,9 +130,9 @@ fn add_up<C: Chain, N: Value, W: Value>(
     // SAFETY: the kernels write it.
     let words = Words(unsafe { queue.uninit(Layout::of::<W>().bytes / 8) }?);
     let mut pass = Pass::over(queue, &REDUCE, chain)?;
-    pass.recipe.unpacked_output(&words, Access::Write);
-    let item = |hook: &mut _, at| {
-        let traced = chain.trace(hook, at);
+    pass.tracer.unpacked_output(&words, Access::Write);
+    let item = |tracer: &mut _, at| {
+        let traced = chain.trace(tracer, at);
         let term = term(traced.item);
         traced
             .kept
@@ -141,7 +141,7 @@ fn add_up<C: Chain, N: Value, W: Value>(
     pass.load(item, map::zero);
     pass.operation::<N, W>(operation, widen);
     if bytes <= 2 {
-        pass.recipe.define("SMALL_INTEGERS", SMALL_INTEGERS);
+        pass.tracer.define("SMALL_INTEGERS", SMALL_INTEGERS);
     }
     reduce::launch(pass)?;
     let mut found = [0; 4];

@@ -10,7 +10,7 @@ use crate::columns::Columns;
 use crate::map::{self, MAP};
 use crate::op::Operation;
 use crate::pass::Pass;
-use crate::recipe::{Module, Recipe};
+use crate::tracer::{Module, Tracer};
 use crate::{Chain, Expr, Path, Scalar, Value, scan};
 
 static REVERSE: Module = Module {
@@ -104,14 +104,14 @@ impl<T: Scalar> InPlace<T> for Slice<T> {
         let len = self.len() as u64;
         let variant = || Variant::Reverse(T::KIND.unsigned());
         let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
-        let mut recipe = Recipe::tuned(queue, &REVERSE, tuning);
-        recipe.alias("element_t", T::KIND.unsigned());
+        let mut tracer = Tracer::tuned(queue, &REVERSE, tuning);
+        tracer.alias("element_t", T::KIND.unsigned());
         let per_item = match tuning.path {
             Path::Cpu => 1 << 16,
             _ => 16 / T::KIND.size() as u64,
         };
-        recipe.define("PER_ITEM", per_item);
-        let program = recipe.build()?;
+        tracer.define("PER_ITEM", per_item);
+        let program = tracer.build()?;
         let groups = (len / 2).div_ceil(per_item * program.group() as u64).max(1) as usize;
         let offset = self.offset() as u64;
         let own = [
@@ -130,6 +130,6 @@ pub(crate) fn store<T: Value>(
     chain: &impl Chain<Item = T>,
 ) -> Result<()> {
     let mut pass = Pass::over(queue, &MAP, chain)?;
-    pass.recipe.output(slice, Access::Write);
-    map::run(pass, |hook, at| chain.trace(hook, at).item)
+    pass.tracer.output(slice, Access::Write);
+    map::run(pass, |tracer, at| chain.trace(tracer, at).item)
 }

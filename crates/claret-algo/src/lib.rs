@@ -32,27 +32,25 @@ mod cl;
 #[macro_use]
 mod value;
 
-mod baton;
-mod board;
 mod by_key;
 pub mod chain;
 mod checks;
 mod collect;
 mod columns;
+mod containers;
 #[cfg(any(feature = "half", feature = "num-complex"))]
 mod encoded;
 mod error;
 mod exact_product;
 mod exact_sum;
 mod expr;
+mod guard;
 mod histogram;
-mod holders;
 mod in_place;
 mod map;
 pub mod op;
 mod pass;
 mod random;
-mod recipe;
 mod reduce;
 mod results;
 mod rounding;
@@ -64,7 +62,9 @@ mod segments;
 mod select;
 mod sort;
 mod sorted;
+mod status;
 mod tiles;
+mod tracer;
 mod tuning;
 
 pub use by_key::ByKey;

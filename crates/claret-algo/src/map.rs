@@ -3,9 +3,9 @@
 use claret::{Access, Argument, Queue, Result};
 
 use crate::checks::Family;
-use crate::expr::tape::Operand;
+use crate::expr::trace::Operand;
 use crate::pass::{Modules, Pass, Spans};
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::{Expr, OnDevice, Path, Symbolic, cl, constant};
 
 pub(crate) static MAP: Modules =
@@ -19,14 +19,14 @@ const ITEM_GROUP: usize = 4096;
 /// Stores `item` at each position of the pass's outputs, which must reach its bound.
 pub(crate) fn run<'a, S: Symbolic>(
     mut pass: Pass<'a>,
-    item: impl FnOnce(&mut Recipe<'a>, Expr<u64>) -> S,
+    item: impl FnOnce(&mut Tracer<'a>, Expr<u64>) -> S,
 ) -> Result<()> {
     pass.load(item, zero);
     let tuning = pass.settle_path()?;
     let by_item = tuning.tiles.map_by_item && !pass.streams() && pass.bound >> 31 == 0;
-    pass.recipe.define("BY_ITEM", by_item.into());
+    pass.tracer.define("BY_ITEM", by_item.into());
     if by_item {
-        pass.recipe.group(ITEM_GROUP);
+        pass.tracer.group(ITEM_GROUP);
     }
     let bound = pass.bound;
     let launcher = pass.build(tuning.tiles.map_rows, None)?;
@@ -50,10 +50,10 @@ pub(crate) fn run<'a, S: Symbolic>(
 /// Runs `effect` at each position of a pass that has no outputs.
 pub(crate) fn for_each<'a>(
     pass: Pass<'a>,
-    effect: impl FnOnce(&mut Recipe<'a>, Expr<u64>),
+    effect: impl FnOnce(&mut Tracer<'a>, Expr<u64>),
 ) -> Result<()> {
-    run(pass, |hook, at| {
-        effect(hook, at);
+    run(pass, |tracer, at| {
+        effect(tracer, at);
         constant(false)
     })
 }
@@ -62,13 +62,13 @@ pub(crate) fn for_each<'a>(
 pub(crate) fn once<C, S: Symbolic>(
     queue: &Queue,
     source: &C,
-    value: impl for<'a> FnOnce(&'a C, &mut Recipe<'a>) -> S,
+    value: impl for<'a> FnOnce(&'a C, &mut Tracer<'a>) -> S,
 ) -> Result<OnDevice<S::Value>> {
     // SAFETY: the pass writes it.
     let result = unsafe { OnDevice::uninit(queue) }?;
     let mut pass = Pass::new(queue, &MAP, 1, |_| constant(1))?;
-    pass.recipe.output(result.buffer(), Access::Overwrite);
-    run(pass, |hook, _| value(source, hook))?;
+    pass.tracer.output(result.buffer(), Access::Overwrite);
+    run(pass, |tracer, _| value(source, tracer))?;
     Ok(result)
 }
 

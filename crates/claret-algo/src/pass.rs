@@ -2,14 +2,14 @@
 
 use claret::{Access, Argument, Buffer, Queue, Result};
 
-use crate::baton::Baton;
 use crate::checks::{self, Family, Variant};
 use crate::cl::File;
+use crate::guard::LaunchGuard;
 use crate::op::Operation;
-use crate::recipe::{Module, Program, Recipe};
+use crate::tracer::{Module, Program, Tracer};
 use crate::tuning::{self, Tuning};
 use crate::value::Layout;
-use crate::{Chain, Expr, Path, Symbolic, Value, board};
+use crate::{Chain, Expr, Path, Symbolic, Value, status};
 
 /// An algorithm's program on the one-pass path, and on the others.
 pub(crate) struct Modules {
@@ -52,11 +52,11 @@ impl Modules {
     }
 }
 
-/// Hooks that cost more than this are bound by arithmetic, not by memory.
+/// Callbacks that cost more than this are bound by arithmetic, not by memory.
 const HEAVY: usize = 64;
 
 pub(crate) struct Pass<'a> {
-    pub(crate) recipe: Recipe<'a>,
+    pub(crate) tracer: Tracer<'a>,
     pub(crate) modules: &'static Modules,
     /// The most elements that there can be.
     pub(crate) bound: usize,
@@ -79,7 +79,9 @@ impl<'a> Pass<'a> {
         modules: &'static Modules,
         chain: &'a impl Chain,
     ) -> Result<Self> {
-        Self::new(queue, modules, chain.bound()?, |hook| chain.extent(hook))
+        Self::new(queue, modules, chain.bound()?, |tracer| {
+            chain.extent(tracer)
+        })
     }
 
     /// A pass over as many positions as `extent` gives, which must be at most `bound`.
@@ -87,14 +89,14 @@ impl<'a> Pass<'a> {
         queue: &'a Queue,
         modules: &'static Modules,
         bound: usize,
-        extent: impl FnOnce(&mut Recipe<'a>) -> Expr<u64>,
+        extent: impl FnOnce(&mut Tracer<'a>) -> Expr<u64>,
     ) -> Result<Self> {
         let tuning = tuning::of(queue)?;
-        let mut recipe = Recipe::tuned(queue, modules.on(tuning.path), tuning);
-        recipe.hook("extent", extent);
+        let mut tracer = Tracer::tuned(queue, modules.on(tuning.path), tuning);
+        tracer.callback("extent", extent);
         let (loaded, folded) = Default::default();
         Ok(Self {
-            recipe,
+            tracer,
             modules,
             bound,
             loaded,
@@ -106,22 +108,22 @@ impl<'a> Pass<'a> {
     /// Says what the element at a position is, and what stands in for those past the end.
     pub(crate) fn load<S: Symbolic>(
         &mut self,
-        item: impl FnOnce(&mut Recipe<'a>, Expr<u64>) -> S,
+        item: impl FnOnce(&mut Tracer<'a>, Expr<u64>) -> S,
         blank: impl FnOnce() -> S,
     ) {
         self.loaded = Layout::of::<S::Value>();
-        self.recipe.hook("load", |hook| {
-            let at = hook.position();
-            item(hook, at)
+        self.tracer.callback("load", |tracer| {
+            let at = tracer.position();
+            item(tracer, at)
         });
-        self.recipe.hook("blank", |_| blank());
+        self.tracer.callback("blank", |_| blank());
     }
 
     /// Loads elements that are themselves what `operation` folds.
     pub(crate) fn fold<V: Value>(
         &mut self,
         operation: &impl Operation<V>,
-        item: impl FnOnce(&mut Recipe<'a>, Expr<u64>) -> V::Expr,
+        item: impl FnOnce(&mut Tracer<'a>, Expr<u64>) -> V::Expr,
     ) {
         self.load(item, || operation.identity());
         self.operation::<V, V>(operation, |item| item);
@@ -134,25 +136,25 @@ impl<'a> Pass<'a> {
         summand: impl FnOnce(I::Expr) -> V::Expr,
     ) {
         self.folded = Layout::of::<V>();
-        let recipe = &mut self.recipe;
-        recipe.hook("summand", |hook| summand(hook.input()));
-        recipe.hook("identity", |_| operation.identity());
-        recipe.hook("combine", |hook| {
-            operation.combine(hook.input(), hook.input())
+        let tracer = &mut self.tracer;
+        tracer.callback("summand", |tracer| summand(tracer.input()));
+        tracer.callback("identity", |_| operation.identity());
+        tracer.callback("combine", |tracer| {
+            operation.combine(tracer.input(), tracer.input())
         });
-        recipe.define("COMMUTES", operation.commutes().into());
-        recipe.define("EXACT", (!self.folded.has_float).into());
-        recipe.define("BOARD_HEADER", board::HEADER as u64);
-        recipe.define("ENTRY_WORDS", board::entry_words(self.folded.bytes) as u64);
+        tracer.define("COMMUTES", operation.commutes().into());
+        tracer.define("EXACT", (!self.folded.has_float).into());
+        tracer.define("STATUS_HEADER", status::HEADER as u64);
+        tracer.define("ENTRY_WORDS", status::entry_words(self.folded.bytes) as u64);
     }
 
     /// Whether the output is better written past a CPU's cache. That takes whole lines of it.
     pub(crate) fn streams(&self) -> bool {
-        let (tuning, size) = (self.recipe.tuning(), self.recipe.narrowest_output());
+        let (tuning, size) = (self.tracer.tuning(), self.tracer.narrowest_output());
         tuning.path == Path::Cpu
             && size >= 4
             && self.bound as u64 >= tuning.cache_bytes / 2 / size as u64
-            && self.recipe.cost(HEAVY) <= HEAVY
+            && self.tracer.cost(HEAVY) <= HEAVY
     }
 
     /// Whether no grouping can change a fold's bits.
@@ -163,7 +165,7 @@ impl<'a> Pass<'a> {
     /// The cheapest grouping that keeps the error within the manual's bounds. Those allow a term to
     /// pass through 167 additions in a sum and 1677 in a scan, of which the tiles take up to 100.
     fn grouping(&self, tile: usize) -> Grouping {
-        let tuning = self.recipe.tuning();
+        let tuning = self.tracer.tuning();
         match self.bound / (tuning.units * tuning.tiles.groups_per_unit * tile) {
             _ if self.is_exact() => Grouping::Serial,
             _ if tuning.path == Path::Cpu || tuning.forces_wide => Grouping::Tree,
@@ -176,7 +178,7 @@ impl<'a> Pass<'a> {
     /// Whether it takes the kernel for very long inputs: a histogram whose counts may pass 32 bits,
     /// or a fold of floats that a GPU does in pairs.
     pub(crate) fn is_wide(&self) -> bool {
-        let tuning = self.recipe.tuning();
+        let tuning = self.tracer.tuning();
         let rows = match self.modules.family {
             Family::Histogram => return u32::try_from(self.bound).is_err() || tuning.forces_wide,
             Family::Reduce => tuning.tiles.reduce_rows,
@@ -188,25 +190,25 @@ impl<'a> Pass<'a> {
     }
 
     /// Moves to another path if this one fails its check. [`build`](Self::build) does that, so it
-    /// is for a caller that chooses by the path before then. The hooks must have been traced.
+    /// is for a caller that chooses by the path before then. The callbacks must have been traced.
     pub(crate) fn settle_path(&mut self) -> Result<Tuning> {
-        let (queue, wanted) = (self.recipe.queue(), self.recipe.tuning());
+        let (queue, wanted) = (self.tracer.queue(), self.tracer.tuning());
         let tuning = checks::passing(queue, wanted, || Variant::of_pass(self))?;
-        self.recipe.retune(self.modules.on(tuning.path), tuning);
+        self.tracer.retune(self.modules.on(tuning.path), tuning);
         Ok(tuning)
     }
 
     /// Whether it will take the one-pass path. That needs only what is loaded and folded.
     pub(crate) fn takes_one_pass(&mut self) -> Result<bool> {
-        Ok(self.recipe.tuning().path == Path::OnePass && self.settle_path()?.path == Path::OnePass)
+        Ok(self.tracer.tuning().path == Path::OnePass && self.settle_path()?.path == Path::OnePass)
     }
 
     /// A tile's work-items, rows and pack, for the arguments of [`build`](Self::build).
     fn tile(&self, rows: usize, staged: Option<Layout>) -> [usize; 3] {
-        let tuning = self.recipe.tuning();
+        let tuning = self.tracer.tuning();
         let (mut pack, mut group) = (16, tuning.group);
-        // Each row is another copy of the hooks, which for long ones only slows the build.
-        let mut rows = if self.recipe.cost(8) > HEAVY {
+        // Each row is another copy of the callbacks, which for long ones only slows the build.
+        let mut rows = if self.tracer.cost(8) > HEAVY {
             rows.min(4)
         } else {
             rows
@@ -216,7 +218,7 @@ impl<'a> Pass<'a> {
             // Floats look back more slowly, so they gain from the rows that flags leave room for.
             let spare = if self.folded.has_float { held.flags } else { 0 };
             let registers = (held.registers - spare).max(1);
-            let widest = self.recipe.widest_column();
+            let widest = self.tracer.widest_column();
             pack = 16usize.checked_div(widest).unwrap_or(4);
             // Each element fills a register however small it is.
             rows = (4 * rows / (pack * registers)).max(1);
@@ -236,16 +238,16 @@ impl<'a> Pass<'a> {
     /// Shapes the tile and builds. `rows` comes from the table. If the kernel stages a tile in
     /// local memory, `staged` is the layout of what it keeps of each element.
     pub(crate) fn build(mut self, rows: usize, staged: Option<Layout>) -> Result<Launcher<'a>> {
-        let (tuning, cost) = (self.settle_path()?, self.recipe.cost(HEAVY));
+        let (tuning, cost) = (self.settle_path()?, self.tracer.cost(HEAVY));
         let [group, rows, pack] = self.tile(rows, staged);
-        self.recipe.define("STREAMS", self.streams().into());
-        self.recipe.group(group);
-        self.recipe
+        self.tracer.define("STREAMS", self.streams().into());
+        self.tracer.group(group);
+        self.tracer
             .define("GROUPING", self.grouping(group * rows * pack) as u64);
-        self.recipe.define("IS_SCAN", self.is_scan.into());
-        self.recipe.define("ROWS", rows as u64);
-        self.recipe.define("PACK", pack as u64);
-        let program = self.recipe.build()?;
+        self.tracer.define("IS_SCAN", self.is_scan.into());
+        self.tracer.define("ROWS", rows as u64);
+        self.tracer.define("PACK", pack as u64);
+        let program = self.tracer.build()?;
         let tile = program.group() * rows * pack;
         Ok(Launcher {
             program,
@@ -297,21 +299,21 @@ impl Launcher<'_> {
         unsafe { self.program.queue().uninit(groups * self.fold_bytes) }
     }
 
-    /// Calls `launch` with a board that has room for so many folds, as `BOARD` takes it.
-    pub(crate) fn with_board(
+    /// Calls `launch` with a status array that has room for so many folds, as `STATUS` takes it.
+    pub(crate) fn with_status(
         &self,
         entries: usize,
         launch: impl Fn([Argument<'_>; 3]) -> Result<()>,
     ) -> Result<()> {
-        let words = entries * board::entry_words(self.fold_bytes);
-        board::with(self.program.queue(), words, launch)
+        let words = entries * status::entry_words(self.fold_bytes);
+        status::with(self.program.queue(), words, launch)
     }
 
     /// Runs a kernel that needs the fold of all before each group's elements. See `cl/prefix.cl`.
     ///
     /// # Safety
-    /// As for [`Program::launch`]. The kernel takes `BOARD` on the one-pass path, or
-    /// else `BATON`, the totals and the span, and then `more`.
+    /// As for [`Program::launch`]. The kernel takes `STATUS` on the one-pass path, or
+    /// else `GUARD`, the totals and the span, and then `more`.
     pub(crate) unsafe fn launch_with_prefixes(
         &self,
         kernel: &str,
@@ -324,9 +326,13 @@ impl Launcher<'_> {
                     format!("{tiles} tiles are too many to number; use a larger group size");
                 return Err(crate::error::invalid(message));
             }
-            self.with_board(tiles, |board| {
-                // SAFETY: the board has an entry for each tile, and the caller answers for the rest.
-                unsafe { self.program.launch(kernel, tiles, &[&board, more].concat()) }
+            self.with_status(tiles, |status| {
+                // SAFETY: the status array has an entry for each tile, and the caller answers for
+                // the rest.
+                unsafe {
+                    self.program
+                        .launch(kernel, tiles, &[&status, more].concat())
+                }
             })?;
             return self.program.check();
         }
@@ -334,13 +340,13 @@ impl Launcher<'_> {
         // SAFETY: `total_spans` writes a total for each group but the last, and none other is read.
         let totals = unsafe { self.totals(groups - 1) }?;
         let own = |access| [Argument::base(&totals, access), Argument::value(&span)];
-        let mut baton = Baton::new(&self.program)?;
+        let mut guard = LaunchGuard::new(&self.program)?;
         if groups > 1 {
             // SAFETY: each group writes its own total, and loads only within the extent.
-            unsafe { baton.launch("total_spans", groups - 1, &own(Access::Overwrite)) }?;
+            unsafe { guard.launch("total_spans", groups - 1, &own(Access::Overwrite)) }?;
         }
         // SAFETY: the caller answers for the kernel.
-        unsafe { baton.launch(kernel, groups, &[&own(Access::Read), more].concat()) }?;
+        unsafe { guard.launch(kernel, groups, &[&own(Access::Read), more].concat()) }?;
         self.program.check()
     }
 }

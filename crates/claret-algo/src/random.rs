@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use claret::Result;
 
 use crate::chain::{Exact, Traced, checked_length};
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::{Chain, Expr, Float, Scalar, constant};
 
 /// A seeded source of random numbers, which gives the same bits on every device.
@@ -129,12 +129,12 @@ impl<T: Scalar> Chain for Uniform<T> {
         checked_length(self.len as u64)
     }
 
-    fn extent<'a>(&'a self, _: &mut Recipe<'a>) -> Expr<u64> {
+    fn extent<'a>(&'a self, _: &mut Tracer<'a>) -> Expr<u64> {
         (self.len as u64).into()
     }
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
-        hook.mark_random();
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
+        tracer.mark_random();
         let [even, odd] = self.random.pair::<T>(at);
         let bits = has_bit(at, 1).select(odd, even);
         Traced::new(if T::KIND.is_float() {
@@ -160,14 +160,14 @@ impl<T: Float> Chain for Normal<T> {
         self.uniform.bound()
     }
 
-    fn extent<'a>(&'a self, hook: &mut Recipe<'a>) -> Expr<u64> {
-        self.uniform.extent(hook)
+    fn extent<'a>(&'a self, tracer: &mut Tracer<'a>) -> Expr<u64> {
+        self.uniform.extent(tracer)
     }
 
     /// The Box-Muller transform of each pair of uniform numbers. Devices differ in the last bits
     /// of `ln`, `sqrt`, `cos` and even division, so this only adds and multiplies.
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
-        hook.mark_random();
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
+        tracer.mark_random();
         let [first, second] = self.uniform.random.pair::<T>(at).map(unit::<T>);
         let square = ln(number::<T>(1.0) - first) * number(-2.0);
         let radius = square

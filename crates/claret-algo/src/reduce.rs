@@ -7,7 +7,7 @@ use crate::checks::Family;
 use crate::expr::all_equal;
 use crate::op::{self, Operation};
 use crate::pass::{Modules, Pass, Spans};
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::{Chain, Expr, OnDevice, Path, Primitive, Scalar, Value, cl, constant, exact_sum, map};
 
 pub(crate) static REDUCE: Modules = Modules::new(
@@ -18,7 +18,7 @@ pub(crate) static REDUCE: Modules = Modules::new(
         cl::TILE,
         cl::RUNNING,
         cl::FOLD,
-        cl::BOARD,
+        cl::STATUS,
         cl!("reduce.cl"),
     ],
     &["reduce"],
@@ -211,8 +211,8 @@ pub trait Reduce: Chain {
         let Some(at) = first_position(queue, &Borrowed(&self).filter(test))? else {
             return Ok(None);
         };
-        let found = map::once(queue, &self, |chain, hook| {
-            chain.trace(hook, (at as u64).into()).item
+        let found = map::once(queue, &self, |chain, tracer| {
+            chain.trace(tracer, (at as u64).into()).item
         })?;
         found.get(queue).map(Some)
     }
@@ -250,23 +250,23 @@ fn run<C: Chain, V: Value>(
     let bound = chain.bound()?.min(limit);
     // SAFETY: the kernels write it.
     let result = unsafe { OnDevice::uninit(queue) }?;
-    let mut pass = Pass::new(queue, &REDUCE, bound, |hook| match C::Length::IS_EXACT {
+    let mut pass = Pass::new(queue, &REDUCE, bound, |tracer| match C::Length::IS_EXACT {
         true => (bound as u64).into(),
-        false => chain.extent(hook).min(bound as u64),
+        false => chain.extent(tracer).min(bound as u64),
     })?;
-    pass.recipe
+    pass.tracer
         .unpacked_output(result.buffer(), Access::Overwrite);
-    pass.fold(operation, |hook: &mut Recipe<'_>, at| {
-        let traced = chain.trace(hook, at);
+    pass.fold(operation, |tracer: &mut Tracer<'_>, at| {
+        let traced = chain.trace(tracer, at);
         let value = summand(traced.item, at);
         traced
             .kept
             .map_or(value, |kept| kept.select_tuple(value, operation.identity()))
     });
-    if let Some(matters) = matters.filter(|_| pass.recipe.tuning().path == Path::Cpu) {
-        pass.recipe.hook("matters", |hook| {
-            let (total, at) = (hook.input(), hook.input());
-            let traced = chain.trace(hook, at);
+    if let Some(matters) = matters.filter(|_| pass.tracer.tuning().path == Path::Cpu) {
+        pass.tracer.callback("matters", |tracer| {
+            let (total, at) = (tracer.input(), tracer.input());
+            let traced = chain.trace(tracer, at);
             traced.kept() & matters(total, traced.item)
         });
     }
@@ -275,16 +275,17 @@ fn run<C: Chain, V: Value>(
 }
 
 pub(crate) fn launch(pass: Pass<'_>) -> Result<()> {
-    let rows = pass.recipe.tuning().tiles.reduce_rows;
+    let rows = pass.tracer.tuning().tiles.reduce_rows;
     let launcher = pass.build(rows, None)?;
     let (program, Spans { groups, span }) = (&launcher.program, launcher.spans());
     if launcher.tuning.path == Path::OnePass {
-        // SAFETY: several groups get a board with an entry for each. Loads stay within the extent.
-        let reduce = |[board, epoch, token]: [Argument<'_>; 3]| unsafe {
+        // SAFETY: several groups get a status array with an entry for each. Loads stay within the
+        // extent.
+        let reduce = |[status, epoch, token]: [Argument<'_>; 3]| unsafe {
             program.launch(
                 "reduce",
                 groups,
-                &[board, epoch, token, Argument::value(&span)],
+                &[status, epoch, token, Argument::value(&span)],
             )
         };
         match groups {
@@ -293,7 +294,7 @@ pub(crate) fn launch(pass: Pass<'_>) -> Result<()> {
                 Argument::value(&0u32),
                 Argument::value(&0u64),
             ]),
-            _ => launcher.with_board(groups, reduce),
+            _ => launcher.with_status(groups, reduce),
         }?;
         return program.check();
     }

@@ -7,14 +7,15 @@
 use claret::{Access, Queue, Result};
 
 use crate::chain::{ExprOf, Traced};
-use crate::expr::tape::Line;
+use crate::expr::trace::Line;
 use crate::map::{self, MAP};
 use crate::pass::Pass;
-use crate::recipe::Recipe;
 use crate::scalar::Type;
+use crate::tracer::Tracer;
 use crate::{Chain, Path, Symbolic, Value};
 
-/// The float functions of which OpenCL allows only one result, apart from `as_`, which changes no bit.
+/// The float functions of which OpenCL allows only one result, apart from `as_`, which changes no
+/// bit.
 const EXACT: [&str; 9] = [
     "ceil", "copysign", "fabs", "floor", "fma", "fmod", "rint", "round", "trunc",
 ];
@@ -31,8 +32,8 @@ pub(crate) fn store_if_it_may_vary<C: Chain, S: Symbolic>(
     // SAFETY: the pass writes each position that the chain has, and callers read no other.
     let stored = unsafe { S::Value::allocate(queue, chain.bound()?) }?;
     let mut pass = Pass::over(queue, &MAP, chain)?;
-    pass.recipe.output(&stored, Access::Write);
-    match map::run(pass, |hook, at| part(chain.trace(hook, at))) {
+    pass.tracer.output(&stored, Access::Write);
+    match map::run(pass, |tracer, at| part(chain.trace(tracer, at))) {
         // The caller traces the chain too, and reports a bad index once it has written the rest.
         Err(error) if error.kind() != claret::ErrorKind::OutOfBounds => Err(error),
         _ => Ok(Some(stored)),
@@ -45,13 +46,13 @@ pub(crate) fn may_vary<C: Chain, S: Symbolic>(
     chain: &C,
     part: impl Fn(Traced<ExprOf<C>>) -> S,
 ) -> Result<bool> {
-    let mut recipe = Recipe::tuned(queue, &MAP.otherwise, crate::tuning::of(queue)?);
-    recipe.hook("part", |hook| {
-        let at = hook.input();
-        part(chain.trace(hook, at))
+    let mut tracer = Tracer::tuned(queue, &MAP.otherwise, crate::tuning::of(queue)?);
+    tracer.callback("part", |tracer| {
+        let at = tracer.input();
+        part(chain.trace(tracer, at))
     });
-    let (divides_exactly, mut varies) = (recipe.tuning().divides_exactly, Vec::new());
-    for line in recipe.lines() {
+    let (divides_exactly, mut varies) = (tracer.tuning().divides_exactly, Vec::new());
+    for line in tracer.lines() {
         let varied = |number: u32| varies.get(number as usize) == Some(&true);
         varies.push(match *line {
             Line::Result(number) if varied(number) => return Ok(true),

@@ -6,8 +6,8 @@ use crate::chain::{ExprOf, Length, previous_or_first};
 use crate::collect::{Collected, into_new, written};
 use crate::op::Operation;
 use crate::pass::Pass;
-use crate::recipe::Recipe;
 use crate::scan::{self, SCAN, Step};
+use crate::tracer::Tracer;
 use crate::value::Layout;
 use crate::{Chain, Expr, Path, Primitive, Symbolic, Value, constant};
 
@@ -15,7 +15,7 @@ use crate::{Chain, Expr, Path, Primitive, Symbolic, Value, constant};
 pub(crate) trait Runs {
     type Key: Symbolic;
 
-    fn key<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Self::Key;
+    fn key<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Self::Key;
     fn starts(previous: Self::Key, key: Self::Key) -> Expr<bool>;
 }
 
@@ -23,23 +23,31 @@ pub(crate) trait Runs {
 pub(crate) fn load<'a, R: Runs, S: Symbolic>(
     pass: &mut Pass<'a>,
     runs: &'a R,
-    item: impl Fn(&mut Recipe<'a>, Expr<u64>, R::Key, Expr<bool>) -> S,
+    item: impl Fn(&mut Tracer<'a>, Expr<u64>, R::Key, Expr<bool>) -> S,
     blank: impl FnOnce() -> S,
 ) {
-    let with_head = |hook: &mut Recipe<'a>, at: Expr<u64>| {
-        let (previous, key) = (runs.key(hook, previous_or_first(at)), runs.key(hook, at));
-        item(hook, at, key, at.eq(constant(0)) | R::starts(previous, key))
+    let with_head = |tracer: &mut Tracer<'a>, at: Expr<u64>| {
+        let (previous, key) = (
+            runs.key(tracer, previous_or_first(at)),
+            runs.key(tracer, at),
+        );
+        item(
+            tracer,
+            at,
+            key,
+            at.eq(constant(0)) | R::starts(previous, key),
+        )
     };
     pass.load(with_head, blank);
-    if pass.recipe.tuning().path == Path::Cpu {
-        pass.recipe.hook("starts_run", |hook| {
-            let at: Expr<u64> = hook.input();
-            R::starts(runs.key(hook, at - constant(1)), runs.key(hook, at))
+    if pass.tracer.tuning().path == Path::Cpu {
+        pass.tracer.callback("starts_run", |tracer| {
+            let at: Expr<u64> = tracer.input();
+            R::starts(runs.key(tracer, at - constant(1)), runs.key(tracer, at))
         });
-        pass.recipe.hook("load_as", |hook| {
-            let (at, is_head) = (hook.input(), hook.input());
-            let key = runs.key(hook, at);
-            item(hook, at, key, is_head)
+        pass.tracer.callback("load_as", |tracer| {
+            let (at, is_head) = (tracer.input(), tracer.input());
+            let key = runs.key(tracer, at);
+            item(tracer, at, key, is_head)
         });
     }
 }
@@ -53,18 +61,18 @@ pub(crate) fn scan_flagged<'a, C: Chain, O: Operation<C::Item>, S: Symbolic>(
     values: &'a C,
     runs: &'a impl Runs,
     restarting: &Restarting<O>,
-    emit: impl FnOnce(&mut Recipe<'a>, FlaggedStep<C>) -> S,
+    emit: impl FnOnce(&mut Tracer<'a>, FlaggedStep<C>) -> S,
 ) -> Result<()> {
     let blank = || (constant(false), restarting.0.identity());
     load(
         &mut pass,
         runs,
-        |hook, at, _, is_head| (is_head, values.trace(hook, at).item),
+        |tracer, at, _, is_head| (is_head, values.trace(tracer, at).item),
         blank,
     );
     // A CPU's compiler packs a flag and an `f32` into one integer register, and then takes four
     // times as long over each addition.
-    if pass.recipe.tuning().path == Path::Cpu && Layout::of::<C::Item>().has_float {
+    if pass.tracer.tuning().path == Path::Cpu && Layout::of::<C::Item>().has_float {
         scan_with::<u64, C, O, S>(pass, restarting, emit)
     } else {
         scan_with::<bool, C, O, S>(pass, restarting, emit)
@@ -74,12 +82,12 @@ pub(crate) fn scan_flagged<'a, C: Chain, O: Operation<C::Item>, S: Symbolic>(
 fn scan_with<'a, H: Heads, C: Chain, O: Operation<C::Item>, S: Symbolic>(
     mut pass: Pass<'a>,
     restarting: &Restarting<O>,
-    emit: impl FnOnce(&mut Recipe<'a>, FlaggedStep<C>) -> S,
+    emit: impl FnOnce(&mut Tracer<'a>, FlaggedStep<C>) -> S,
 ) -> Result<()> {
     pass.operation::<(bool, C::Item), (H, C::Item)>(restarting, |(is_head, value)| {
         (H::of(is_head), value)
     });
-    scan::run::<(bool, C::Item), (H, C::Item), _>(pass, |hook, step| {
+    scan::run::<(bool, C::Item), (H, C::Item), _>(pass, |tracer, step| {
         let step = Step {
             at: step.at,
             before: step.before.1,
@@ -87,7 +95,7 @@ fn scan_with<'a, H: Heads, C: Chain, O: Operation<C::Item>, S: Symbolic>(
             through: step.through.1,
             head_limit: step.head_limit,
         };
-        emit(hook, step)
+        emit(tracer, step)
     })
 }
 
@@ -102,7 +110,7 @@ pub(crate) fn scan_each<C: Chain>(
     let restarting = Restarting(operation);
     into_new(queue, values, |out| {
         let mut pass = Pass::over(queue, &SCAN, values)?;
-        pass.recipe.output(out, C::Length::ACCESS);
+        pass.tracer.output(out, C::Length::ACCESS);
         pass.is_scan = true;
         scan_flagged(pass, values, runs, &restarting, |_, step| {
             let Some(first) = first.map(Value::capture) else {

@@ -1,9 +1,9 @@
 // Stores emit(at, before, item, through, limit) at each position, where `before` is the fold of the
 // earlier elements and `through` takes in the element itself.
 //
-// A scan that gives the hook spare_head() stores by the number of heads, in the fold's first field.
-// Memory safety must not rest on its finding as many as `total_spans` counted. So it stores none
-// from `limit` on, where the next span's start, and makes up heads to fill a gap before those.
+// A scan that gives the callback spare_head() stores by the number of heads, in the fold's first
+// field. Memory safety must not rest on its finding as many as `total_spans` counted. So it stores
+// none from `limit` on, where the next span's start, and makes up heads to fill a gap before those.
 
 #define NO_LIMIT ULONG_MAX
 
@@ -164,8 +164,8 @@ KERNEL scan(global fold_t *totals, ulong span, uint first PARAMS) {
 
 #else
 
-KERNEL scan(BATON, global const fold_t *totals, ulong span PARAMS) {
-    if (!take_baton(baton, leg))
+KERNEL scan(GUARD, global const fold_t *totals, ulong span PARAMS) {
+    if (!check_guard(guard, launch_id))
         return;
     fold_t before = fold_totals(totals, get_group_id(0), 0 ARGS);
     ulong end = SPAN_END(span), limit = head_limit(totals, end, before ARGS);
@@ -220,29 +220,29 @@ INLINE void scan_tile(ulong start, ulong end, fold_t before, load_t items[ROWS][
 
 #if ONE_PASS
 
-KERNEL scan(BOARD PARAMS) {
+KERNEL scan(STATUS PARAMS) {
     local fold_t scratch[GROUP_SCRATCH], shared_prefix;
     local uint shared_tile;
     local output_t table[TABLE];
-    uint tile = take_tile(board, token, &shared_tile ARGS);
+    uint tile = take_tile(status, token, &shared_tile ARGS);
     ulong start = (ulong)tile * TILE, end = extent();
     if (tile == NO_TICKET || start >= end)
         return;
     load_t items[ROWS][PACK];
     load_tile(start, end, true, items ARGS);
     fold_t total, before = fold_earlier_sub_groups(fold_rows(items ARGS), &total, scratch ARGS);
-    post(board, epoch, tile, TOTAL, total);
-    fold_t prefix = tile_prefix(board, epoch, tile, total, &shared_prefix ARGS);
+    publish(status, epoch, tile, TOTAL, total);
+    fold_t prefix = tile_prefix(status, epoch, tile, total, &shared_prefix ARGS);
     scan_tile(start, end, combine(prefix, before), items, table, NO_LIMIT ARGS);
 }
 
 #else
 
-KERNEL scan(BATON, global const fold_t *totals, ulong span PARAMS) {
+KERNEL scan(GUARD, global const fold_t *totals, ulong span PARAMS) {
     local fold_t scratch[GROUP_SCRATCH];
     // With an early return instead, PoCL 3.1 makes an endless loop of this kernel.
-    bool holds_baton = take_baton(baton, leg);
-    ulong end = holds_baton ? SPAN_END(span) : 0;
+    bool earlier_ran = check_guard(guard, launch_id);
+    ulong end = earlier_ran ? SPAN_END(span) : 0;
     fold_t first = fold_totals(totals, get_group_id(0), scratch ARGS), tree[TREE_LEVELS];
     running_t prefix;
     start_running(&prefix, first ARGS);
@@ -255,7 +255,7 @@ KERNEL scan(BATON, global const fold_t *totals, ulong span PARAMS) {
         scan_tile(start, end, before, items, 0, limit ARGS);
         add_part(&prefix, tree, total, BLOCK_PARTS ARGS);
     }
-    if (holds_baton)
+    if (earlier_ran)
         fill_gap(end, running_total(&prefix ARGS), limit ARGS);
 }
 

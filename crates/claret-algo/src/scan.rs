@@ -2,14 +2,14 @@
 
 use claret::{Access, Argument, Queue, Result};
 
-use crate::baton::Baton;
 use crate::chain::{Dense, Length};
 use crate::checks::Family;
 use crate::collect::{Collected, Written, check_room, into_new, written};
 use crate::columns::{Columns, Output};
+use crate::guard::LaunchGuard;
 use crate::op::Operation;
 use crate::pass::{Launcher, Modules, Pass};
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::{Chain, Expr, Symbolic, Value, cl};
 
 pub(crate) static SCAN: Modules = Modules::new(
@@ -20,8 +20,8 @@ pub(crate) static SCAN: Modules = Modules::new(
         cl::TILE,
         cl::RUNNING,
         cl::FOLD,
-        cl::BATON,
-        cl::BOARD,
+        cl::GUARD,
+        cl::STATUS,
         cl::PREFIX,
         cl!("scan.cl"),
     ],
@@ -116,11 +116,11 @@ pub(crate) fn write<C: Chain>(
     check_room(chain, out)?;
     let mut pass = Pass::over(queue, &SCAN, chain)?;
     pass.is_scan = true;
-    pass.fold(&operation, |hook, at| chain.trace(hook, at).item);
+    pass.fold(&operation, |tracer, at| chain.trace(tracer, at).item);
     // The first of several kernels would mark the output as written, and the next could fail.
     let is_one_kernel = pass.takes_one_pass()?;
     let access = if is_one_kernel { access } else { Access::Write };
-    pass.recipe.output(out, access);
+    pass.tracer.output(out, access);
     run::<C::Item, C::Item, _>(pass, |_, step| match first {
         Some(first) => operation.combine(first.capture(), step.before),
         None => step.through,
@@ -144,14 +144,19 @@ pub(crate) struct Step<I, S> {
 /// reach the bound.
 pub(crate) fn run<'a, I: Value, V: Value, S: Symbolic>(
     mut pass: Pass<'a>,
-    emit: impl FnOnce(&mut Recipe<'a>, Step<I::Expr, V::Expr>) -> S,
+    emit: impl FnOnce(&mut Tracer<'a>, Step<I::Expr, V::Expr>) -> S,
 ) -> Result<()> {
     let is_one_pass = pass.takes_one_pass()?;
-    pass.recipe.hook("emit", |hook| {
-        let (at, before, item, through) = (hook.input(), hook.input(), hook.input(), hook.input());
-        let head_limit = Some(hook.input()).filter(|_| !is_one_pass);
+    pass.tracer.callback("emit", |tracer| {
+        let (at, before, item, through) = (
+            tracer.input(),
+            tracer.input(),
+            tracer.input(),
+            tracer.input(),
+        );
+        let head_limit = Some(tracer.input()).filter(|_| !is_one_pass);
         emit(
-            hook,
+            tracer,
             Step {
                 at,
                 before,
@@ -165,8 +170,8 @@ pub(crate) fn run<'a, I: Value, V: Value, S: Symbolic>(
         pass.settle_path()?.tiles.scan_rows,
         pass.streams() && pass.is_exact(),
     );
-    pass.recipe.define("IN_ROUNDS", in_rounds.into());
-    let (bound, element_bytes) = (pass.bound, pass.recipe.widest_column());
+    pass.tracer.define("IN_ROUNDS", in_rounds.into());
+    let (bound, element_bytes) = (pass.bound, pass.tracer.widest_column());
     let launcher = pass.build(rows, None)?;
     if in_rounds {
         return launch_in_rounds(&launcher, bound, element_bytes);
@@ -189,7 +194,7 @@ fn launch_in_rounds(launcher: &Launcher<'_>, bound: usize, element_bytes: usize)
             Argument::base(&totals, Access::Write),
             Argument::value(&span),
         );
-        Baton::new(program)?.launch("total_spans", groups, &[totals, span])?;
+        LaunchGuard::new(program)?.launch("total_spans", groups, &[totals, span])?;
         for first in (0..rounds).map(|round| (round * groups) as u32) {
             program.launch("scan", groups, &[totals, span, Argument::value(&first)])?;
         }

@@ -6,7 +6,7 @@ use crate::checks::Family;
 use crate::columns::Columns;
 use crate::map::{self, MAP};
 use crate::pass::{Modules, Pass};
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::{Chain, Expr, Integer, Path, Value, cl, constant, rounding};
 
 static BY_PARTS: Modules = Modules::on_every_path(
@@ -37,14 +37,14 @@ pub(crate) fn run<I: Integer, V: Value>(
 /// Whether the element at a position is to be written, its index and its value.
 fn element<'a, I: Integer, V: Value>(
     chain: &'a impl Chain<Item = (I, V)>,
-    hook: &mut Recipe<'a>,
+    tracer: &mut Tracer<'a>,
     at: Expr<u64>,
     len: usize,
 ) -> (Expr<bool>, Expr<u64>, V::Expr) {
-    let traced = chain.trace(hook, at);
+    let traced = chain.trace(tracer, at);
     let (index, value) = traced.item;
     (
-        hook.check_index("scatter", traced.kept(), index, len),
+        tracer.check_index("scatter", traced.kept(), index, len),
         index.cast(),
         value,
     )
@@ -63,9 +63,9 @@ fn by_claims<I: Integer, V: Value>(
     let claims = if is_sparse {
         // SAFETY: the next pass clears each word that the last one reads.
         let claims = unsafe { queue.uninit(words) }?;
-        let cleared = map::for_each(Pass::over(queue, &MAP, chain)?, |hook, at| {
-            let index = chain.trace(hook, at).item.0.cast::<u64>();
-            hook.clear_claims(index.lt(len as u64), &claims, index);
+        let cleared = map::for_each(Pass::over(queue, &MAP, chain)?, |tracer, at| {
+            let index = chain.trace(tracer, at).item.0.cast::<u64>();
+            tracer.clear_claims(index.lt(len as u64), &claims, index);
         });
         match cleared {
             // The last pass meets a gather's bad index too, and first writes the other elements.
@@ -75,10 +75,10 @@ fn by_claims<I: Integer, V: Value>(
     } else {
         queue.zeroed(words)?
     };
-    map::for_each(Pass::over(queue, &MAP, chain)?, |hook, at| {
-        let (is_valid, index, value) = element(chain, hook, at, len);
-        let is_first = hook.claim(is_valid, &claims, index);
-        hook.write_when(is_first, out, index, value);
+    map::for_each(Pass::over(queue, &MAP, chain)?, |tracer, at| {
+        let (is_valid, index, value) = element(chain, tracer, at, len);
+        let is_first = tracer.claim(is_valid, &claims, index);
+        tracer.write_when(is_first, out, index, value);
     })
 }
 
@@ -90,14 +90,14 @@ fn by_parts<I: Integer, V: Value>(
     len: usize,
 ) -> Result<()> {
     let mut pass = Pass::over(queue, &BY_PARTS, chain)?;
-    pass.recipe.unpacked_output(out, Access::Write);
-    let item = |hook: &mut _, at| {
-        let (is_valid, index, value) = element(chain, hook, at, len);
+    pass.tracer.unpacked_output(out, Access::Write);
+    let item = |tracer: &mut _, at| {
+        let (is_valid, index, value) = element(chain, tracer, at, len);
         (is_valid.select(index, constant(u64::MAX)), value)
     };
     pass.load(item, map::zero);
-    pass.recipe
-        .hook("payload", |hook| hook.input::<(Expr<u64>, V::Expr)>().1);
+    pass.tracer
+        .callback("payload", |tracer| tracer.input::<(Expr<u64>, V::Expr)>().1);
     let launcher = pass.build(1, None)?;
     let parts = launcher
         .spans_up_to(launcher.tuning.units.min(MOST_PARTS))

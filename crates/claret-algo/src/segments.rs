@@ -11,9 +11,9 @@ use crate::error::invalid;
 use crate::map::{self, MAP};
 use crate::op::{self, Operation};
 use crate::pass::Pass;
-use crate::recipe::Recipe;
 use crate::runs::{self, Restarting, Runs};
 use crate::scan::SCAN;
+use crate::tracer::Tracer;
 use crate::{Chain, Expr, Index, Reduce, Scalar, Value, constant};
 
 /// Scans and reductions over segments. Segment `k` runs from `offsets[k]` to `offsets[k + 1]`.
@@ -53,9 +53,13 @@ pub trait BySegment: Chain<Length = Exact> {
     where
         Self::Item: Scalar,
     {
-        reduce_each(queue, self, offsets, op::Sum, |hook, goes_on, sum, term| {
-            hook.check_sum(goes_on, sum, term)
-        })
+        reduce_each(
+            queue,
+            self,
+            offsets,
+            op::Sum,
+            |tracer, goes_on, sum, term| tracer.check_sum(goes_on, sum, term),
+        )
     }
 
     /// [`scan`](crate::Scan::scan)s each segment.
@@ -91,7 +95,7 @@ fn reduce_each<C: Chain<Length = Exact>, I: Index>(
     chain: C,
     offsets: &Slice<I>,
     operation: impl Operation<C::Item>,
-    check_step: impl FnOnce(&mut Recipe<'_>, Expr<bool>, ExprOf<C>, ExprOf<C>),
+    check_step: impl FnOnce(&mut Tracer<'_>, Expr<bool>, ExprOf<C>, ExprOf<C>),
 ) -> Result<Collected<C>> {
     let (len, one) = (chain.bound()?, constant(1));
     let heads = mark_heads(queue, offsets, len)?;
@@ -106,20 +110,20 @@ fn reduce_each<C: Chain<Length = Exact>, I: Index>(
     };
 
     let pass = Pass::over(queue, &SCAN, &chain)?;
-    runs::scan_flagged(pass, &chain, &heads, &restarting, |hook, step| {
-        check_step(hook, !step.item.0, step.before, step.item.1);
-        hook.write_when(step.item.0, &ends, step.at - one, step.before);
+    runs::scan_flagged(pass, &chain, &heads, &restarting, |tracer, step| {
+        check_step(tracer, !step.item.0, step.before, step.item.1);
+        tracer.write_when(step.item.0, &ends, step.at - one, step.before);
         let is_last = (step.at + one).eq(len as u64);
-        hook.write_when(is_last, &ends, step.at, step.through);
+        tracer.write_when(is_last, &ends, step.at, step.through);
         is_last
     })?;
 
     let mut pass = Pass::new(queue, &MAP, segments, |_| (segments as u64).into())?;
-    pass.recipe.output(&folds, Access::Overwrite);
-    map::run(pass, |hook, at| {
+    pass.tracer.output(&folds, Access::Overwrite);
+    map::run(pass, |tracer, at| {
         let (start, end): (Expr<I>, Expr<I>) =
-            (hook.read(offsets, at), hook.read(offsets, at + one));
-        let fold = hook.read_when(start.lt(end), &ends, end.cast() - one);
+            (tracer.read(offsets, at), tracer.read(offsets, at + one));
+        let fold = tracer.read_when(start.lt(end), &ends, end.cast() - one);
         start.lt(end).select_tuple(fold, restarting.0.identity())
     })?;
     Ok(folds)
@@ -166,13 +170,13 @@ fn mark_heads<I: Index>(queue: &Queue, offsets: &Slice<I>, len: usize) -> Result
         queue.zeroed::<u8>(len)?,
         offsets.iter().take(offsets.len() - 1),
     );
-    map::for_each(Pass::over(queue, &MAP, &starts)?, |hook, at| {
+    map::for_each(Pass::over(queue, &MAP, &starts)?, |tracer, at| {
         let (start, end) = (
-            starts.trace(hook, at).item,
-            hook.read::<Expr<I>>(offsets, at + constant(1)),
+            starts.trace(tracer, at).item,
+            tracer.read::<Expr<I>>(offsets, at + constant(1)),
         );
         // An empty segment starts where the next does, and two writes there would be a data race.
-        hook.write_when(start.lt(end), &heads, start.cast(), constant(1u8));
+        tracer.write_when(start.lt(end), &heads, start.cast(), constant(1u8));
     })?;
     Ok(heads)
 }
@@ -180,8 +184,8 @@ fn mark_heads<I: Index>(queue: &Queue, offsets: &Slice<I>, len: usize) -> Result
 impl Runs for Buffer<u8> {
     type Key = Expr<bool>;
 
-    fn key<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Expr<bool> {
-        hook.read(self, at)
+    fn key<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Expr<bool> {
+        tracer.read(self, at)
     }
 
     fn starts(_: Expr<bool>, is_marked: Expr<bool>) -> Expr<bool> {

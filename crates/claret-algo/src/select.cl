@@ -28,8 +28,8 @@ INLINE void finish_span(ulong written, ulong limit, global ulong *count PARAMS) 
 
 #define STAGE 256
 
-KERNEL select_kept(BATON, global const ulong *totals, ulong span, global ulong *count PARAMS) {
-    if (!take_baton(baton, leg))
+KERNEL select_kept(GUARD, global const ulong *totals, ulong span, global ulong *count PARAMS) {
+    if (!check_guard(guard, launch_id))
         return;
     ulong at = SPAN_START(span), end = SPAN_END(span);
     ulong written = fold_totals(totals, get_group_id(0), 0 ARGS);
@@ -110,19 +110,19 @@ INLINE void store_stage(ulong written, uint total, local const output_t *stage P
 
 #if ONE_PASS
 
-KERNEL select_kept(BOARD, global ulong *count PARAMS) {
+KERNEL select_kept(STATUS, global ulong *count PARAMS) {
     local output_t stage[TILE];
     local uint scratch[GROUP_SCRATCH], shared_tile;
     local ulong shared_prefix;
-    uint tile = take_tile(board, token, &shared_tile ARGS);
+    uint tile = take_tile(status, token, &shared_tile ARGS);
     ulong start = (ulong)tile * TILE, end = extent();
     if (tile == NO_TICKET || (tile > 0 && start >= end))
         return;
     share_t share;
     uint total, before = sift_tile(start, end, &share, &total, scratch ARGS);
-    post(board, epoch, tile, TOTAL, total);
+    publish(status, epoch, tile, TOTAL, total);
     stage_tile(&share, before, stage);
-    ulong written = tile_prefix(board, epoch, tile, total, &shared_prefix ARGS);
+    ulong written = tile_prefix(status, epoch, tile, total, &shared_prefix ARGS);
     store_stage(written, total, stage ARGS);
     if (ITEM == 0 && start + TILE >= end)
         *count = written + total;
@@ -130,13 +130,13 @@ KERNEL select_kept(BOARD, global ulong *count PARAMS) {
 
 #else
 
-KERNEL select_kept(BATON, global const ulong *totals, ulong span, global ulong *count PARAMS) {
+KERNEL select_kept(GUARD, global const ulong *totals, ulong span, global ulong *count PARAMS) {
     local output_t stage[TILE];
     local uint scratch[GROUP_SCRATCH];
     local ulong wide_scratch[GROUP_SCRATCH];
     // It has no early return, for the reason in scan.cl.
-    bool holds_baton = take_baton(baton, leg);
-    ulong end = holds_baton ? SPAN_END(span) : 0;
+    bool earlier_ran = check_guard(guard, launch_id);
+    ulong end = earlier_ran ? SPAN_END(span) : 0;
     ulong written = fold_totals(totals, get_group_id(0), wide_scratch ARGS);
     ulong limit = limit_of_span(totals, written);
     for (ulong start = SPAN_START(span); start < end; start += TILE) {
@@ -148,7 +148,7 @@ KERNEL select_kept(BATON, global const ulong *totals, ulong span, global ulong *
         store_stage(written, total, stage ARGS);
         written += total;
     }
-    if (holds_baton)
+    if (earlier_ran)
         finish_span(written, limit, count ARGS);
 }
 

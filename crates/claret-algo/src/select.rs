@@ -6,7 +6,7 @@ use crate::chain::ExprOf;
 use crate::checks::Family;
 use crate::columns::Columns;
 use crate::pass::{Modules, Pass};
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::value::Layout;
 use crate::{Chain, Expr, OnDevice, cl, map, op, rounding};
 
@@ -18,8 +18,8 @@ static SELECT: Modules = Modules::new(
         cl::TILE,
         cl::RUNNING,
         cl::FOLD,
-        cl::BATON,
-        cl::BOARD,
+        cl::GUARD,
+        cl::STATUS,
         cl::PREFIX,
         cl!("select.cl"),
     ],
@@ -31,19 +31,20 @@ static SELECT: Modules = Modules::new(
 pub(crate) fn run<C: Chain>(queue: &Queue, chain: &C, out: &impl Columns) -> Result<OnDevice<u64>> {
     let stored = rounding::store_if_it_may_vary(queue, chain, |traced| traced.kept())?;
     let mut pass = Pass::over(queue, &SELECT, chain)?;
-    pass.recipe.unpacked_output(out, Access::Write);
-    let item = |hook: &mut _, at| {
-        let traced = chain.trace(hook, at);
+    pass.tracer.unpacked_output(out, Access::Write);
+    let item = |tracer: &mut _, at| {
+        let traced = chain.trace(tracer, at);
         let kept = stored
             .as_ref()
-            .map_or(traced.kept(), |kept| Recipe::read(hook, kept, at));
+            .map_or(traced.kept(), |kept| Tracer::read(tracer, kept, at));
         (kept, traced.item)
     };
     pass.load(item, map::zero);
     pass.operation::<(bool, C::Item), u64>(&op::Sum, |(kept, _)| kept.cast());
-    pass.recipe
-        .hook("payload", |hook| hook.input::<(Expr<bool>, ExprOf<C>)>().1);
-    let rows = pass.recipe.tuning().tiles.select_rows;
+    pass.tracer.callback("payload", |tracer| {
+        tracer.input::<(Expr<bool>, ExprOf<C>)>().1
+    });
+    let rows = pass.tracer.tuning().tiles.select_rows;
     let launcher = pass.build(rows, Some(Layout::of::<C::Item>()))?;
     // SAFETY: the kernel's last group writes it.
     let count = unsafe { OnDevice::<u64>::uninit(queue) }?;

@@ -3,7 +3,7 @@
 use claret::{Buffer, Queue, Result};
 
 use crate::columns::Columns;
-use crate::expr::tape::Operand;
+use crate::expr::trace::Operand;
 use crate::scalar::Type;
 use crate::{Chain, Expr, Primitive};
 

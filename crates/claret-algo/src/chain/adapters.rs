@@ -5,7 +5,7 @@ use claret::{Result, Slice};
 use super::{Chain, ExprOf, Filtered, Length, Traced};
 use crate::error::same_length;
 use crate::expr::all_equal;
-use crate::recipe::{DeviceLength, Recipe};
+use crate::tracer::{DeviceLength, Tracer};
 use crate::{Expr, Integer, OnDevice, Scalar, Symbolic, Value, constant};
 
 /// The methods of an adapter that has the positions of the chain inside it.
@@ -15,8 +15,8 @@ macro_rules! same_positions {
             self.chain.bound()
         }
 
-        fn extent<'a>(&'a self, hook: &mut Recipe<'a>) -> Expr<u64> {
-            self.chain.extent(hook)
+        fn extent<'a>(&'a self, tracer: &mut Tracer<'a>) -> Expr<u64> {
+            self.chain.extent(tracer)
         }
 
         fn device_count(&self) -> Option<&OnDevice<u64>> {
@@ -39,8 +39,8 @@ impl<C: Chain, S: Symbolic, F: Fn(ExprOf<C>) -> S> Chain for Map<C, F> {
 
     same_positions!();
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<S> {
-        self.chain.trace(hook, at).map(&self.change)
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<S> {
+        self.chain.trace(tracer, at).map(&self.change)
     }
 }
 
@@ -58,8 +58,8 @@ impl<C: Chain, F: Fn(ExprOf<C>) -> Expr<bool>> Chain for Filter<C, F> {
 
     same_positions!();
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
-        let Traced { item, kept } = self.chain.trace(hook, at);
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
+        let Traced { item, kept } = self.chain.trace(tracer, at);
         let passes = (self.keep)(item);
         let kept = Some(kept.map_or(passes, |kept| kept & passes));
         Traced { item, kept }
@@ -86,23 +86,23 @@ impl<A: Chain, B: Chain> Chain for Zip<A, B> {
         Ok(first.min(second))
     }
 
-    fn extent<'a>(&'a self, hook: &mut Recipe<'a>) -> Expr<u64> {
-        let first = self.first.extent(hook);
+    fn extent<'a>(&'a self, tracer: &mut Tracer<'a>) -> Expr<u64> {
+        let first = self.first.extent(tracer);
         let (Some(a), Some(b)) = (device_length(&self.first), device_length(&self.second)) else {
             return first;
         };
-        hook.require_equal([a, b]);
-        first.min(self.second.extent(hook))
+        tracer.require_equal([a, b]);
+        first.min(self.second.extent(tracer))
     }
 
     fn device_count(&self) -> Option<&OnDevice<u64>> {
         self.first.device_count()
     }
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<Self>> {
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<ExprOf<Self>> {
         Traced::new((
-            self.first.trace(hook, at).item,
-            self.second.trace(hook, at).item,
+            self.first.trace(tracer, at).item,
+            self.second.trace(tracer, at).item,
         ))
     }
 }
@@ -128,9 +128,9 @@ impl<C: Chain, V: Value> Chain for With<'_, C, V> {
 
     same_positions!();
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<Self>> {
-        let value = hook.read(self.value.buffer(), constant(0));
-        self.chain.trace(hook, at).map(|item| (item, value))
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<ExprOf<Self>> {
+        let value = tracer.read(self.value.buffer(), constant(0));
+        self.chain.trace(tracer, at).map(|item| (item, value))
     }
 }
 
@@ -147,8 +147,8 @@ impl<C: Chain> Chain for Enumerate<C> {
 
     same_positions!();
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<Self>> {
-        self.chain.trace(hook, at).map(|item| (at, item))
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<ExprOf<Self>> {
+        self.chain.trace(tracer, at).map(|item| (at, item))
     }
 }
 
@@ -165,9 +165,9 @@ impl<C: Chain> Chain for Rev<C> {
 
     same_positions!();
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
-        let mirrored = self.chain.extent(hook) - constant(1) - at;
-        self.chain.trace(hook, mirrored)
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
+        let mirrored = self.chain.extent(tracer) - constant(1) - at;
+        self.chain.trace(tracer, mirrored)
     }
 }
 
@@ -187,16 +187,16 @@ impl<C: Chain> Chain for Take<C> {
         Ok(self.chain.bound()?.min(self.count))
     }
 
-    fn extent<'a>(&'a self, hook: &mut Recipe<'a>) -> Expr<u64> {
-        self.chain.extent(hook).min(self.count as u64)
+    fn extent<'a>(&'a self, tracer: &mut Tracer<'a>) -> Expr<u64> {
+        self.chain.extent(tracer).min(self.count as u64)
     }
 
     fn device_count(&self) -> Option<&OnDevice<u64>> {
         self.chain.device_count()
     }
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
-        self.chain.trace(hook, at)
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
+        self.chain.trace(tracer, at)
     }
 }
 
@@ -213,9 +213,9 @@ impl<C: Chain> Chain for Unique<C> {
 
     same_positions!();
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
-        let item = self.chain.trace(hook, at).item;
-        let previous = self.chain.trace(hook, previous_or_first(at)).item;
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
+        let item = self.chain.trace(tracer, at).item;
+        let previous = self.chain.trace(tracer, previous_or_first(at)).item;
         let is_first = at.eq(constant(0)) | !all_equal(previous, item);
         Traced {
             item,
@@ -243,17 +243,20 @@ impl<C: Chain<Item: Integer>, T: Scalar> Chain for Gather<'_, C, T> {
 
     same_positions!();
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
-        let traced = self.chain.trace(hook, at);
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
+        let traced = self.chain.trace(tracer, at);
         let (wanted, len) = (traced.kept(), self.table.len());
         traced.map(|given| {
             let index = given.cast::<u64>();
             let Some(default) = self.default else {
-                let valid = hook.check_index("gather", wanted, given, len);
-                return hook.read_when(valid, self.table, index);
+                let valid = tracer.check_index("gather", wanted, given, len);
+                return tracer.read_when(valid, self.table, index);
             };
             let valid = wanted & index.lt(len as u64);
-            valid.select(hook.read_when::<Expr<T>>(valid, self.table, index), default)
+            valid.select(
+                tracer.read_when::<Expr<T>>(valid, self.table, index),
+                default,
+            )
         })
     }
 }
@@ -269,15 +272,15 @@ impl<C: Chain> Chain for Borrowed<'_, C> {
         self.0.bound()
     }
 
-    fn extent<'a>(&'a self, hook: &mut Recipe<'a>) -> Expr<u64> {
-        self.0.extent(hook)
+    fn extent<'a>(&'a self, tracer: &mut Tracer<'a>) -> Expr<u64> {
+        self.0.extent(tracer)
     }
 
     fn device_count(&self) -> Option<&OnDevice<u64>> {
         self.0.device_count()
     }
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
-        self.0.trace(hook, at)
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
+        self.0.trace(tracer, at)
     }
 }

@@ -11,7 +11,7 @@ pub use self::adapters::{Enumerate, Filter, Gather, Map, Rev, Take, Unique, With
 pub use self::length::{Counted, Dense, Exact, Filtered, Length};
 pub(crate) use self::sources::checked_length;
 pub use self::sources::{IntoChain, Iter, Iterate, Range, SelectedIter, range};
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::{Expr, Integer, OnDevice, Scalar, Symbolic, Value, constant};
 
 /// What a closure sees of a chain's element.
@@ -44,9 +44,9 @@ impl<S> Traced<S> {
 /// A sequence on the device, like an [`Iterator`].
 ///
 /// Nothing runs until an algorithm ends the chain, and then all its steps are part of that
-/// algorithm's kernel. The algorithms are in [`Collect`](crate::Collect), [`Reduce`](crate::Reduce),
-/// [`Scan`](crate::Scan), [`ByKey`](crate::ByKey), [`BySegment`](crate::BySegment) and
-/// [`Histogram`](crate::Histogram).
+/// algorithm's kernel. The algorithms are in [`Collect`](crate::Collect),
+/// [`Reduce`](crate::Reduce), [`Scan`](crate::Scan), [`ByKey`](crate::ByKey),
+/// [`BySegment`](crate::BySegment) and [`Histogram`](crate::Histogram).
 ///
 /// ```
 /// use claret_algo::prelude::*;
@@ -75,7 +75,7 @@ pub trait Chain: Sized {
     fn bound(&self) -> Result<usize>;
     /// The number of positions: at most the bound.
     #[doc(hidden)]
-    fn extent<'a>(&'a self, hook: &mut Recipe<'a>) -> Expr<u64>;
+    fn extent<'a>(&'a self, tracer: &mut Tracer<'a>) -> Expr<u64>;
     /// The count of the selection that the chain starts from. The extent is that or the bound,
     /// whichever is less.
     #[doc(hidden)]
@@ -84,7 +84,7 @@ pub trait Chain: Sized {
     }
     /// The element at a position below the extent.
     #[doc(hidden)]
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<ExprOf<Self>>;
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<ExprOf<Self>>;
 
     /// Replaces each element with what `change` makes of it.
     ///

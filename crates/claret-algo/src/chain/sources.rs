@@ -4,7 +4,7 @@ use claret::{Result, Slice};
 
 use super::{Chain, Counted, Exact, Traced};
 use crate::error::invalid;
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::{Expr, Integer, OnDevice, Scalar, Selected, Value, constant};
 
 /// Starts a chain from a buffer or a slice of one.
@@ -72,12 +72,12 @@ impl<T: Scalar> Chain for Iter<'_, T> {
         Ok(self.slice.len())
     }
 
-    fn extent<'a>(&'a self, _: &mut Recipe<'a>) -> Expr<u64> {
+    fn extent<'a>(&'a self, _: &mut Tracer<'a>) -> Expr<u64> {
         (self.slice.len() as u64).into()
     }
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
-        Traced::new(hook.read(self.slice, at))
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
+        Traced::new(tracer.read(self.slice, at))
     }
 }
 
@@ -96,8 +96,8 @@ impl<V: Value> Chain for SelectedIter<'_, V> {
         Ok(self.selected.capacity())
     }
 
-    fn extent<'a>(&'a self, hook: &mut Recipe<'a>) -> Expr<u64> {
-        let count: Expr<u64> = hook.read(self.selected.count().buffer(), constant(0));
+    fn extent<'a>(&'a self, tracer: &mut Tracer<'a>) -> Expr<u64> {
+        let count: Expr<u64> = tracer.read(self.selected.count().buffer(), constant(0));
         // A failed command may have left anything in the count.
         count.min(self.selected.capacity() as u64)
     }
@@ -106,8 +106,8 @@ impl<V: Value> Chain for SelectedIter<'_, V> {
         Some(self.selected.count())
     }
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<V::Expr> {
-        Traced::new(hook.read(self.selected.buffers(), at))
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<V::Expr> {
+        Traced::new(tracer.read(self.selected.buffers(), at))
     }
 }
 
@@ -145,11 +145,11 @@ impl<T: Integer> Chain for Range<T> {
         checked_length(self.len)
     }
 
-    fn extent<'a>(&'a self, _: &mut Recipe<'a>) -> Expr<u64> {
+    fn extent<'a>(&'a self, _: &mut Tracer<'a>) -> Expr<u64> {
         self.len.into()
     }
 
-    fn trace<'a>(&'a self, _: &mut Recipe<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
+    fn trace<'a>(&'a self, _: &mut Tracer<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
         Traced::new(at.cast::<T>() + self.start)
     }
 }

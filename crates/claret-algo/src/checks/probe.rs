@@ -9,7 +9,7 @@ use claret::{Buffer, Queue, Result, SliceRef};
 
 use super::noise;
 use crate::chain::{Exact, Traced};
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::{Chain, Expr, Random, Scalar, Uniform, constant};
 
 const CAPTURED: u32 = 0x0123_4567;
@@ -71,13 +71,13 @@ impl Input {
     }
 }
 
-fn read<'a>(part: &'a Part<'_>, hook: &mut Recipe<'a>, at: Expr<u64>) -> Expr<u32> {
+fn read<'a>(part: &'a Part<'_>, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Expr<u32> {
     match part {
-        Widths::One(slice) => hook.read::<Expr<u8>>(&**slice, at).cast(),
-        Widths::Two(slice) => hook.read::<Expr<u16>>(&**slice, at).cast(),
-        Widths::Four(slice) => hook.read(&**slice, at),
+        Widths::One(slice) => tracer.read::<Expr<u8>>(&**slice, at).cast(),
+        Widths::Two(slice) => tracer.read::<Expr<u16>>(&**slice, at).cast(),
+        Widths::Four(slice) => tracer.read(&**slice, at),
         Widths::Eight(slice) => {
-            let bits: Expr<u64> = hook.read(&**slice, at);
+            let bits: Expr<u64> = tracer.read(&**slice, at);
             (bits ^ (bits >> constant(32))).cast()
         }
     }
@@ -120,17 +120,17 @@ impl Chain for &Probe<'_> {
         Ok(self.words.len())
     }
 
-    fn extent<'a>(&'a self, _: &mut Recipe<'a>) -> Expr<u64> {
+    fn extent<'a>(&'a self, _: &mut Tracer<'a>) -> Expr<u64> {
         (self.words.len() as u64).into()
     }
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<Expr<u32>> {
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<Expr<u32>> {
         let mut word = at.cast::<u32>() + CAPTURED;
         for part in &self.parts {
-            word = (word * constant(ODD)) ^ read(part, hook, at);
+            word = (word * constant(ODD)) ^ read(part, tracer, at);
         }
         if let Some(random) = &self.random {
-            word ^= random.trace(hook, at).item;
+            word ^= random.trace(tracer, at).item;
         }
         Traced::new(word * constant(ODD))
     }

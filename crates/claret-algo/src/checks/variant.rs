@@ -50,7 +50,7 @@ pub(crate) struct Shape {
     pub(super) has_many_bins: bool,
 }
 
-/// The optional hooks, each of which brings in other code.
+/// The optional callbacks, each of which brings in other code.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Extra {
     Nothing,
@@ -145,40 +145,40 @@ impl Shape {
 }
 
 impl Variant {
-    /// The variant of a pass whose hooks have all been traced.
+    /// The variant of a pass whose callbacks have all been traced.
     pub(crate) fn of_pass(pass: &Pass<'_>) -> Self {
-        let (recipe, family) = (&pass.recipe, pass.modules.family);
+        let (tracer, family) = (&pass.tracer, pass.modules.family);
         let folds = matches!(family, Family::Reduce | Family::Scan);
-        let stores_freely = recipe.narrowest_output() == 0 && recipe.tuning().path != Path::Cpu;
+        let stores_freely = tracer.narrowest_output() == 0 && tracer.tuning().path != Path::Cpu;
         let extras = [
             (family == Family::Map && stores_freely, Extra::Claims),
-            (recipe.has_hook("matters"), Extra::Search),
-            (recipe.has_hook("spare_head"), Extra::FoldOfRuns),
-            (recipe.has_hook("starts_run"), Extra::ScanOfRuns),
-            (recipe.has_hook("unsure_element"), Extra::ExactEdges),
+            (tracer.has_callback("matters"), Extra::Search),
+            (tracer.has_callback("spare_head"), Extra::FoldOfRuns),
+            (tracer.has_callback("starts_run"), Extra::ScanOfRuns),
+            (tracer.has_callback("unsure_element"), Extra::ExactEdges),
             (
-                recipe.defined("SMALL_INTEGERS").is_some(),
+                tracer.defined("SMALL_INTEGERS").is_some(),
                 Extra::SmallIntegers,
             ),
         ];
         let extra = extras.into_iter().find(|(is_used, _)| *is_used);
         let extra = extra.map_or(Extra::Nothing, |(_, extra)| extra);
-        let mut widths = recipe.inputs().map(|kind| kind.size() as u8);
+        let mut widths = tracer.inputs().map(|kind| kind.size() as u8);
         Self::Chain(Shape {
             family,
             extra,
             streams: pass.streams(),
             is_wide: pass.is_wide(),
             folds_floats: folds && !pass.is_exact(),
-            keeps_order: folds && recipe.defined("COMMUTES") == Some(0),
-            is_random: recipe.is_random(),
+            keeps_order: folds && tracer.defined("COMMUTES") == Some(0),
+            is_random: tracer.is_random(),
             inputs: [(); 4].map(|()| widths.next().unwrap_or(0)),
             has_tuples: match folds {
                 // An algorithm with keys adds a field of its own.
-                true => recipe.result_fields("combine") > 1 + usize::from(extra.has_runs()),
-                false => recipe.outputs() > 1,
+                true => tracer.result_fields("combine") > 1 + usize::from(extra.has_runs()),
+                false => tracer.outputs() > 1,
             },
-            has_many_bins: recipe.defined("TALLY") == Some(0),
+            has_many_bins: tracer.defined("TALLY") == Some(0),
         })
     }
 

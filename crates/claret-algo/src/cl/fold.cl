@@ -1,4 +1,4 @@
-// Folds of packs, tiles and spans by the operation that the host gives in these hooks:
+// Folds of packs, tiles and spans by the operation that the host gives in these callbacks:
 //   identity(), combine(a, b)  the operation
 //   summand(item)              what a loaded element adds to the fold
 //   matters(total, at)         optional: false if that position cannot change the total

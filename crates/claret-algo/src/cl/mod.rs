@@ -11,11 +11,11 @@ macro_rules! cl {
 }
 
 pub(crate) const BASE: File = cl!("base.cl");
-pub(crate) const BATON: File = cl!("baton.cl");
+pub(crate) const GUARD: File = cl!("guard.cl");
 pub(crate) const SUB_GROUP: File = cl!("sub_group.cl");
 pub(crate) const WORK_GROUP: File = cl!("work_group.cl");
 pub(crate) const TILE: File = cl!("tile.cl");
 pub(crate) const RUNNING: File = cl!("running.cl");
 pub(crate) const FOLD: File = cl!("fold.cl");
-pub(crate) const BOARD: File = cl!("board.cl");
+pub(crate) const STATUS: File = cl!("status.cl");
 pub(crate) const PREFIX: File = cl!("prefix.cl");

@@ -2,7 +2,7 @@
 //
 // A work-item holds ROWS packs of PACK neighbours, and a pack moves in one access. The host lists
 // the buffers that are read and written at the element's own position in INPUTS and OUTPUTS, and
-// gives these hooks:
+// gives these callbacks:
 //   extent()       how many elements there are
 //   load(raw, at)  the element at a position, from what the inputs hold there
 //   blank()        what stands in for an element past the end

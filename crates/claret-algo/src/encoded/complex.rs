@@ -5,7 +5,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use num_complex::Complex;
 
 use super::Encoded;
-use crate::expr::tape::Operand;
+use crate::expr::trace::Operand;
 use crate::op::{self, Operation};
 use crate::scalar::Type;
 use crate::value::private::Sealed;
@@ -13,9 +13,9 @@ use crate::{Expr, Float, IntoExpr, Symbolic, constant};
 
 /// A `Complex<f32>` or `Complex<f64>` inside a closure.
 ///
-/// On the right, its operators take another one, a `Complex`, or a real expression or number, and use the same
-/// formulas as `Complex`'s own. Division first scales very large and very small numbers, so that it
-/// overflows only if the quotient does.
+/// On the right, its operators take another one, a `Complex`, or a real expression or number, and
+/// use the same formulas as `Complex`'s own. Division first scales very large and very small
+/// numbers, so that it overflows only if the quotient does.
 ///
 /// ```
 /// use claret_algo::prelude::*;

@@ -6,7 +6,7 @@ use claret::{Buffer, Element, Queue, Result, Slice};
 use half::{bf16, f16};
 
 use super::Encoded;
-use crate::expr::tape::Operand;
+use crate::expr::trace::Operand;
 use crate::scalar::Type;
 use crate::value::private::Sealed;
 use crate::{Chain, Collect, Expr, Index, Iterate, Sort, Symbolic, Value, constant as c};

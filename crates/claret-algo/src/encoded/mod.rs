@@ -4,7 +4,7 @@ use claret::{Element, Queue, Result, Slice};
 
 use crate::chain::{Exact, Traced};
 use crate::columns::Columns;
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::{Chain, Expr, Value};
 
 /// Makes `$type` a [`Value`] that lies in its buffer as one or two lanes of `$lane`.
@@ -151,11 +151,11 @@ where
         Ok(self.slice.len())
     }
 
-    fn extent<'a>(&'a self, _: &mut Recipe<'a>) -> Expr<u64> {
+    fn extent<'a>(&'a self, _: &mut Tracer<'a>) -> Expr<u64> {
         (self.slice.len() as u64).into()
     }
 
-    fn trace<'a>(&'a self, hook: &mut Recipe<'a>, at: Expr<u64>) -> Traced<DecodedExpr<T>> {
-        Traced::new(T::decode(hook.read(self.slice, at)))
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<DecodedExpr<T>> {
+        Traced::new(T::decode(tracer.read(self.slice, at)))
     }
 }

@@ -2,11 +2,11 @@
 
 mod math;
 mod operators;
-pub(crate) mod tape;
+pub(crate) mod trace;
 
 use std::marker::PhantomData;
 
-use self::tape::{MAX_OPERANDS, Operand};
+use self::trace::{MAX_OPERANDS, Operand};
 use crate::scalar::Type;
 use crate::{Primitive, Scalar, Symbolic};
 

@@ -7,7 +7,7 @@ use claret::Result;
 use super::floats::FloatBins;
 use super::{Binning, NO_BIN};
 use crate::error::invalid;
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::{Expr, Scalar, constant};
 
 pub(super) struct EvenBins<T> {
@@ -83,7 +83,7 @@ impl<T: Scalar> Binning<T> for EvenBins<T> {
         self.bins
     }
 
-    fn bin<'a>(&'a self, _: &mut Recipe<'a>, x: Expr<T>) -> Expr<u32> {
+    fn bin<'a>(&'a self, _: &mut Tracer<'a>, x: Expr<T>) -> Expr<u32> {
         let is_before_end = if self.includes_end {
             x.le(self.end)
         } else {

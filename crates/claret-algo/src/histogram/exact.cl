@@ -1,7 +1,7 @@
 // Finds a float's bin with integers alone, so that nothing is rounded and no device needs f64.
 //
-// The hook unsure_element(at) gives the bits of the element and of the range's start and end, and
-// then the first and the last bin that the element could be in.
+// The callback unsure_element(at) gives the bits of the element and of the range's start and end,
+// and then the first and the last bin that the element could be in.
 
 #ifdef unsure_element
 

@@ -1,12 +1,12 @@
 //! Which of several equal bins a float is in.
 //!
-//! Scaling a float rounds it, so that gives only an estimate. Where the edges are round numbers, one
-//! exact comparison settles it. Otherwise the few elements that are too near an edge to tell go to
-//! the integer arithmetic in `exact.cl`.
+//! Scaling a float rounds it, so that gives only an estimate. Where the edges are round numbers,
+//! one exact comparison settles it. Otherwise the few elements that are too near an edge to tell go
+//! to the integer arithmetic in `exact.cl`.
 
 use super::UNSURE;
-use crate::recipe::Recipe;
 use crate::scalar::Type;
+use crate::tracer::Tracer;
 use crate::{Expr, Scalar, constant};
 
 /// `T` is `f32` or `f64`.
@@ -107,14 +107,14 @@ impl<T: Scalar> FloatBins<T> {
     /// Gives `exact.cl` what it needs. `element` traces the one at a position.
     pub(super) fn describe<'a>(
         &self,
-        recipe: &mut Recipe<'a>,
-        element: impl FnOnce(&mut Recipe<'a>, Expr<u64>) -> Expr<T>,
+        tracer: &mut Tracer<'a>,
+        element: impl FnOnce(&mut Tracer<'a>, Expr<u64>) -> Expr<T>,
     ) {
-        recipe.define("FLOAT_BITS", 8 * T::KIND.size() as u64);
-        recipe.define("FRACTION_BITS", digits(T::KIND) as u64 - 1);
-        recipe.hook("unsure_element", |hook| {
-            let at = hook.input();
-            let x = element(hook, at).max(self.start).min(self.end);
+        tracer.define("FLOAT_BITS", 8 * T::KIND.size() as u64);
+        tracer.define("FRACTION_BITS", digits(T::KIND) as u64 - 1);
+        tracer.callback("unsure_element", |tracer| {
+            let at = tracer.input();
+            let x = element(tracer, at).max(self.start).min(self.end);
             let (least, most) = self.bounds(x);
             let [x, start, end] =
                 [x, self.start.into(), self.end.into()].map(|float| float.to_bits().cast::<u64>());

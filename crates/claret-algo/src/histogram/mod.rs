@@ -12,7 +12,7 @@ use self::floats::FloatBins;
 use crate::checks::Family;
 use crate::error::invalid;
 use crate::pass::{Modules, Pass};
-use crate::recipe::Recipe;
+use crate::tracer::Tracer;
 use crate::{Chain, Expr, Scalar, cl, constant};
 
 static HISTOGRAM: Modules = Modules::on_every_path(
@@ -90,7 +90,7 @@ trait Binning<T: Scalar> {
     fn count(&self) -> u32;
 
     /// The bin of `x`, or a number that is no bin.
-    fn bin<'a>(&'a self, hook: &mut Recipe<'a>, x: Expr<T>) -> Expr<u32>;
+    fn bin<'a>(&'a self, tracer: &mut Tracer<'a>, x: Expr<T>) -> Expr<u32>;
 
     /// The bins, if [`bin`](Self::bin) can give [`UNSURE`].
     fn unsure_floats(&self) -> Option<&FloatBins<T>> {
@@ -106,13 +106,13 @@ impl<T: Scalar> Binning<T> for Edges<T> {
     }
 
     /// One less than the number of edges that `x` has reached.
-    fn bin<'a>(&'a self, hook: &mut Recipe<'a>, x: Expr<T>) -> Expr<u32> {
+    fn bin<'a>(&'a self, tracer: &mut Tracer<'a>, x: Expr<T>) -> Expr<u32> {
         let edges = &self.0;
         let (len, mut reached) = (Expr::from(edges.len() as u32), constant(0u32));
         for power in (0..=edges.len().ilog2()).rev() {
             // Past the last edge the search may overshoot, but there it finds no bin anyway.
             let further = (reached + constant(1 << power)).min(len);
-            let edge: Expr<T> = hook.read(edges, (further - constant(1)).cast());
+            let edge: Expr<T> = tracer.read(edges, (further - constant(1)).cast());
             reached |= edge.le(x).cast::<u32>() << constant(power);
         }
         reached - constant(1)
@@ -126,21 +126,21 @@ fn run<C: Chain<Item = T>, T: Scalar>(
 ) -> Result<Buffer<u64>> {
     let bins = binning.count();
     let mut pass = Pass::over(queue, &HISTOGRAM, chain)?;
-    let item = |hook: &mut _, at| {
-        let traced = chain.trace(hook, at);
+    let item = |tracer: &mut _, at| {
+        let traced = chain.trace(tracer, at);
         traced
             .kept()
-            .select(binning.bin(hook, traced.item), constant(NO_BIN))
+            .select(binning.bin(tracer, traced.item), constant(NO_BIN))
     };
     pass.load(item, || constant(NO_BIN));
-    pass.recipe.define("UNSURE", UNSURE.into());
+    pass.tracer.define("UNSURE", UNSURE.into());
     if let Some(floats) = binning.unsure_floats() {
-        floats.describe(&mut pass.recipe, |hook, at| chain.trace(hook, at).item);
+        floats.describe(&mut pass.tracer, |tracer, at| chain.trace(tracer, at).item);
     }
-    let (tuning, least_groups) = (pass.recipe.tuning(), pass.bound.div_ceil(LONGEST_SPAN));
+    let (tuning, least_groups) = (pass.tracer.tuning(), pass.bound.div_ceil(LONGEST_SPAN));
     let tallies = (bins as usize) <= tuning.local_bytes.saturating_sub(SPARE_LOCAL_BYTES) / 4;
-    pass.recipe.define("TALLY", tallies.into());
-    pass.recipe.define("CARRIES", pass.is_wide().into());
+    pass.tracer.define("TALLY", tallies.into());
+    pass.tracer.define("CARRIES", pass.is_wide().into());
     let launcher = pass.build(tuning.tiles.reduce_rows, None)?;
     let spans = launcher.spans_up_to(launcher.spans().groups.max(least_groups));
     let counts = queue.zeroed(bins as usize)?;

@@ -6,8 +6,8 @@ use crate::Scalar;
 use crate::checks::Rows;
 use crate::cl::File;
 use crate::error::same_length;
-use crate::recipe::Recipe;
 use crate::scalar::Type;
+use crate::tracer::Tracer;
 
 pub(crate) const KEYS: File = cl!("keys.cl");
 pub(super) const TABLE: File = cl!("table.cl");
@@ -29,13 +29,13 @@ pub(crate) fn flip(key: Type, order: Order) -> u64 {
 }
 
 /// Writes what `keys.cl` expects.
-pub(crate) fn describe_keys(recipe: &mut Recipe<'_>, queue: &Queue, key: Type) {
-    recipe.define("KEY_BYTES", key.size() as u64);
-    recipe.define("FLOAT", key.is_float().into());
-    recipe.alias("bits_t", key.unsigned());
+pub(crate) fn describe_keys(tracer: &mut Tracer<'_>, queue: &Queue, key: Type) {
+    tracer.define("KEY_BYTES", key.size() as u64);
+    tracer.define("FLOAT", key.is_float().into());
+    tracer.alias("bits_t", key.unsigned());
     // The kernels see only bits, but `f64` is refused here wherever the other algorithms refuse it.
     if key == Type::F64 && !queue.device().has_f64() {
-        recipe.alias("refused_t", key);
+        tracer.alias("refused_t", key);
     }
 }
 
@@ -148,10 +148,10 @@ impl<'a> Table<'a> {
     }
 
     /// Writes what `keys.cl` and `table.cl` expect.
-    pub(super) fn describe(&self, recipe: &mut Recipe<'_>, queue: &Queue) {
-        describe_keys(recipe, queue, self.key);
-        recipe.define("WORDS", self.words() as u64);
-        recipe.alias("word_t", Type::unsigned_of_size(self.word_bytes()));
+    pub(super) fn describe(&self, tracer: &mut Tracer<'_>, queue: &Queue) {
+        describe_keys(tracer, queue, self.key);
+        tracer.define("WORDS", self.words() as u64);
+        tracer.alias("word_t", Type::unsigned_of_size(self.word_bytes()));
     }
 
     /// The arguments for a `TABLE`.
@@ -171,7 +171,8 @@ pub(super) struct Spare {
 impl Spare {
     pub(super) fn new(queue: &Queue, table: &Table<'_>) -> Result<Self> {
         let column = |bytes: usize| {
-            // SAFETY: only a sort's kernels see it, and they read no row that they have not written.
+            // SAFETY: only a sort's kernels see it, and they read no row that they have not
+            // written.
             unsafe { queue.uninit(table.len * bytes) }
         };
         let values = (table.value_bytes > 0).then(|| column(table.value_bytes));

@@ -3,9 +3,9 @@
 use claret::{Access, Argument, Buffer, Queue, Result, Slice};
 
 use crate::checks::{self, Rows, Variant};
-use crate::recipe::{Module, Recipe};
 use crate::scalar::Type;
 use crate::sort::{KEYS, Order, Placed, check_positions, describe_keys, flip};
+use crate::tracer::{Module, Tracer};
 use crate::{Index, Path, Scalar};
 
 static SEARCH: Module = Module {
@@ -64,16 +64,16 @@ fn answer<K: Scalar, A: Scalar>(
     }
     let variant = || Variant::Search(Rows::new(K::KIND, 0).key);
     let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
-    let mut recipe = Recipe::tuned(queue, &SEARCH, tuning);
-    let run = if recipe.tuning().path == Path::Cpu {
+    let mut tracer = Tracer::tuned(queue, &SEARCH, tuning);
+    let run = if tracer.tuning().path == Path::Cpu {
         4096
     } else {
         8
     };
-    describe_keys(&mut recipe, queue, K::KIND);
-    recipe.define("RUN", run as u64);
-    recipe.alias("position_t", position);
-    let program = recipe.build()?;
+    describe_keys(&mut tracer, queue, K::KIND);
+    tracer.define("RUN", run as u64);
+    tracer.alias("position_t", position);
+    let program = tracer.build()?;
 
     let inputs = inputs.map(|input| (Placed::new(input, Access::Read), input.len() as u64));
     let (choice, flip) = (u32::from(choice), flip(K::KIND, Order::Ascending));

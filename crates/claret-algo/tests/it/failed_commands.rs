@@ -25,7 +25,7 @@ fn fail_each(len: usize, work: impl Fn(&Queue, Buffer<u32>) -> Result<Vec<u32>>)
         let one_pass = (Path::OnePass, if has_warps { 256 } else { 4 });
         for (path, group) in [one_pass, (Path::Portable, 64), (Path::Cpu, 1)] {
             let settings = Settings::new().path(path).group_size(group);
-            // A new queue has a new board.
+            // A new queue has a new status array.
             let attempt = || {
                 let queue = Queue::new(&context)?;
                 configure(&queue, settings)?;

@@ -8,6 +8,7 @@ mod by_key;
 #[cfg(feature = "num-complex")]
 mod checks;
 mod complex;
+mod containers;
 mod exact_sums;
 mod expressions;
 mod failed_commands;
@@ -15,7 +16,6 @@ mod float_bins;
 #[cfg(feature = "half")]
 mod halves;
 mod histogram;
-mod holders;
 #[cfg(target_pointer_width = "64")]
 mod huge;
 mod map;

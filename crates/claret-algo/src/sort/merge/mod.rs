@@ -3,12 +3,12 @@
 use claret::{Access, Argument, Buffer, Queue, Result, Slice};
 
 use super::table::{KEYS, Order, Placed, Spare, TABLE, Table, flip};
-use crate::baton::Baton;
 use crate::checks::{self, Merging, Variant};
 use crate::cl;
 use crate::cl::File;
-use crate::recipe::{Module, Program, Recipe};
+use crate::guard::LaunchGuard;
 use crate::scalar::Type;
+use crate::tracer::{Module, Program, Tracer};
 use crate::tuning::Tuning;
 use crate::{Expr, Index, Scalar};
 
@@ -16,15 +16,15 @@ const PATH: File = cl!("path.cl");
 const KERNELS: &[&str] = &["sort_tiles", "find_pieces", "merge_pieces"];
 
 static TILES: Module = Module {
-    files: &[cl::BATON, KEYS, TABLE, PATH, cl!("tiles.cl")],
+    files: &[cl::GUARD, KEYS, TABLE, PATH, cl!("tiles.cl")],
     kernels: KERNELS,
 };
 static SHORT: Module = Module {
-    files: &[cl::BATON, KEYS, TABLE, PATH, cl!("tiles.cl"), cl!("all.cl")],
+    files: &[cl::GUARD, KEYS, TABLE, PATH, cl!("tiles.cl"), cl!("all.cl")],
     kernels: &["sort_tiles", "merge_all"],
 };
 static SERIAL: Module = Module {
-    files: &[cl::BATON, KEYS, TABLE, PATH, cl!("serial.cl")],
+    files: &[cl::GUARD, KEYS, TABLE, PATH, cl!("serial.cl")],
     kernels: KERNELS,
 };
 
@@ -79,7 +79,7 @@ pub(super) fn sort_short(
 /// A merge or a merge sort in the making.
 pub(crate) struct Merger<'a> {
     queue: &'a Queue,
-    recipe: Recipe<'a>,
+    tracer: Tracer<'a>,
     /// The table to sort, or to merge into.
     data: Table<'a>,
     rows: usize,
@@ -118,14 +118,14 @@ impl<'a> Merger<'a> {
         data: Table<'a>,
         order: Order,
     ) -> Self {
-        let mut recipe = Recipe::tuned(queue, module, tuning);
-        recipe.group(group);
-        data.describe(&mut recipe, queue);
-        recipe.define("ROWS", rows as u64);
+        let mut tracer = Tracer::tuned(queue, module, tuning);
+        tracer.group(group);
+        data.describe(&mut tracer, queue);
+        tracer.define("ROWS", rows as u64);
         let flip = flip(data.key, order);
         Self {
             queue,
-            recipe,
+            tracer,
             data,
             rows,
             is_serial: group == 1,
@@ -137,9 +137,9 @@ impl<'a> Merger<'a> {
 
     /// Orders the keys, which must be of type `K`, by `less` instead.
     pub(super) fn by<K: Scalar>(mut self, less: impl Fn(Expr<K>, Expr<K>) -> Expr<bool>) -> Self {
-        self.recipe.alias("scalar_t", K::KIND);
-        self.recipe
-            .hook("less", |hook| less(hook.input(), hook.input()));
+        self.tracer.alias("scalar_t", K::KIND);
+        self.tracer
+            .callback("less", |tracer| less(tracer.input(), tracer.input()));
         self.is_custom = true;
         self
     }
@@ -226,11 +226,11 @@ impl<'a> Merger<'a> {
             kind: Type::U32,
             count: 1,
         });
-        self.recipe.define("CUSTOM", self.is_custom.into());
-        self.recipe
+        self.tracer.define("CUSTOM", self.is_custom.into());
+        self.tracer
             .define("SEGMENTED", self.segments.is_some().into());
-        self.recipe.alias("offset_t", segments.kind);
-        let program = self.recipe.build()?;
+        self.tracer.alias("offset_t", segments.kind);
+        let program = self.tracer.build()?;
         let tile = program.group() * self.rows;
         let tiles = self.data.len.div_ceil(tile);
         Ok(Kernels {
@@ -304,7 +304,8 @@ impl Kernels<'_> {
             &self.segments.arguments(),
         ]
         .concat();
-        // SAFETY: each work-group keeps to its tile of the two tables, and any offsets were checked.
+        // SAFETY: each work-group keeps to its tile of the two tables, and any offsets were
+        // checked.
         unsafe { self.program.launch("sort_tiles", self.tiles, &arguments) }
     }
 
@@ -326,16 +327,16 @@ impl Kernels<'_> {
         ]
         .concat();
         let finders = self.tiles.div_ceil(self.program.group());
-        let mut baton = Baton::new(&self.program)?;
+        let mut guard = LaunchGuard::new(&self.program)?;
         // SAFETY: a search stays within its two runs whatever the order is, and pieces are used
         // only if they share out the runs exactly. Each work-group writes its own tile of `to`.
         unsafe {
-            baton.launch(
+            guard.launch(
                 "find_pieces",
                 finders,
                 &[&shared[..], &self.segments.arguments()].concat(),
             )?;
-            baton.launch(
+            guard.launch(
                 "merge_pieces",
                 self.tiles,
                 &[&shared[..], &level.to.arguments()].concat(),

@@ -1,7 +1,7 @@
 // What the merge kernels share. A merge has two neighbouring runs, from `start` to `middle` and
 // from there to `end`. Its output is cut into pieces, and a search finds which rows make each.
 //
-// The order is the hook `less` if CUSTOM, and else that of the encoded keys. If it is no true
+// The order is the callback `less` if CUSTOM, and else that of the encoded keys. If it is no true
 // order, the pieces may overlap. That is noticed, and the runs are left as they are, so no row is
 // lost.
 
@@ -79,14 +79,14 @@ typedef struct {
 // At each level, every `span` rows are a first run of `width` rows and a second run. The second
 // runs are in a table of their own, in which row numbers are less by `lag`.
 #define LEVEL_PARAMS                                                                               \
-    BATON, TABLE(first), TABLE(second), ulong len, ulong width, ulong span, ulong lag, uint level, \
+    GUARD, TABLE(first), TABLE(second), ulong len, ulong width, ulong span, ulong lag, uint level, \
         global piece_t *pieces, global uint *overlap_level, ulong flip
 
 DEFINE_SPLIT(split_runs, global, ulong)
 
 // A work-item finds the piece for one tile.
 KERNEL find_pieces(LEVEL_PARAMS, SEGMENT_PARAMS PARAMS) {
-    take_baton(baton, leg);
+    check_guard(guard, launch_id);
     ulong tile = get_global_id(0), cuts[2] = {tile * TILE, min(tile * TILE + TILE, len)}, stops[2];
     if (cuts[0] >= len)
         return;

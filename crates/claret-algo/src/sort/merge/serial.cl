@@ -69,7 +69,7 @@ KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint to_spare, ulong fli
 
 KERNEL merge_pieces(LEVEL_PARAMS, TABLE(to) PARAMS) {
     piece_t piece = OWN_PIECE;
-    if (!take_baton(baton, leg) || piece.idle_levels > 1)
+    if (!check_guard(guard, launch_id) || piece.idle_levels > 1)
         return;
     uint low = piece.low, from_second = piece.high - piece.middle;
     table_t first = rows_from(OPEN(first), piece.first),

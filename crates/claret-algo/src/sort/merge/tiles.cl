@@ -144,7 +144,7 @@ KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint to_spare, ulong fli
 KERNEL merge_pieces(LEVEL_PARAMS, TABLE(to) PARAMS) {
     local tile_t tile;
     piece_t piece = OWN_PIECE;
-    if (!take_baton(baton, leg) || piece.idle_levels > 1)
+    if (!check_guard(guard, launch_id) || piece.idle_levels > 1)
         return;
     uint valid = TILE_ROWS;
     table_t first = rows_from(OPEN(first), piece.first),

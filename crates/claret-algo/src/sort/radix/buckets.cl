@@ -33,7 +33,7 @@ KERNEL sort_alone(TABLE(data), TABLE(spare), ulong len, ulong flip PARAMS) {
 
 // `left_over` is given the findings that the usual passes are to follow.
 #define BUCKET_PARAMS                                                                              \
-    BATON, TABLE(data), TABLE(spare), ulong len, ulong chunk, global const uint *findings,         \
+    GUARD, TABLE(data), TABLE(spare), ulong len, ulong chunk, global const uint *findings,         \
         global index_t *counts, ulong flip, global uint *left_over
 
 #define HIGHEST_PASS(findings) (31 - clz((findings) & ~UNSORTED))
@@ -43,12 +43,12 @@ KERNEL sort_alone(TABLE(data), TABLE(spare), ulong len, ulong flip PARAMS) {
 #define BUCKET_STARTS (counts + (len + chunk - 1) / chunk * DIGITS)
 
 KERNEL count_buckets(BUCKET_PARAMS PARAMS) {
-    if (take_baton(baton, leg) && IS_WORTH_SPLITTING(*findings))
+    if (check_guard(guard, launch_id) && IS_WORTH_SPLITTING(*findings))
         count_chunk(counts, OPEN(data), len, chunk, HIGHEST_PASS(*findings), flip);
 }
 
 KERNEL fill_buckets(BUCKET_PARAMS PARAMS) {
-    if (!take_baton(baton, leg))
+    if (!check_guard(guard, launch_id))
         return;
     index_t next[DIGITS];
     // A bucket may be as long as two chunks, which is half a core's share.
@@ -67,7 +67,7 @@ KERNEL fill_buckets(BUCKET_PARAMS PARAMS) {
 
 // There is a work-group for each digit.
 KERNEL sort_buckets(BUCKET_PARAMS PARAMS) {
-    if (!take_baton(baton, leg) || *left_over || !IS_WORTH_SPLITTING(*findings))
+    if (!check_guard(guard, launch_id) || *left_over || !IS_WORTH_SPLITTING(*findings))
         return;
     uint digit = get_group_id(0);
     ulong start = BUCKET_STARTS[digit], end = digit < DIGITS - 1 ? BUCKET_STARTS[digit + 1] : len;

@@ -4,9 +4,9 @@
 // `counts` has a row of DIGITS for each `span` chunks, and then one for the totals.
 
 #define PASS_PARAMS                                                                                \
-    BATON, TABLE(data), TABLE(spare), ulong len, ulong chunk, global const uint *findings,         \
+    GUARD, TABLE(data), TABLE(spare), ulong len, ulong chunk, global const uint *findings,         \
         global index_t *counts, ulong flip, uint span, uint pass
-#define HAS_WORK (take_baton(baton, leg) && is_needed(*findings, pass))
+#define HAS_WORK (check_guard(guard, launch_id) && is_needed(*findings, pass))
 
 // Looks at the keys from `start` to `end`, but stops once there is no more to learn.
 INLINE uint survey_keys(global const bits_t *keys, ulong start, ulong end, ulong flip) {

@@ -3,10 +3,10 @@
 use claret::{Access, Argument, Result};
 
 use super::{DIGITS, PLAN, SHARED_DIGITS, Sort};
-use crate::baton::Baton;
 use crate::cl;
-use crate::recipe::{Module, Program};
+use crate::guard::LaunchGuard;
 use crate::sort::table::{KEYS, Spare, TABLE, Table};
+use crate::tracer::{Module, Program};
 
 const CHUNKS: cl::File = cl!("chunks.cl");
 
@@ -14,7 +14,7 @@ static TILES: Module = Module {
     files: &[
         cl::SUB_GROUP,
         cl::WORK_GROUP,
-        cl::BATON,
+        cl::GUARD,
         KEYS,
         TABLE,
         PLAN,
@@ -28,7 +28,7 @@ static TILES: Module = Module {
 
 static SERIAL: Module = Module {
     files: &[
-        cl::BATON,
+        cl::GUARD,
         KEYS,
         TABLE,
         PLAN,
@@ -89,14 +89,14 @@ fn fitting_tile(sort: &Sort<'_>) -> Option<(usize, usize)> {
 }
 
 fn run_in_tiles(sort: &Sort<'_>, group: usize, rows: usize) -> Result<()> {
-    let (data, mut recipe) = (&sort.data, sort.recipe(&TILES, group));
+    let (data, mut tracer) = (&sort.data, sort.tracer(&TILES, group));
     // The counts take at most a tenth of what the rows do, and a span needs as many as a chunk.
     let least_span =
         (20 * DIGITS * sort.index_bytes()).div_ceil(data.key.size() + data.value_bytes);
     let tiles = least_span.div_ceil(group * rows);
-    recipe.define("ROWS", rows as u64);
-    recipe.define("LONG_CHUNKS", (tiles > 1).into());
-    let program = recipe.build()?;
+    tracer.define("ROWS", rows as u64);
+    tracer.define("LONG_CHUNKS", (tiles > 1).into());
+    let program = tracer.build()?;
     let chunk = tiles * program.group() * rows;
     let chunks = data.len.div_ceil(chunk);
     // A span counts its digits in 32 bits.
@@ -119,7 +119,7 @@ fn run_in_tiles(sort: &Sort<'_>, group: usize, rows: usize) -> Result<()> {
 }
 
 fn run_serially(sort: &Sort<'_>) -> Result<()> {
-    let program = sort.recipe(&SERIAL, 1).build()?;
+    let program = sort.tracer(&SERIAL, 1).build()?;
     let room = Spare::new(sort.queue, &sort.data)?;
     let spare = room.like(&sort.data, Access::Write);
     if sort.data.len <= MOST_ALONE {
@@ -174,7 +174,7 @@ fn run_passes(
     // SAFETY: the spans cover the rows.
     unsafe { program.launch("survey", spans, &[sort.data.arguments(), rest].concat()) }?;
     // Any findings are safe to follow, so the survey needs no part in this.
-    let mut baton = Baton::new(program)?;
+    let mut guard = LaunchGuard::new(program)?;
     if is_serial {
         // SAFETY: `fill_buckets` writes it, and no earlier kernel reads it.
         let left_over = unsafe { sort.queue.uninit::<u32>(1) }?;
@@ -191,9 +191,9 @@ fn run_passes(
         // SAFETY: the first two make a pass like those below, and the buckets that it leaves
         // share out the rows.
         unsafe {
-            baton.launch("count_buckets", chunks, &arguments)?;
-            baton.launch("fill_buckets", chunks, &arguments)?;
-            baton.launch("sort_buckets", DIGITS, &arguments)?;
+            guard.launch("count_buckets", chunks, &arguments)?;
+            guard.launch("fill_buckets", chunks, &arguments)?;
+            guard.launch("sort_buckets", DIGITS, &arguments)?;
         }
         findings = left_over;
     }
@@ -217,11 +217,11 @@ fn run_passes(
         // SAFETY: `scatter` sees the digits that `count_digits` saw, so the sums give each row a
         // place of its own below `len`. `sum_counts` has one work-group for each digit.
         unsafe {
-            baton.launch("count_digits", spans, &arguments)?;
+            guard.launch("count_digits", spans, &arguments)?;
             if !is_serial {
-                baton.launch("sum_counts", DIGITS, &summing)?;
+                guard.launch("sum_counts", DIGITS, &summing)?;
             }
-            baton.launch("scatter", chunks, &arguments)?;
+            guard.launch("scatter", chunks, &arguments)?;
         }
     }
     // SAFETY: the passes followed `findings`.

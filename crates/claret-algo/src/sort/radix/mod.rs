@@ -10,8 +10,8 @@ use claret::{Argument, Queue, Result, Slice};
 use super::table::{Order, Table, flip};
 use crate::Path;
 use crate::cl::File;
-use crate::recipe::{Module, Program, Recipe};
 use crate::scalar::Type;
+use crate::tracer::{Module, Program, Tracer};
 use crate::tuning::Tuning;
 
 const PLAN: File = cl!("plan.cl");
@@ -74,16 +74,16 @@ impl<'a> Sort<'a> {
         0..self.data.key.size() as u32
     }
 
-    fn recipe(&self, module: &'static Module, group: usize) -> Recipe<'a> {
-        let mut recipe = Recipe::tuned(self.queue, module, self.tuning);
-        recipe.group(group);
-        self.data.describe(&mut recipe, self.queue);
-        recipe.define("WIDE", self.wide.into());
+    fn tracer(&self, module: &'static Module, group: usize) -> Tracer<'a> {
+        let mut tracer = Tracer::tuned(self.queue, module, self.tuning);
+        tracer.group(group);
+        self.data.describe(&mut tracer, self.queue);
+        tracer.define("WIDE", self.wide.into());
         // What registers hold. Compilers do badly with arrays of less than 32 bits.
         let held = |bytes: usize| Type::unsigned_of_size(bytes.max(4));
-        recipe.alias("code_t", held(self.data.key.size()));
-        recipe.alias("held_word_t", held(self.data.word_bytes()));
-        recipe
+        tracer.alias("code_t", held(self.data.key.size()));
+        tracer.alias("held_word_t", held(self.data.word_bytes()));
+        tracer
     }
 
     /// Splits the rows into about `wanted` chunks, and returns their length, a multiple of `unit`,

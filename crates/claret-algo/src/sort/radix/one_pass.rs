@@ -3,26 +3,26 @@
 use claret::{Access, Argument, Result};
 
 use super::{DIGITS, PLAN, SHARED_DIGITS, Sort};
-use crate::baton::Baton;
 use crate::cl;
-use crate::recipe::Module;
+use crate::guard::LaunchGuard;
 use crate::sort::table::{KEYS, Spare, TABLE};
+use crate::tracer::Module;
 
 static ONE_PASS: Module = Module {
     files: &[
         cl::SUB_GROUP,
         cl::WORK_GROUP,
-        cl::BATON,
+        cl::GUARD,
         KEYS,
         TABLE,
         PLAN,
         SHARED_DIGITS,
-        cl!("census.cl"),
+        cl!("count_all_digits.cl"),
         cl!("look_back.cl"),
         cl!("ranking.cl"),
         cl!("sweep.cl"),
     ],
-    kernels: &["clear_plan", "census", "sweep", "settle"],
+    kernels: &["clear_plan", "count_all_digits", "sweep", "settle"],
 };
 
 /// What the shapes below need of a work-group with warps.
@@ -48,14 +48,15 @@ const THREE_GROUPS: &str = "-cl-nv-maxrregcount=80";
 const TWO_GROUPS: &str = "-cl-nv-maxrregcount=128";
 
 impl Shape {
-    /// The tuning table, measured on an H200. There is no shape for what the other sort does better.
+    /// The tuning table, measured on an H200. There is no shape for what the other sort does
+    /// better.
     pub(super) fn of(sort: &Sort<'_>) -> Option<Self> {
         let data = &sort.data;
         if sort.wide && !(sort.queue.device()).has_extension("cl_khr_int64_base_atomics") {
             return None;
         }
         let (rows, rounds, registers) = match (data.words(), data.widest()) {
-            // The wider board would be a sixth of such a table.
+            // The wider status array would be a sixth of such a table.
             (0, 1) if sort.wide => return None,
             (0, 1 | 2) => (48, 1, THREE_GROUPS),
             (0, 4) if sort.wide => (36, 1, FOUR_GROUPS),
@@ -84,37 +85,43 @@ impl Shape {
 pub(super) fn run(sort: &Sort<'_>, shape: Shape) -> Result<()> {
     let (queue, lanes) = (sort.queue, sort.tuning.lanes);
     // Local memory holds the counters of eight sub-groups.
-    let mut recipe = sort.recipe(&ONE_PASS, sort.tuning.group.min(8 * lanes));
-    recipe.define("ROWS", shape.rows as u64);
-    recipe.define("ROUNDS", shape.rounds as u64);
-    recipe.define("MISRANK", sort.misranks.into());
+    let mut tracer = sort.tracer(&ONE_PASS, sort.tuning.group.min(8 * lanes));
+    tracer.define("ROWS", shape.rows as u64);
+    tracer.define("ROUNDS", shape.rounds as u64);
+    tracer.define("MISRANK", sort.misranks.into());
     if lanes > 1 {
-        recipe.option(shape.registers);
+        tracer.option(shape.registers);
     }
-    let program = recipe.build()?;
+    let program = tracer.build()?;
 
     let tiles = sort.data.len.div_ceil(program.group() * shape.rows);
-    let mut baton = Baton::new(&program)?;
+    let mut guard = LaunchGuard::new(&program)?;
     // SAFETY: it has the size of a `plan_t`, all of which the kernel writes.
     let plan = unsafe {
         let plan = queue
             .uninit::<u32>(PLAN_HEADER + sort.passes().len() * DIGITS * sort.index_bytes() / 4)?;
-        baton.launch("clear_plan", 1, &[Argument::base(&plan, Access::Overwrite)])?;
+        guard.launch("clear_plan", 1, &[Argument::base(&plan, Access::Overwrite)])?;
         plan
     };
-    // SAFETY: `census` clears it.
-    let board = unsafe { queue.uninit::<u8>(tiles * DIGITS * sort.index_bytes()) }?;
+    // SAFETY: `count_all_digits` clears it.
+    let status = unsafe { queue.uninit::<u8>(tiles * DIGITS * sort.index_bytes()) }?;
 
-    let (data, board_len) = (sort.data.arguments(), (tiles * DIGITS) as u64);
+    let (data, status_len) = (sort.data.arguments(), (tiles * DIGITS) as u64);
     let (len, flip) = (Argument::value(&sort.len), Argument::value(&sort.flip));
     let shared = [
         len,
         Argument::base(&plan, Access::Write),
-        Argument::base(&board, Access::Write),
+        Argument::base(&status, Access::Write),
     ];
-    let arguments = [&data[..], &shared, &[Argument::value(&board_len), flip]].concat();
-    // SAFETY: the plan is clear, and the board has `board_len` entries.
-    unsafe { baton.launch("census", tiles.min(4 * sort.tuning.units), &arguments) }?;
+    let arguments = [&data[..], &shared, &[Argument::value(&status_len), flip]].concat();
+    // SAFETY: the plan is clear, and the status array has `status_len` entries.
+    unsafe {
+        guard.launch(
+            "count_all_digits",
+            tiles.min(4 * sort.tuning.units),
+            &arguments,
+        )
+    }?;
     // The device is busy by now.
     let room = Spare::new(queue, &sort.data)?;
     let spare = room.like(&sort.data, Access::Write);
@@ -126,9 +133,10 @@ pub(super) fn run(sort: &Sort<'_>, shape: Shape) -> Result<()> {
             &[flip, Argument::value(&pass)],
         ]
         .concat();
-        // SAFETY: there is a work-group and a row of the board for each tile. The tiles see the
-        // digits that the census counted, so each row gets a place of its own below `len`.
-        unsafe { baton.launch("sweep", tiles, &arguments) }?;
+        // SAFETY: there is a work-group and a row of the status array for each tile. The tiles see
+        // the digits that `count_all_digits` counted, so each row gets a place of its own below
+        // `len`.
+        unsafe { guard.launch("sweep", tiles, &arguments) }?;
     }
     // SAFETY: a plan starts with the findings.
     unsafe { sort.settle(&program, &spare, &plan) }

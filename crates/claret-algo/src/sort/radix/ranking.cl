@@ -106,7 +106,7 @@ INLINE void count_tile(run_t *runs, const code_t *codes, uint shift, global inde
         uint count = 0;
         UNROLL for (uint k = 0; k < SUB_GROUPS; k++) count += tile->counters[k][digit];
         if (entries)
-            post(entries + digit, COUNTED, count);
+            publish(entries + digit, COUNTED, count);
         runs[own].count = count;
         sum += count | (uint)(count > 0) << 16;
     }

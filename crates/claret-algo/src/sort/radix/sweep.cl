@@ -62,33 +62,33 @@ INLINE void find_bases(const run_t *runs, global index_t *entries, bool odd_pass
     EACH_OWN_DIGIT {
         index_t start =
             tile->ticket > 0 ? look_back(entries + digit, odd_pass) : tile->bases[digit];
-        post(entries + digit, ENDED(odd_pass), start + runs[own].count);
+        publish(entries + digit, ENDED(odd_pass), start + runs[own].count);
         tile->bases[digit] = start - runs[own].first_slot;
     }
 }
 
 // This names no work-group size, because NVIDIA would then ignore the limit on registers.
-kernel void sweep(BATON, TABLE(data), TABLE(spare), ulong len, global plan_t *plan,
-                  global index_t *board, ulong flip, uint pass PARAMS) {
+kernel void sweep(GUARD, TABLE(data), TABLE(spare), ulong len, global plan_t *plan,
+                  global index_t *status, ulong flip, uint pass PARAMS) {
     local tile_t shared;
     local tile_t *tile = &shared;
     uint findings = plan->findings, shift = 8 * pass;
-    bool holds_baton = take_baton(baton, leg);
+    bool earlier_ran = check_guard(guard, launch_id);
     if (ITEM == 0) {
         tile->ticket = atomic_inc(plan->tickets + pass);
         tile->misranked = 0;
         tile->zero = 0;
     }
     SYNC();
-    // Asking only now lets the findings, the baton and the ticket travel together.
-    if (!holds_baton || !is_needed(findings, pass))
+    // Asking only now lets the findings, the guard and the ticket travel together.
+    if (!earlier_ran || !is_needed(findings, pass))
         return;
     bool back = is_in_spare(findings, pass);
     ulong start = (ulong)tile->ticket * TILE;
     uint valid = min(len - start, (ulong)TILE);
     table_t from = rows_from(either(back, OPEN(spare), OPEN(data)), start + FIRST_PLACE);
     table_t to = either(back, OPEN(data), OPEN(spare));
-    global index_t *entries = board + (ulong)tile->ticket * DIGITS;
+    global index_t *entries = status + (ulong)tile->ticket * DIGITS;
 
     // A short tile is filled up with keys that sort last.
     code_t codes[ROWS];

@@ -1,9 +1,9 @@
 // The counting steps of a pass for any GPU, in plain OpenCL C 1.2.
 //
-// A chunk is one tile or a few, so that work-groups that scatter at the same time write next to each
-// other. That makes too many chunks to sum in one step, so `span` of them are counted together.
-// `counts` has a row for each span, then the totals, and then a row for each chunk, with the counts
-// of the earlier chunks of its span.
+// A chunk is one tile or a few, so that work-groups that scatter at the same time write next to
+// each other. That makes too many chunks to sum in one step, so `span` of them are counted
+// together. `counts` has a row for each span, then the totals, and then a row for each chunk, with
+// the counts of the earlier chunks of its span.
 
 #define TILE (GROUP * ROWS)
 #define EACH_ROW UNROLL for (uint row = 0; row < ROWS; row++)
@@ -39,7 +39,7 @@ KERNEL count_digits(PASS_PARAMS PARAMS) {
 }
 
 // Replaces each span's count with the sum of those before it. A work-group has one digit.
-KERNEL sum_counts(BATON, global const uint *findings, global index_t *counts, uint spans,
+KERNEL sum_counts(GUARD, global const uint *findings, global index_t *counts, uint spans,
                   uint pass PARAMS) {
     local uint scratch[GROUP_SCRATCH];
     if (!HAS_WORK)

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use crate::expr::tape::Line;
+use crate::expr::trace::Line;
 
 /// A program can take several MiB of the driver's memory.
 const MOST_PROGRAMS: usize = 256;
 /// Of programs that differ only in their constants. A loop over values then displaces no others.
 const MOST_OF_A_SHAPE: usize = 32;
 
-/// A module's address, the work-group size asked for, and the tape.
+/// A module's address, the work-group size asked for, and the trace.
 pub(super) type Key = (usize, usize, Vec<Line>);
 
 /// When it is full, it forgets the program that has gone unused for longest.

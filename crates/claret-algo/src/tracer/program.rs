@@ -1,4 +1,4 @@
-//! Builds a recipe's program once for each queue, and launches its kernels.
+//! Builds a tracer's program once for each queue, and launches its kernels.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -8,11 +8,11 @@ use claret::{
 };
 
 use super::cache::Cache;
-use super::{Fault, Module, Recipe, source};
+use super::{Fault, Module, Tracer, source};
 use crate::checks::constructs;
 use crate::cl;
 use crate::error::invalid;
-use crate::expr::tape::{Line, Text};
+use crate::expr::trace::{Line, Text};
 use crate::scalar::Type;
 
 /// Compilers take minutes over much more than this.
@@ -27,57 +27,57 @@ struct Built {
 
 static BUILT: QueueLocal<Mutex<Cache<Built>>> = QueueLocal::new();
 
-/// A recipe's kernels, with the arguments that its hooks need.
+/// A tracer's kernels, with the arguments that its callbacks need.
 pub(crate) struct Program<'a> {
-    recipe: Recipe<'a>,
+    tracer: Tracer<'a>,
     built: Arc<Built>,
     faults: Vec<Buffer<u32>>,
 }
 
 impl<'a> Program<'a> {
-    pub(super) fn new(mut recipe: Recipe<'a>) -> Result<Self> {
-        if recipe.tape.has_stray {
+    pub(super) fn new(mut tracer: Tracer<'a>) -> Result<Self> {
+        if tracer.trace.has_stray {
             return Err(invalid(
                 "a closure used an expression that was computed outside it; \
                  capture plain values, and compute inside the closure",
             ));
         }
-        recipe.define("LANES", recipe.tuning.lanes as u64);
-        recipe.define("VOLATILE_FIELDS", recipe.tuning.volatile_fields.into());
-        let module = std::ptr::from_ref(recipe.module).addr();
+        tracer.define("LANES", tracer.tuning.lanes as u64);
+        tracer.define("VOLATILE_FIELDS", tracer.tuning.volatile_fields.into());
+        let module = std::ptr::from_ref(tracer.module).addr();
         let key = (
             module,
-            recipe.tuning.group,
-            std::mem::take(&mut recipe.tape.lines),
+            tracer.tuning.group,
+            std::mem::take(&mut tracer.trace.lines),
         );
-        let cache = BUILT.get_or_try_init(recipe.queue, || Ok(Mutex::new(Cache::new())))?;
+        let cache = BUILT.get_or_try_init(tracer.queue, || Ok(Mutex::new(Cache::new())))?;
         // The lock is not held over a build, which would stall every other call on the queue.
         let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
         let found = lock().get(&key);
         let built = match found {
             Some(built) => built,
             None => {
-                check_limits(&recipe, &key.2)?;
-                let built = Arc::new(build(&recipe, &key.2)?);
+                check_limits(&tracer, &key.2)?;
+                let built = Arc::new(build(&tracer, &key.2)?);
                 let _evicted = lock().insert(key, Arc::clone(&built));
                 built
             }
         };
-        recipe.compare_lengths()?;
-        let faults = recipe
+        tracer.compare_lengths()?;
+        let faults = tracer
             .faults
             .iter()
-            .map(|_| recipe.queue.zeroed(Fault::WORDS));
+            .map(|_| tracer.queue.zeroed(Fault::WORDS));
         let faults = faults.collect::<Result<_>>()?;
         Ok(Self {
-            recipe,
+            tracer,
             built,
             faults,
         })
     }
 
     pub(crate) fn queue(&self) -> &'a Queue {
-        self.recipe.queue
+        self.tracer.queue
     }
 
     /// The work-group size that the kernels were built for.
@@ -85,7 +85,7 @@ impl<'a> Program<'a> {
         self.built.group
     }
 
-    /// Launches `groups` work-groups of a kernel, with its own arguments and then the hooks'.
+    /// Launches `groups` work-groups of a kernel, with its own arguments and then the callbacks'.
     ///
     /// # Safety
     /// With these arguments the kernel must stay within its buffers and their access modes.
@@ -95,41 +95,41 @@ impl<'a> Program<'a> {
         groups: usize,
         own: &[Argument<'_>],
     ) -> Result<()> {
-        let recipe = &self.recipe;
-        let mut kernels = recipe.module.kernels.iter().zip(&self.built.kernels);
+        let tracer = &self.tracer;
+        let mut kernels = tracer.module.kernels.iter().zip(&self.built.kernels);
         let Some((_, kernel)) = kernels.find(|(listed, _)| **listed == name) else {
             return Err(invalid(format!("the module lists no kernel `{name}`")));
         };
-        let mut arguments = Vec::with_capacity(own.len() + self.recipe.parameter_count());
+        let mut arguments = Vec::with_capacity(own.len() + self.tracer.parameter_count());
         arguments.extend_from_slice(own);
-        arguments.extend(recipe.tape.arguments.iter().map(Argument::value));
-        arguments.extend_from_slice(&recipe.buffers);
+        arguments.extend(tracer.trace.arguments.iter().map(Argument::value));
+        arguments.extend_from_slice(&tracer.buffers);
         arguments.extend(
             self.faults
                 .iter()
                 .map(|fault| Argument::base(fault, Access::Write)),
         );
         let shape = Shape::groups(groups, self.built.group)?;
-        // SAFETY: the hooks' arguments are in the order of `PARAMS`, which was written from the
-        // same tape. The caller answers for the rest.
-        unsafe { kernel.launch(recipe.queue, shape, &arguments[..]) }
+        // SAFETY: the callbacks' arguments are in the order of `PARAMS`, which was written from the
+        // same trace. The caller answers for the rest.
+        unsafe { kernel.launch(tracer.queue, shape, &arguments[..]) }
     }
 
-    /// Reports the bad input that the kernels met. It waits only if the hooks check for any.
+    /// Reports the bad input that the kernels met. It waits only if the callbacks check for any.
     pub(crate) fn check(&self) -> Result<()> {
-        let mut faults = self.recipe.faults.iter().zip(&self.faults);
+        let mut faults = self.tracer.faults.iter().zip(&self.faults);
         faults.try_for_each(|(fault, words)| fault.report(self.queue(), words))
     }
 }
 
-impl Recipe<'_> {
+impl Tracer<'_> {
     fn parameter_count(&self) -> usize {
-        self.tape.arguments.len() + self.buffers.len() + self.faults.len()
+        self.trace.arguments.len() + self.buffers.len() + self.faults.len()
     }
 }
 
-fn check_limits(recipe: &Recipe<'_>, lines: &[Line]) -> Result<()> {
-    let device = recipe.queue.device();
+fn check_limits(tracer: &Tracer<'_>, lines: &[Line]) -> Result<()> {
+    let device = tracer.queue.device();
     if !device.has_f64() && lines.iter().any(|line| line.kind() == Some(Type::F64)) {
         let message = format!(
             "{} has no f64 arithmetic (cl_khr_fp64); use f32",
@@ -143,16 +143,16 @@ fn check_limits(recipe: &Recipe<'_>, lines: &[Line]) -> Result<()> {
             lines.len()
         )));
     }
-    let room = recipe
+    let room = tracer
         .tuning
         .parameter_bytes
         .saturating_sub(OWN_PARAMETER_BYTES)
         / 8;
-    if recipe.parameter_count() > room {
+    if tracer.parameter_count() > room {
         return Err(invalid(format!(
             "the closures and buffers need {} kernel arguments, and {} has room for {room}; \
              a value wrapped in `constant` needs none",
-            recipe.parameter_count(),
+            tracer.parameter_count(),
             device.name(),
         )));
     }
@@ -160,11 +160,11 @@ fn check_limits(recipe: &Recipe<'_>, lines: &[Line]) -> Result<()> {
 }
 
 /// Builds for the largest work-group, up to the one asked for, that every kernel can run.
-fn build(recipe: &Recipe<'_>, lines: &[Line]) -> Result<Built> {
-    let (device, declarations) = (recipe.queue.device(), source::declarations(lines));
+fn build(tracer: &Tracer<'_>, lines: &[Line]) -> Result<Built> {
+    let (device, declarations) = (tracer.queue.device(), source::declarations(lines));
     let has = |bug| u8::from(device.has_compiler_bug(bug));
-    let Module { files, kernels } = recipe.module;
-    let mut group = recipe.tuning.group;
+    let Module { files, kernels } = tracer.module;
+    let mut group = tracer.tuning.group;
     loop {
         let size = [Line::Define(Text("GROUP"), group as u64)];
         let defines = source::defines(&size) + &source::defines(lines);
@@ -185,10 +185,10 @@ fn build(recipe: &Recipe<'_>, lines: &[Line]) -> Result<Built> {
         for (name, text) in *files {
             builder = builder.text(*name, text);
         }
-        if recipe.tuning.checks_constructs {
+        if tracer.tuning.checks_constructs {
             builder = builder.text(constructs::FILE.0, constructs::FILE.1);
         }
-        if recipe.tuning.is_simulator {
+        if tracer.tuning.is_simulator {
             builder = builder.define("INLINE", "static").option("-cl-opt-disable");
         }
         for line in lines {
@@ -196,15 +196,15 @@ fn build(recipe: &Recipe<'_>, lines: &[Line]) -> Result<Built> {
                 builder = builder.option(option.0);
             }
         }
-        if recipe.tuning.divides_exactly {
+        if tracer.tuning.divides_exactly {
             builder = builder.option("-cl-fp32-correctly-rounded-divide-sqrt");
         }
         let program = builder
             .device(device)
             .shared()
-            .build(recipe.queue.context())?;
-        if recipe.tuning.checks_constructs {
-            constructs::run(recipe.queue, &program)?;
+            .build(tracer.queue.context())?;
+        if tracer.tuning.checks_constructs {
+            constructs::run(tracer.queue, &program)?;
         }
         let kernels = kernels.iter().map(|name| program.kernel(name));
         let kernels = kernels.collect::<Result<Vec<_>>>()?;
@@ -212,9 +212,9 @@ fn build(recipe: &Recipe<'_>, lines: &[Line]) -> Result<Built> {
         for kernel in &kernels {
             allowed = allowed.min(kernel.max_work_group_size(device)?);
         }
-        if allowed == group || group <= recipe.tuning.lanes {
+        if allowed == group || group <= tracer.tuning.lanes {
             return Ok(Built { kernels, group });
         }
-        group = (1 << allowed.max(1).ilog2()).max(recipe.tuning.lanes);
+        group = (1 << allowed.max(1).ilog2()).max(tracer.tuning.lanes);
     }
 }

@@ -13,9 +13,9 @@ typedef struct {
     index_t totals[KEY_BYTES][DIGITS];
 } plan_t;
 
-// A fill could not start the baton.
-KERNEL clear_plan(BATON, global uint *plan PARAMS) {
-    take_baton(baton, leg);
+// A fill could not start the guard.
+KERNEL clear_plan(GUARD, global uint *plan PARAMS) {
+    check_guard(guard, launch_id);
     for (uint k = ITEM; k < sizeof(plan_t) / 4; k += GROUP)
         plan[k] = 0;
 }
@@ -39,17 +39,17 @@ INLINE void count_code(local uint *counts, bits_t code) {
     }
 }
 
-KERNEL census(BATON, TABLE(data), ulong len, global plan_t *plan, global index_t *board,
-              ulong board_len, ulong flip PARAMS) {
+KERNEL count_all_digits(GUARD, TABLE(data), ulong len, global plan_t *plan, global index_t *status,
+              ulong status_len, ulong flip PARAMS) {
     local uint counts[DIGITS * BANKS], found;
     // It trusts nothing itself.
-    take_baton(baton, leg);
+    check_guard(guard, launch_id);
     for (uint k = ITEM; k < DIGITS * BANKS; k += GROUP)
         counts[k] = 0;
     if (ITEM == 0)
         found = 0;
-    for (ulong k = get_global_id(0); k < board_len; k += get_global_size(0))
-        board[k] = 0;
+    for (ulong k = get_global_id(0); k < status_len; k += get_global_size(0))
+        status[k] = 0;
     SYNC();
 
     // The packs start after the first key, so that each has a key before it.

@@ -1,8 +1,8 @@
-//! Writes a tape out as OpenCL C. Line `n` is the variable `vn`.
+//! Writes a trace out as OpenCL C. Line `n` is the variable `vn`.
 
 use std::collections::BTreeSet;
 
-use crate::expr::tape::{Line, MAX_OPERANDS};
+use crate::expr::trace::{Line, MAX_OPERANDS};
 use crate::scalar::Type;
 
 /// The macros that must come before any file.
@@ -14,7 +14,7 @@ pub(super) fn defines(lines: &[Line]) -> String {
     lines.iter().filter_map(define).collect()
 }
 
-/// The types, parameter lists and hooks that a module's files expect.
+/// The types, parameter lists and callbacks that a module's files expect.
 pub(super) fn declarations(lines: &[Line]) -> String {
     let mut writer = Writer {
         lines,
@@ -26,7 +26,7 @@ pub(super) fn declarations(lines: &[Line]) -> String {
     for (number, line) in lines.iter().enumerate() {
         match line {
             Line::Alias(name, kind) => writer.line(format!("typedef {} {};", kind.name(), name.0)),
-            Line::Hook(name) => writer.hook(name.0, number + 1),
+            Line::Callback(name) => writer.callback(name.0, number + 1),
             _ => {}
         }
     }
@@ -126,7 +126,7 @@ impl Writer<'_> {
     }
 
     /// A function for the lines from `first` to the next `End`, and a macro that passes it `ARGS`.
-    fn hook(&mut self, name: &str, first: usize) {
+    fn callback(&mut self, name: &str, first: usize) {
         let lines = self.lines;
         let (mut parameters, mut results, mut body) = (Vec::new(), Vec::new(), String::new());
         for (n, line) in lines.iter().enumerate().skip(first) {
@@ -170,9 +170,9 @@ impl Writer<'_> {
         let passed: String = names.iter().map(|name| format!(", {name}")).collect();
         self.line(format!(
             "typedef {record} {name}_t;\n\
-             INLINE {name}_t hook_{name}(int none{declared} PARAMS) {{\n\
+             INLINE {name}_t callback_{name}(int none{declared} PARAMS) {{\n\
              {body}    {name}_t result = {{{}}};\n    return result;\n}}\n\
-             #define {name}({}) hook_{name}(0{passed} ARGS)",
+             #define {name}({}) callback_{name}(0{passed} ARGS)",
             values.join(", "),
             names.join(", "),
         ));

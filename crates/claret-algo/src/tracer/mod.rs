@@ -13,7 +13,7 @@ pub(crate) use self::checks::DeviceLength;
 use self::checks::Fault;
 pub(crate) use self::program::Program;
 use crate::cl::File;
-use crate::expr::tape::{self, Line, Recording, Tape, Text};
+use crate::expr::trace::{self, Line, Recording, Text, Trace};
 use crate::scalar::Type;
 use crate::tuning::Tuning;
 use crate::{Path, Symbolic};
@@ -24,14 +24,17 @@ pub(crate) struct Module {
     pub(crate) kernels: &'static [&'static str],
 }
 
-/// A program in the making, with the arguments that its hooks need.
+/// Collects what a program is made from, and the arguments that its callbacks need.
+///
+/// A *callback* is a C function that the module's files call, such as `load` or `combine`. The
+/// tracer makes it from a closure, by recording what that does to its expressions.
 ///
 /// One is written for each call of an algorithm. Only the first of its shape on a queue is built.
-pub struct Recipe<'a> {
+pub struct Tracer<'a> {
     queue: &'a Queue,
     module: &'static Module,
     tuning: Tuning,
-    tape: Tape,
+    trace: Trace,
     /// The allocation behind each `Buffer` line.
     buffers: Vec<Argument<'a>>,
     /// What each `Fault` line notes.
@@ -41,22 +44,22 @@ pub struct Recipe<'a> {
     widest_column: usize,
     /// The size of the smallest among the outputs that take packs, or 0 if there are none.
     narrowest_output: usize,
-    /// Set while a hook is traced at the element's own position.
-    at_own_position: Option<tape::Operand>,
+    /// Set while a callback is traced at the element's own position.
+    at_own_position: Option<trace::Operand>,
     is_random: bool,
 }
 
-impl<'a> Recipe<'a> {
+impl<'a> Tracer<'a> {
     /// The tuning must be one that has passed its [check](crate::checks) by the time of the build.
     pub(crate) fn tuned(queue: &'a Queue, module: &'static Module, tuning: Tuning) -> Self {
-        let mut tape = Tape::default();
-        tape.lines.reserve(64);
-        tape.arguments.reserve(8);
+        let mut trace = Trace::default();
+        trace.lines.reserve(64);
+        trace.arguments.reserve(8);
         Self {
             queue,
             module,
             tuning,
-            tape,
+            trace,
             buffers: Vec::new(),
             faults: Vec::new(),
             equal_lengths: Vec::new(),
@@ -80,44 +83,44 @@ impl<'a> Recipe<'a> {
     }
 
     pub(crate) fn define(&mut self, name: &'static str, value: u64) {
-        self.tape.push(Line::Define(Text(name), value));
+        self.trace.push(Line::Define(Text(name), value));
     }
 
     pub(crate) fn option(&mut self, option: &'static str) {
-        self.tape.push(Line::BuildOption(Text(option)));
+        self.trace.push(Line::BuildOption(Text(option)));
     }
 
     pub(crate) fn alias(&mut self, name: &'static str, kind: Type) {
-        self.tape.push(Line::Alias(Text(name), kind));
+        self.trace.push(Line::Alias(Text(name), kind));
     }
 
     /// Traces the C function `name`, whose result has the type `name_t`.
-    pub(crate) fn hook<S: Symbolic>(
+    pub(crate) fn callback<S: Symbolic>(
         &mut self,
         name: &'static str,
         body: impl FnOnce(&mut Self) -> S,
     ) {
-        self.tape.push(Line::Hook(Text(name)));
-        let recording = Recording::start(std::mem::take(&mut self.tape));
+        self.trace.push(Line::Callback(Text(name)));
+        let recording = Recording::start(std::mem::take(&mut self.trace));
         body(self).each_field(&mut |field| {
-            tape::with_current(field.kind, |tape| Line::Result(tape.number_of(field)));
+            trace::with_current(field.kind, |trace| Line::Result(trace.number_of(field)));
         });
-        self.tape = recording.finish();
-        self.tape.push(Line::End);
+        self.trace = recording.finish();
+        self.trace.push(Line::End);
         self.at_own_position = None;
     }
 
-    /// Gives the hook that is being traced its next parameter.
+    /// Gives the callback that is being traced its next parameter.
     pub(crate) fn input<S: Symbolic>(&mut self) -> S {
-        tape::with_current(Type::Bool, |_| Line::Parameter);
-        S::from_fields(&mut |kind| tape::with_current(kind, |_| Line::Field(kind)))
+        trace::with_current(Type::Bool, |_| Line::Parameter);
+        S::from_fields(&mut |kind| trace::with_current(kind, |_| Line::Field(kind)))
     }
 
     pub(crate) fn lines(&self) -> &[Line] {
-        &self.tape.lines
+        &self.trace.lines
     }
 
-    /// The operations in the hooks so far, with `call` for each that calls a float function.
+    /// The operations in the callbacks so far, with `call` for each that calls a float function.
     pub(crate) fn cost(&self, call: usize) -> usize {
         let cost = |line: &Line| match *line {
             Line::Step(code, kind, _)
@@ -128,7 +131,7 @@ impl<'a> Recipe<'a> {
             Line::Step(..) => 1,
             _ => 0,
         };
-        self.tape.lines.iter().map(cost).sum()
+        self.trace.lines.iter().map(cost).sum()
     }
 
     /// Finds the program, or builds it.

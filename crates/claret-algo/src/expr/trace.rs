@@ -1,6 +1,6 @@
 //! The record of what closures did to their expressions.
 //!
-//! A tape's lines say everything about a program's source and nothing about its arguments, so they
+//! A trace's lines say everything about a program's source and nothing about its arguments, so they
 //! are the key under which the program is cached.
 
 use std::cell::RefCell;
@@ -45,15 +45,15 @@ pub(crate) enum Line {
     /// That `Buffer` line takes the next field of what is stored, at every second place if `true`.
     Output(u32, bool),
     /// Starts a C function.
-    Hook(Text),
-    /// The hook's next parameter is what the inputs hold.
+    Callback(Text),
+    /// The callback's next parameter is what the inputs hold.
     RawParameter,
-    /// The hook's next parameter is made of the `Field` lines that follow.
+    /// The callback's next parameter is made of the `Field` lines that follow.
     Parameter,
     Field(Type),
     /// A C expression over earlier lines, `$0` to `$3`.
     Step(Text, Type, [u32; MAX_OPERANDS]),
-    /// The next field of what the hook returns.
+    /// The next field of what the callback returns.
     Result(u32),
     End,
 }
@@ -83,12 +83,12 @@ pub struct Operand {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Origin {
     Line {
-        hook: u64,
+        callback: u64,
         number: u32,
     },
     Captured(u64),
     Literal(u64),
-    /// Computed while no hook was being traced.
+    /// Computed while no callback was being traced.
     Nowhere,
 }
 
@@ -116,10 +116,10 @@ impl Operand {
     /// The result of a C expression, in which `$T` is its type, `$U` the unsigned type of that
     /// size and `$W` the type in which it wraps.
     pub(crate) fn step(template: &'static str, kind: Type, operands: &[Operand]) -> Self {
-        with_current(kind, |tape| {
+        with_current(kind, |trace| {
             let mut numbers = [0; MAX_OPERANDS];
             for (number, operand) in numbers.iter_mut().zip(operands) {
-                *number = tape.number_of(*operand);
+                *number = trace.number_of(*operand);
             }
             Line::Step(Text(template), kind, numbers)
         })
@@ -127,26 +127,26 @@ impl Operand {
 }
 
 #[derive(Default)]
-pub(crate) struct Tape {
+pub(crate) struct Trace {
     pub(crate) lines: Vec<Line>,
     /// The bits of each `Captured` line and the offset of each `Buffer` line, in their order.
     pub(crate) arguments: Vec<u64>,
-    /// Whether a hook used an expression that was made outside it.
+    /// Whether a callback used an expression that was made outside it.
     pub(crate) has_stray: bool,
-    /// Tells this hook's expressions from all others. It is 0 outside a hook.
-    hook: u64,
+    /// Tells this callback's expressions from all others. It is 0 outside a callback.
+    callback: u64,
 }
 
-impl Tape {
+impl Trace {
     pub(crate) fn push(&mut self, line: Line) -> u32 {
         self.lines.push(line);
-        // A tape long enough to wrap is refused before it becomes a program.
+        // A trace long enough to wrap is refused before it becomes a program.
         (self.lines.len() - 1) as u32
     }
 
     pub(crate) fn number_of(&mut self, operand: Operand) -> u32 {
         match operand.origin {
-            Origin::Line { hook, number } if hook == self.hook => number,
+            Origin::Line { callback, number } if callback == self.callback => number,
             Origin::Captured(bits) => {
                 self.arguments.push(bits);
                 self.push(Line::Captured(operand.kind))
@@ -161,39 +161,40 @@ impl Tape {
 }
 
 thread_local! {
-    static CURRENT: RefCell<Tape> = RefCell::default();
+    static CURRENT: RefCell<Trace> = RefCell::default();
 }
 
-/// Adds a line to the hook that this thread is tracing, and returns it as a value of type `kind`.
-pub(crate) fn with_current(kind: Type, line: impl FnOnce(&mut Tape) -> Line) -> Operand {
+/// Adds a line to the callback that this thread is tracing, and returns it as a value of type
+/// `kind`.
+pub(crate) fn with_current(kind: Type, line: impl FnOnce(&mut Trace) -> Line) -> Operand {
     let traced = CURRENT.try_with(|current| {
-        let tape = &mut *current.borrow_mut();
-        (tape.hook != 0).then(|| {
-            let line = line(tape);
-            let (hook, number) = (tape.hook, tape.push(line));
-            Origin::Line { hook, number }
+        let trace = &mut *current.borrow_mut();
+        (trace.callback != 0).then(|| {
+            let line = line(trace);
+            let (callback, number) = (trace.callback, trace.push(line));
+            Origin::Line { callback, number }
         })
     });
     let origin = traced.ok().flatten().unwrap_or(Origin::Nowhere);
     Operand { kind, origin }
 }
 
-/// Lends a tape to this thread's expressions. A closure may itself run an algorithm, or panic, so
-/// the tape that was current comes back when this is dropped.
+/// Lends a trace to this thread's expressions. A closure may itself run an algorithm, or panic, so
+/// the trace that was current comes back when this is dropped.
 pub(crate) struct Recording {
-    outer: Option<Tape>,
+    outer: Option<Trace>,
 }
 
 impl Recording {
-    pub(crate) fn start(mut tape: Tape) -> Self {
-        static HOOKS: AtomicU64 = AtomicU64::new(1);
-        tape.hook = HOOKS.fetch_add(1, Ordering::Relaxed);
+    pub(crate) fn start(mut trace: Trace) -> Self {
+        static CALLBACKS: AtomicU64 = AtomicU64::new(1);
+        trace.callback = CALLBACKS.fetch_add(1, Ordering::Relaxed);
         Self {
-            outer: Some(swap(tape)),
+            outer: Some(swap(trace)),
         }
     }
 
-    pub(crate) fn finish(mut self) -> Tape {
+    pub(crate) fn finish(mut self) -> Trace {
         self.outer.take().map(swap).unwrap_or_default()
     }
 }
@@ -204,9 +205,10 @@ impl Drop for Recording {
     }
 }
 
-/// While a thread is exiting there may be no current tape. What is traced then is stray.
-fn swap(mut tape: Tape) -> Tape {
-    let swapped = CURRENT.try_with(|current| std::mem::swap(&mut *current.borrow_mut(), &mut tape));
-    tape.has_stray |= swapped.is_err();
-    tape
+/// While a thread is exiting there may be no current trace. What is traced then is stray.
+fn swap(mut trace: Trace) -> Trace {
+    let swapped =
+        CURRENT.try_with(|current| std::mem::swap(&mut *current.borrow_mut(), &mut trace));
+    trace.has_stray |= swapped.is_err();
+    trace
 }

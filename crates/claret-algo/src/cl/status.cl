@@ -1,31 +1,31 @@
-// The board, on which the groups of one kernel pass folds to each other.
+// The status array of a decoupled look-back, through which the groups of one kernel share folds.
 //
 // Each 32 bits of an entry travel in one 64-bit word with the launch's epoch and the entry's
-// state. A reader needs no fence to know that it has the whole entry, and the board never needs
-// clearing, since words from other launches read as pending.
+// state. A reader needs no fence to know that it has the whole entry, and the status array never
+// needs clearing, since words from other launches read as pending.
 //
-// A new board is filled with a random token, which reads as pending too. The first word is the
-// ticket counter, and the second shows that this fill did not fail.
+// A new status array is filled with a random token, which reads as pending too. The first word is
+// the ticket counter, and the second shows that this fill did not fail.
 
 #if ONE_PASS
 
-typedef volatile global ulong *board_t;
+typedef volatile global ulong *status_t;
 
-#define BOARD board_t board, uint epoch, ulong token
+#define STATUS status_t status, uint epoch, ulong token
 
 #define PENDING 0
 #define TOTAL 1  // the fold of one tile
 #define PREFIX 2 // the fold of a tile and all before it
 #define NODE 3   // the fold of the tiles under a node of the tree in prefix.cl
 
-#define ENTRY(board, tile) ((board) + BOARD_HEADER + (ulong)(tile) * ENTRY_WORDS)
+#define ENTRY(status, tile) ((status) + STATUS_HEADER + (ulong)(tile) * ENTRY_WORDS)
 
 #define NO_TICKET UINT_MAX
 
 // Numbers the groups as they come. The last one resets the counter for the next launch.
-INLINE uint take_ticket(board_t board, ulong token) {
-    volatile global uint *counter = (volatile global uint *)board;
-    ulong found = board[1];
+INLINE uint take_ticket(status_t status, ulong token) {
+    volatile global uint *counter = (volatile global uint *)status;
+    ulong found = status[1];
     uint first = as_uint2(token).x, ticket = atomic_inc(counter) - first;
     if (found != token)
         return NO_TICKET;
@@ -34,20 +34,20 @@ INLINE uint take_ticket(board_t board, ulong token) {
     return ticket;
 }
 
-INLINE void post(board_t board, uint epoch, uint tile, uint state, fold_t value) {
+INLINE void publish(status_t status, uint epoch, uint tile, uint state, fold_t value) {
     fold_words entry = {{0}};
     entry.value = value;
     if (ITEM == 0) {
-        EACH_WORD ENTRY(board, tile)[word] = upsample(epoch << 2 | state, entry.words[word]);
+        EACH_WORD ENTRY(status, tile)[word] = upsample(epoch << 2 | state, entry.words[word]);
     }
 }
 
 // Returns the entry's state. Unless that is PENDING, `value` is whole.
-INLINE uint read_entry(board_t board, uint epoch, uint tile, fold_t *value) {
+INLINE uint read_entry(status_t status, uint epoch, uint tile, fold_t *value) {
     fold_words entry;
     uint tags[WORDS];
     EACH_WORD {
-        ulong both = ENTRY(board, tile)[word];
+        ulong both = ENTRY(status, tile)[word];
         entry.words[word] = (uint)both;
         tags[word] = both >> 32;
     }

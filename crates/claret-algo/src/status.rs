@@ -1,4 +1,4 @@
-//! The memory through which a one-pass kernel's groups talk. See `cl/board.cl`.
+//! The memory through which a one-pass kernel's groups talk. See `cl/status.cl`.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -15,55 +15,57 @@ pub(crate) fn entry_words(fold_bytes: usize) -> usize {
 /// An entry's tag keeps two bits for its state.
 const LAST_EPOCH: u32 = u32::MAX >> 2;
 
-/// Where a word of the board keeps those two bits. Clear, they mean "pending".
+/// Where a word of the status array keeps those two bits. Clear, they mean "pending".
 const STATE_BITS: u64 = 3 << 32;
 
-struct Board {
+struct StatusArray {
     words: Buffer<u64>,
     epoch: u32,
     token: u64,
 }
 
-/// Calls `launch` with a board of at least `words` words, an epoch that is new to it, and its token.
+/// Calls `launch` with a status array of at least `words` words, an epoch that is new to it, and
+/// its token.
 ///
-/// Each queue keeps its board, which spares every call a fill.
+/// Each queue keeps its status array, which spares every call a fill.
 pub(crate) fn with(
     queue: &Queue,
     words: usize,
     launch: impl Fn([Argument<'_>; 3]) -> Result<()>,
 ) -> Result<()> {
-    static BOARD: QueueLocal<Mutex<Option<Board>>> = QueueLocal::new();
-    let kept = BOARD.get_or_try_init(queue, || Ok(Mutex::default()))?;
+    static STATUS: QueueLocal<Mutex<Option<StatusArray>>> = QueueLocal::new();
+    let kept = STATUS.get_or_try_init(queue, || Ok(Mutex::default()))?;
     let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
     let len = HEADER + words;
-    // After a failure the counter could be anywhere, so only a success gives the board back.
-    let run = |mut board: Board| -> Result<Board> {
-        board.epoch += 1;
+    // After a failure the counter could be anywhere, so only a success gives the status array back.
+    let run = |mut status: StatusArray| -> Result<StatusArray> {
+        status.epoch += 1;
         launch([
-            Argument::base(&board.words, Access::Write),
-            Argument::value(&board.epoch),
-            Argument::value(&board.token),
+            Argument::base(&status.words, Access::Write),
+            Argument::value(&status.epoch),
+            Argument::value(&status.token),
         ])?;
-        Ok(board)
+        Ok(status)
     };
     let fresh = || {
         let token = random_token() & !STATE_BITS;
         let words = queue.filled(token, len.next_power_of_two().max(1 << 12))?;
-        run(Board {
+        run(StatusArray {
             words,
             epoch: 0,
             token,
         })
     };
     if queue.is_capturing() {
-        // Every replay has the same epoch, so it needs a board that it fills itself.
+        // Every replay has the same epoch, so it needs a status array that it fills itself.
         return fresh().map(drop);
     }
     let usable = kept
         .take()
-        .filter(|board| board.words.len() >= len && board.epoch < LAST_EPOCH);
+        .filter(|status| status.words.len() >= len && status.epoch < LAST_EPOCH);
     *kept = Some(match usable.map(run) {
-        // An earlier kernel that failed later on poisoned the board, which is not this call's fault.
+        // An earlier kernel that failed later on poisoned the status array, which is not this
+        // call's fault.
         Some(Err(error)) if error.kind() == ErrorKind::Poisoned => fresh(),
         Some(result) => result,
         None => fresh(),

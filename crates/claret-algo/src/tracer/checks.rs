@@ -2,9 +2,9 @@
 
 use claret::{Buffer, Error, ErrorKind, Queue, Result};
 
-use super::Recipe;
+use super::Tracer;
 use crate::error::{does_not_fit, same_length};
-use crate::expr::tape::{self, Line, Operand};
+use crate::expr::trace::{self, Line, Operand};
 use crate::scalar::Type;
 use crate::{Expr, Integer, OnDevice, Scalar, constant};
 
@@ -72,10 +72,10 @@ impl PartialEq for DeviceLength<'_> {
     }
 }
 
-impl<'a> Recipe<'a> {
+impl<'a> Tracer<'a> {
     fn fault(&mut self, fault: Fault) -> Operand {
         self.faults.push(fault);
-        tape::with_current(Type::U32, |_| Line::Fault)
+        trace::with_current(Type::U32, |_| Line::Fault)
     }
 
     /// Whether `wanted` holds and `index` is below `len`. An index that is wanted and out of range

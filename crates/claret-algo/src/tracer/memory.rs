@@ -1,23 +1,23 @@
-//! How hooks reach device memory.
+//! How callbacks reach device memory.
 
 use claret::{Access, Slice};
 
-use super::Recipe;
+use super::Tracer;
 use crate::columns::{Column, Columns};
-use crate::expr::tape::{self, Line, Operand};
+use crate::expr::trace::{self, Line, Operand};
 use crate::scalar::Type;
 use crate::{Expr, Symbolic, constant};
 
-impl<'a> Recipe<'a> {
-    /// Makes the hook a tile's `load(raw, at)`, and returns the position.
+impl<'a> Tracer<'a> {
+    /// Makes the callback a tile's `load(raw, at)`, and returns the position.
     pub(crate) fn position(&mut self) -> Expr<u64> {
-        tape::with_current(Type::Bool, |_| Line::RawParameter);
+        trace::with_current(Type::Bool, |_| Line::RawParameter);
         let at: Expr<u64> = self.input();
         self.at_own_position = Some(at.operand());
         at
     }
 
-    /// Has the tile store packs to `columns`. This is called outside any hook.
+    /// Has the tile store packs to `columns`. This is called outside any callback.
     pub(crate) fn output(&mut self, columns: &'a (impl Columns + ?Sized), access: Access) {
         self.narrowest_output = usize::MAX;
         columns.each_column(access, &mut |column| {
@@ -30,9 +30,9 @@ impl<'a> Recipe<'a> {
     /// The same for a kernel that stores single elements, whose size does not decide the pack's.
     pub(crate) fn unpacked_output(&mut self, columns: &'a (impl Columns + ?Sized), access: Access) {
         columns.each_column(access, &mut |column| {
-            self.tape.arguments.push(column.offset as u64);
-            let buffer = self.tape.push(Line::Buffer(column.kind));
-            self.tape.push(Line::Output(buffer, column.is_paired));
+            self.trace.arguments.push(column.offset as u64);
+            let buffer = self.trace.push(Line::Buffer(column.kind));
+            self.trace.push(Line::Output(buffer, column.is_paired));
             self.buffers.push(column.base);
         });
     }
@@ -47,8 +47,8 @@ impl<'a> Recipe<'a> {
 
     fn pointer(&mut self, column: Column<'a>) -> Operand {
         self.buffers.push(column.base);
-        tape::with_current(column.kind, |tape| {
-            tape.arguments.push(column.offset as u64);
+        trace::with_current(column.kind, |trace| {
+            trace.arguments.push(column.offset as u64);
             Line::Buffer(column.kind)
         })
     }
@@ -87,7 +87,7 @@ impl<'a> Recipe<'a> {
                 return Operand::step("$0[$1]", kind, &[pointer, place(at, is_paired)]);
             }
             widest = widest.max(kind.size());
-            tape::with_current(kind, |tape| Line::Input(tape.number_of(pointer)))
+            trace::with_current(kind, |trace| Line::Input(trace.number_of(pointer)))
         });
         self.widest_column = widest;
         value

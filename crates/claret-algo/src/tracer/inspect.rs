@@ -1,22 +1,22 @@
-//! What the checks ask of a recipe, to learn which variant of a kernel it makes.
+//! What the checks ask of a tracer, to learn which variant of a kernel it makes.
 
-use super::{Module, Recipe};
-use crate::expr::tape::Line;
+use super::{Module, Tracer};
+use crate::expr::trace::Line;
 use crate::scalar::Type;
 use crate::tuning::Tuning;
 
-impl<'a> Recipe<'a> {
+impl<'a> Tracer<'a> {
     pub(crate) fn queue(&self) -> &'a claret::Queue {
         self.queue
     }
 
-    pub(crate) fn has_hook(&self, name: &str) -> bool {
-        self.tape.lines.iter().any(|line| is_hook(line, name))
+    pub(crate) fn has_callback(&self, name: &str) -> bool {
+        self.trace.lines.iter().any(|line| is_callback(line, name))
     }
 
     /// The value that `name` has been defined as.
     pub(crate) fn defined(&self, name: &str) -> Option<u64> {
-        self.tape.lines.iter().find_map(|line| match line {
+        self.trace.lines.iter().find_map(|line| match line {
             Line::Define(defined, value) if defined.0 == name => Some(*value),
             _ => None,
         })
@@ -24,7 +24,7 @@ impl<'a> Recipe<'a> {
 
     /// The types of the buffers that are read at an element's own position.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = Type> {
-        let lines = &self.tape.lines;
+        let lines = &self.trace.lines;
         lines.iter().filter_map(|line| match line {
             Line::Input(buffer) => lines[*buffer as usize].kind(),
             _ => None,
@@ -34,21 +34,21 @@ impl<'a> Recipe<'a> {
     /// How many buffers are written at an element's own position.
     pub(crate) fn outputs(&self) -> usize {
         let is_output = |line: &&Line| matches!(line, Line::Output(..));
-        self.tape.lines.iter().filter(is_output).count()
+        self.trace.lines.iter().filter(is_output).count()
     }
 
-    /// How many fields the hook `name` returns.
+    /// How many fields the callback `name` returns.
     pub(crate) fn result_fields(&self, name: &str) -> usize {
         let lines = self
-            .tape
+            .trace
             .lines
             .iter()
-            .skip_while(|line| !is_hook(line, name));
+            .skip_while(|line| !is_callback(line, name));
         let body = lines.take_while(|line| !matches!(line, Line::End));
         body.filter(|line| matches!(line, Line::Result(_))).count()
     }
 
-    /// Notes that a hook draws random numbers.
+    /// Notes that a callback draws random numbers.
     pub(crate) fn mark_random(&mut self) {
         self.is_random = true;
     }
@@ -57,12 +57,12 @@ impl<'a> Recipe<'a> {
         self.is_random
     }
 
-    /// Moves to another path, with the hooks as they are.
+    /// Moves to another path, with the callbacks as they are.
     pub(crate) fn retune(&mut self, module: &'static Module, tuning: Tuning) {
         (self.module, self.tuning) = (module, tuning);
     }
 }
 
-fn is_hook(line: &Line, name: &str) -> bool {
-    matches!(line, Line::Hook(hook) if hook.0 == name)
+fn is_callback(line: &Line, name: &str) -> bool {
+    matches!(line, Line::Callback(callback) if callback.0 == name)
 }
