@@ -45,5 +45,4 @@ macro_rules! input_and_output {
 input!(claret::SliceRef<'_, T>);
 input_and_output!(claret::SliceMut<'_, T>);
 input_and_output!(claret::Buffer<T>);
-#[cfg(feature = "ndarray")]
 input_and_output!(claret::DeviceArray<T, D>, D);

@@ -11,6 +11,7 @@
 //! | `CLARET_TRACE` | A file to write a timeline to, which Perfetto opens |
 //! | `CLARET_LIBRARY` | The OpenCL library to open instead of the system's |
 
+pub mod array;
 mod buffer;
 mod c_type;
 pub mod checks;
@@ -50,6 +51,7 @@ mod version;
 mod wakeup;
 mod workers;
 
+pub use array::{ArrayView, ArrayViewMut, AsView, AsViewMut, DeviceArray};
 pub use buffer::{
     Buffer, BufferBuilder, Mapped, MappedMut, MappedWriter, PageAligned, Pinned, Pool, PoolStats,
     Slice, SliceMut, SliceRef, Storage,
@@ -67,8 +69,6 @@ pub use event::{Event, Pending, Rejected, UserEvent};
 pub use failure_report::FailureReport;
 pub use foreign::Foreign;
 pub use image::{Image, Image1d, Image1dArray, Image1dBuffer, Image2d, Image2dArray, Image3d};
-#[cfg(feature = "ndarray")]
-pub use integrations::ndarray::DeviceArray;
 pub use kernel::{Arg, Args, Argument, Extent, Kernel, Local, NativeArgs, Shape};
 pub use memory::{
     Destination, HostAccess, KernelAccess, MemoryFlags, MemoryKind, MemoryObject, RectLayout,

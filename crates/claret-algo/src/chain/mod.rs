@@ -61,8 +61,7 @@ impl<S> Traced<S> {
 #[must_use = "a chain does nothing until an algorithm ends it"]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a sequence on the device",
-    note = "pass a chain or `&buffer`; `queue.upload(..)` makes a buffer of the host's data",
-    note = "a `DeviceArray` needs claret-algo's feature `ndarray`"
+    note = "pass a chain or `&buffer`; `queue.upload(..)` makes a buffer of the host's data"
 )]
 pub trait Chain: Sized {
     /// The type of the elements.

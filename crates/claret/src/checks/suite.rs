@@ -74,9 +74,7 @@ impl Suite {
             is_narrowed: false,
             context: OnceLock::new(),
         };
-        #[cfg(feature = "ndarray")]
-        let suite = suite.with(crate::integrations::ndarray::checks(device));
-        suite
+        suite.with(crate::array::reorder::checks(device))
     }
 
     /// Adds a library's own checks.

@@ -26,17 +26,15 @@ pub(crate) use copy::copy_between;
 pub(crate) use direct::LARGEST_BLOCKING;
 pub use download::Download;
 pub(crate) use fill::{driver_can_fill, fill_bytes};
+pub(crate) use helpers::{MOST_HELPERS, with_helpers};
 pub use host_copy::prefer_huge_pages;
 pub(crate) use linear::Transfer;
 pub use owned::{HostData, HostDataMut};
+#[cfg(feature = "ndarray")]
+pub(crate) use packed::through_ring;
 pub(crate) use place::Place;
 pub(crate) use rect::{RectPart, RectTransfer};
 pub use scope::{Scope, ScopedRead, scope};
-#[cfg(feature = "ndarray")]
-pub(crate) use {
-    helpers::{MOST_HELPERS, with_helpers},
-    packed::through_ring,
-};
 
 use crate::sync::lock;
 use crate::{Access, Element, Error, ErrorKind, Queue, Result, Slice};

@@ -2,44 +2,32 @@
 //!
 //! A row-major array is a slice. [`route`] moves the others.
 
-mod axis;
-mod check;
-mod device;
-mod host;
 mod route;
-mod transpose;
 
-use std::fmt;
-use std::ops::{Deref, DerefMut};
+use ndarray::{Array, ArrayRef, Dimension, IntoDimension, IxDyn};
 
-use ndarray::{Array, ArrayRef, Dimension, IntoDimension};
-
-pub(crate) use self::check::checks;
 use self::route::Strided;
+use crate::array::AnyRank;
 use crate::transfer::Direction;
-use crate::{Access, Arg, Argument, Buffer, Element, Error, Queue, Result, Slice};
+use crate::{Buffer, DeviceArray, Element, Error, Queue, Rejected, Result};
 
-/// A [`Buffer`] with a shape. It needs the feature `ndarray`.
-///
-/// Its elements are always in row-major order, whatever layout they came from, so a kernel finds
-/// `[i, j]` at `i * columns + j`. It dereferences to a [`Slice`], for kernels and algorithms.
-///
-/// ```
-/// let queue = claret::Queue::best()?;
-/// let matrix = ndarray::array![[1, 2, 3], [4, 5, 6]];
-/// let transposed = queue.upload_array(&matrix.t())?;
-/// assert_eq!(transposed.dim(), (3, 2));
-/// assert_eq!(queue.download(&transposed)?, [1, 4, 2, 5, 3, 6]);
-/// assert_eq!(queue.download_array(&transposed)?, matrix.t());
-/// # claret::Result::Ok(())
-/// ```
-pub struct DeviceArray<T, D> {
-    buffer: Buffer<T>,
-    shape: D,
+/// The second parameter of a [`DeviceArray`]: a dimension type of ndarray's, or [`AnyRank`].
+pub trait Rank {
+    /// The dimension type of such an array on the host.
+    type Dim: Dimension;
 }
 
+impl<D: Dimension> Rank for D {
+    type Dim = D;
+}
+
+impl Rank for AnyRank {
+    type Dim = IxDyn;
+}
+
+/// These need the feature `ndarray`.
 impl<T: Element, D: Dimension> DeviceArray<T, D> {
-    /// Gives `buffer` a shape.
+    /// Like [`new`](DeviceArray::new), with a shape of ndarray's.
     ///
     /// # Errors
     ///
@@ -47,38 +35,25 @@ impl<T: Element, D: Dimension> DeviceArray<T, D> {
     pub fn from_buffer(
         buffer: Buffer<T>,
         shape: impl IntoDimension<Dim = D>,
-    ) -> std::result::Result<Self, crate::Rejected<Buffer<T>>> {
-        let shape = shape.into_dimension();
-        let error = match count(&shape) {
-            Ok(len) if len == buffer.len() => return Ok(Self { buffer, shape }),
-            Ok(len) => Error::invalid(format!(
-                "the shape {:?} has {len} elements, but the buffer has {}",
-                shape.slice(),
-                buffer.len()
-            )),
-            Err(error) => error,
-        };
-        Err(crate::Rejected {
-            error,
-            value: buffer,
-        })
-    }
-
-    /// The elements, without their shape.
-    pub fn into_buffer(self) -> Buffer<T> {
-        self.buffer
-    }
-
-    /// The length of each axis.
-    pub fn shape(&self) -> &[usize] {
-        self.shape.slice()
+    ) -> std::result::Result<Self, Rejected<Buffer<T>>> {
+        DeviceArray::new(buffer, shape.into_dimension().slice()).map(DeviceArray::with_rank)
     }
 
     /// The shape as a number or a tuple, as [`ndarray::LayoutRef::dim`] gives it.
     pub fn dim(&self) -> D::Pattern {
-        self.shape.clone().into_pattern()
+        self.raw_dim().into_pattern()
     }
+}
 
+impl<T: Element, D: Rank> DeviceArray<T, D> {
+    fn raw_dim(&self) -> D::Dim {
+        let mut dim = D::Dim::zeros(self.shape().len());
+        dim.slice_mut().copy_from_slice(self.shape());
+        dim
+    }
+}
+
+impl<T: Element, D> DeviceArray<T, D> {
     fn check_shape(&self, host: &[usize]) -> Result<()> {
         match host == self.shape() {
             true => Ok(()),
@@ -87,38 +62,6 @@ impl<T: Element, D: Dimension> DeviceArray<T, D> {
                 self.shape()
             ))),
         }
-    }
-}
-
-impl<T, D> Deref for DeviceArray<T, D> {
-    type Target = Slice<T>;
-
-    fn deref(&self) -> &Slice<T> {
-        &self.buffer
-    }
-}
-
-impl<T, D> DerefMut for DeviceArray<T, D> {
-    fn deref_mut(&mut self) -> &mut Slice<T> {
-        &mut self.buffer
-    }
-}
-
-impl<T: Element, D> Arg for &DeviceArray<T, D> {
-    fn argument(&self) -> Argument<'_> {
-        Argument::slice::<T>(self, Access::Read)
-    }
-}
-
-impl<T: Element, D> Arg for &mut DeviceArray<T, D> {
-    fn argument(&self) -> Argument<'_> {
-        Argument::slice::<T>(self, Access::Write)
-    }
-}
-
-impl<T: Element, D: Dimension> fmt::Debug for DeviceArray<T, D> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} of shape {:?}", self.buffer, self.shape())
     }
 }
 
@@ -133,9 +76,7 @@ impl Queue {
         &self,
         shape: impl IntoDimension<Dim = D>,
     ) -> Result<DeviceArray<T, D>> {
-        let shape = shape.into_dimension();
-        let buffer = self.zeroed(count(&shape)?)?;
-        Ok(DeviceArray { buffer, shape })
+        DeviceArray::zeros(self, shape.into_dimension().slice()).map(DeviceArray::with_rank)
     }
 
     /// Makes a row-major copy of an array or a view.
@@ -158,7 +99,7 @@ impl Queue {
     /// If the shapes differ, and as for [`write`](Self::write).
     pub fn write_array<T: Element, D: Dimension>(
         &self,
-        target: &mut DeviceArray<T, D>,
+        target: &mut DeviceArray<T, impl Sized>,
         array: &ArrayRef<T, D>,
     ) -> Result<()> {
         target.check_shape(array.shape())?;
@@ -184,7 +125,7 @@ impl Queue {
     /// If the shapes differ, and as for [`read`](Self::read).
     pub fn read_array<T: Element, D: Dimension>(
         &self,
-        source: &DeviceArray<T, D>,
+        source: &DeviceArray<T, impl Sized>,
         array: &mut ArrayRef<T, D>,
     ) -> Result<()> {
         source.check_shape(array.shape())?;
@@ -209,26 +150,11 @@ impl Queue {
     /// # Errors
     ///
     /// As for [`download`](Self::download).
-    pub fn download_array<T: Element, D: Dimension>(
+    pub fn download_array<T: Element, D: Rank>(
         &self,
         source: &DeviceArray<T, D>,
-    ) -> Result<Array<T, D>> {
-        Array::from_shape_vec(source.shape.clone(), self.download(source)?)
+    ) -> Result<Array<T, D::Dim>> {
+        Array::from_shape_vec(source.raw_dim(), self.download(source)?)
             .map_err(|error| Error::invalid(error.to_string()))
-    }
-}
-
-/// The elements of `shape`, if ndarray allows it.
-fn count(shape: &impl Dimension) -> Result<usize> {
-    let mut sides = shape.slice().iter();
-    match sides.try_fold(1isize, |len, &side| {
-        len.checked_mul(side.max(1).try_into().ok()?)
-    }) {
-        Some(_) => Ok(shape.size()),
-        None => Err(Error::invalid(format!(
-            "the axes of the shape {:?} multiply to more than {}",
-            shape.slice(),
-            isize::MAX
-        ))),
     }
 }

@@ -2,11 +2,8 @@
 
 use std::ops::Range;
 
-use super::axis::{self, Axes, Axis};
-use super::check::trusts_kernel;
-use super::device::Reorder;
-use super::host;
-use crate::transfer::{Direction, MOST_HELPERS, reserve, through_ring};
+use crate::array::reorder::{self, Axes, Axis, Reorder, trusts_kernel};
+use crate::transfer::{Direction, reserve, through_ring};
 use crate::{Access, Buffer, Element, Queue, Result, Slice};
 
 /// The most bytes that are packed in ordinary memory at once.
@@ -37,7 +34,7 @@ impl<T: Element> Strided<T> {
     ) -> Self {
         Self {
             first,
-            axes: axis::to_rows(shape, strides),
+            axes: reorder::to_rows(shape, strides),
             direction,
         }
     }
@@ -159,7 +156,7 @@ impl<T: Element> Strided<T> {
 
     /// Consecutive ranges of the elements, and room for any of them.
     fn pieces(&self) -> Result<(impl Iterator<Item = Range<usize>> + use<T>, Vec<T>)> {
-        let (len, most) = (axis::volume(&self.axes), (PIECE / size_of::<T>()).max(1));
+        let (len, most) = (reorder::volume(&self.axes), (PIECE / size_of::<T>()).max(1));
         Ok((
             crate::transfer::parts(0..len, most),
             reserve(len.min(most))?,
@@ -170,7 +167,7 @@ impl<T: Element> Strided<T> {
     ///
     /// `rows` must hold all of the elements.
     unsafe fn copy_all(&self, queue: &Queue, rows: *mut T) {
-        let threads = (queue.device().compute_units() as usize).min(MOST_HELPERS + 1);
+        let threads = reorder::host_threads(queue);
         // SAFETY: passed on from the caller.
         unsafe { self.copy_box(0, self.axes.clone(), rows, threads) }
     }
@@ -179,8 +176,8 @@ impl<T: Element> Strided<T> {
     ///
     /// `rows` must hold this range of row-major order, which no other thread is copying.
     unsafe fn copy_range(&self, range: Range<usize>, mut rows: *mut T) {
-        axis::each_box(&self.axes, 0, range, &mut |offset, axes| {
-            let len = axis::volume(&axes);
+        reorder::each_box(&self.axes, 0, range, &mut |offset, axes| {
+            let len = reorder::volume(&axes);
             // SAFETY: the boxes make up the range, in order.
             unsafe {
                 self.copy_box(offset, axes, rows, 1);
@@ -198,15 +195,7 @@ impl<T: Element> Strided<T> {
             (Direction::ToHost, array) => (array, rows),
         };
         // SAFETY: the caller vouches for `rows`, and `new` for the array.
-        unsafe {
-            host::copy(
-                to.cast(),
-                from.cast(),
-                self.directed(axes),
-                size_of::<T>(),
-                threads,
-            )
-        }
+        unsafe { reorder::copy_on_host(to, from, self.directed(axes), threads) }
     }
 
     fn directed(&self, axes: Axes) -> Axes {
@@ -219,12 +208,7 @@ impl<T: Element> Strided<T> {
 
 /// Whether the host copies straight to or from the buffer's memory, in one pass as for a slice.
 fn is_mapped<T: Element>(queue: &Queue, slice: &Slice<T>) -> bool {
-    let device = queue.device();
-    // SVM and USM may refuse a map, or shut out other readers during one.
-    slice.len() * size_of::<T>() > SMALL
-        && device.is_cpu()
-        && device.shares_host_memory()
-        && slice.region().root.allocation().is_none()
+    slice.len() * size_of::<T>() > SMALL && reorder::can_map(queue, slice)
 }
 
 /// Nothing if the device has no room for a second copy, which packing on the host does without.

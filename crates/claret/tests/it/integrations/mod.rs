@@ -6,3 +6,5 @@ mod arrays;
 mod numbers;
 #[cfg(feature = "image")]
 mod pictures;
+#[cfg(feature = "ndarray")]
+mod views;

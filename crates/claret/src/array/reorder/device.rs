@@ -1,11 +1,13 @@
-//! Copies between layouts without gaps on the device: the host's side of `reorder.cl`.
+//! Copies between layouts on the device: the host's side of `reorder.cl`.
 
 use std::sync::OnceLock;
 
-use super::axis::{Axis, in_words};
+use super::axis::{Axis, in_words, volume};
 use crate::{Access, Argument, Element, Kernel, Program, Queue, QueueLocal, Result, Shape, Slice};
 
 const AXES: usize = 8;
+/// Where the origins are in a plan.
+const ORIGINS: usize = 7 * AXES;
 const PER_ITEM: usize = 8;
 const LARGEST_GROUP: usize = 256;
 /// Enough to hide the memory's latency, and few enough that each has many tiles.
@@ -14,19 +16,22 @@ const GROUPS_PER_COMPUTE_UNIT: usize = 4;
 const WORDS: [&str; 4] = ["uchar", "ushort", "uint", "ulong"];
 
 /// A copy that is ready to launch.
-pub(super) struct Reorder<'q> {
+pub(crate) struct Reorder<'q> {
     queue: &'q Queue,
     kernel: &'q Kernel,
-    /// The kernel's `Plan`, without its token.
+    /// The kernel's `Plan`, without its token, for slices that start their buffers.
     plan: Vec<i64>,
+    word: usize,
+    /// The bytes that it writes.
+    size: usize,
     shape: Shape,
     local_bytes: usize,
 }
 
 impl<'q> Reorder<'q> {
-    /// Nothing if the device cannot do it. Neither side of `axes` may have gaps or repeats.
+    /// Nothing if the device cannot do it. The target's side of `axes` may not have repeats.
     /// An element has `size` bytes.
-    pub(super) fn new(queue: &'q Queue, axes: &[Axis], size: usize) -> Result<Option<Self>> {
+    pub(crate) fn new(queue: &'q Queue, axes: &[Axis], size: usize) -> Result<Option<Self>> {
         let (device, word) = (queue.device(), word_of(size));
         let mut axes = in_words(axes, size, size, 1 << word);
         if axes.len() > AXES {
@@ -87,6 +92,8 @@ impl<'q> Reorder<'q> {
             queue,
             kernel,
             plan,
+            word,
+            size: volume(&axes) << word,
             shape: Shape::groups(groups, group)?,
             local_bytes: (tile_len + tile_len / 32) << word,
         }))
@@ -94,18 +101,31 @@ impl<'q> Reorder<'q> {
 
     /// # Safety
     ///
-    /// Both slices must be whole buffers of the elements that the axes span.
-    pub(super) unsafe fn run<T: Element>(&self, to: &mut Slice<T>, from: &Slice<T>) -> Result<()> {
+    /// Each slice must be just the elements that the axes span on its side.
+    pub(crate) unsafe fn run<T: Element>(&self, to: &mut Slice<T>, from: &Slice<T>) -> Result<()> {
         let token = crate::random_token().cast_signed();
-        let plan = self.queue.upload(&[&self.plan[..], &[token]].concat())?;
+        let mut plan = [&self.plan[..], &[token]].concat();
+        for (origin, offset) in plan[ORIGINS..].iter_mut().zip([to.offset(), from.offset()]) {
+            *origin += ((offset * size_of::<T>()) >> self.word) as i64;
+        }
+        let plan = self.queue.upload(&plan)?;
+        let has_gaps = to.len() * size_of::<T>() > self.size;
         let arguments = (
-            Argument::base(to, Access::Overwrite),
-            from,
+            Argument::base(
+                to,
+                if has_gaps {
+                    Access::Write
+                } else {
+                    Access::Overwrite
+                },
+            ),
+            Argument::base(from, Access::Read),
             &plan,
             token,
             Argument::local(self.local_bytes),
         );
-        // SAFETY: the tiles cover the axes, which give each element of both slices once. The kernel
+        // SAFETY: the tiles cover the axes, which stay in both slices and give no element of the
+        // target twice. The kernel
         // does nothing with any other plan.
         unsafe { self.kernel.launch(self.queue, self.shape, arguments) }
     }
@@ -163,7 +183,7 @@ fn tile(axes: &[Axis], target_order: &[usize], room: usize) -> Vec<usize> {
     sides
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "ndarray"))]
 mod tests {
     use fake_driver::{Config, Fault};
     use ndarray::{Array2, ShapeBuilder};

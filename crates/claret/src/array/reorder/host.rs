@@ -13,18 +13,13 @@ const SHORTEST_RUN: usize = 256;
 /// The bytes that a thread takes at a time, which are worth waking it for.
 const SHARE: usize = 512 << 10;
 
-/// Copies elements of `size` bytes on up to `threads` threads. Nothing need be aligned.
+/// Copies elements on up to `threads` threads. Nothing need be aligned.
 ///
 /// # Safety
 ///
 /// As for [`Block::copy`].
-pub(super) unsafe fn copy(
-    to: *mut u8,
-    from: *const u8,
-    mut axes: Axes,
-    size: usize,
-    threads: usize,
-) {
+pub(crate) unsafe fn copy<T>(to: *mut T, from: *const T, mut axes: Axes, threads: usize) {
+    let size = size_of::<T>();
     // Neighbours on both sides, such as a pixel's channels, move as one word where they can.
     let joined = axes.iter().position(|axis| (axis.to, axis.from) == (1, 1));
     let run = size * joined.map_or(1, |index| axes.remove(index).len);

@@ -1,28 +1,27 @@
 //! A copy between two layouts of one shape, as a list of axes.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
 
 /// An axis of a copy. The strides count elements.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Axis {
-    pub(super) len: usize,
-    pub(super) to: isize,
-    pub(super) from: isize,
+pub(crate) struct Axis {
+    pub(crate) len: usize,
+    pub(crate) to: isize,
+    pub(crate) from: isize,
 }
 
-pub(super) type Axes = SmallVec<[Axis; 6]>;
+pub(crate) type Axes = SmallVec<[Axis; 6]>;
 
 impl Axis {
-    pub(super) const UNIT: Self = Self {
+    pub(crate) const UNIT: Self = Self {
         len: 1,
         to: 1,
         from: 1,
     };
 
     /// The same axis of the copy back.
-    pub(super) fn swapped(self) -> Self {
+    #[cfg(feature = "ndarray")]
+    pub(crate) fn swapped(self) -> Self {
         Self {
             to: self.from,
             from: self.to,
@@ -32,7 +31,7 @@ impl Axis {
 }
 
 /// The fewest axes, slowest first, that copy an array with these `strides` to row-major order.
-pub(super) fn to_rows(shape: &[usize], strides: &[isize]) -> Axes {
+pub(crate) fn to_rows(shape: &[usize], strides: &[isize]) -> Axes {
     let (mut axes, mut to) = (Axes::new(), 1);
     for (&len, &from) in shape.iter().zip(strides).rev() {
         match axes.last_mut() {
@@ -48,9 +47,31 @@ pub(super) fn to_rows(shape: &[usize], strides: &[isize]) -> Axes {
     axes
 }
 
+/// The fewest axes, the target's slowest first, that copy between two sets of strides.
+pub(crate) fn between(shape: &[usize], to: &[isize], from: &[isize]) -> Axes {
+    let each = shape.iter().zip(to).zip(from);
+    let mut axes: Axes = each
+        .map(|((&len, &to), &from)| Axis { len, to, from })
+        .collect();
+    axes.retain(|axis| axis.len != 1);
+    axes.sort_unstable_by_key(|axis| std::cmp::Reverse(axis.to.unsigned_abs()));
+    axes.dedup_by(|inner, outer| {
+        let after = |stride: isize| stride.checked_mul(inner.len as isize);
+        let joins = (after(inner.to), after(inner.from)) == (Some(outer.to), Some(outer.from));
+        if joins {
+            *outer = Axis {
+                len: outer.len * inner.len,
+                ..*inner
+            };
+        }
+        joins
+    });
+    axes
+}
+
 /// The same copy in words of `word` bytes. Strides count elements of `size` bytes, and each point of
 /// `axes` is a run of `run` bytes. A word must divide them all.
-pub(super) fn in_words(axes: &[Axis], size: usize, run: usize, word: usize) -> Axes {
+pub(crate) fn in_words(axes: &[Axis], size: usize, run: usize, word: usize) -> Axes {
     let scaled = |stride: isize| stride * size as isize / word as isize;
     let outer = axes.iter().map(|axis| Axis {
         len: axis.len,
@@ -64,7 +85,7 @@ pub(super) fn in_words(axes: &[Axis], size: usize, run: usize, word: usize) -> A
     outer.chain((inner.len > 1).then_some(inner)).collect()
 }
 
-pub(super) fn volume(axes: &[Axis]) -> usize {
+pub(crate) fn volume(axes: &[Axis]) -> usize {
     axes.iter().map(|axis| axis.len).product()
 }
 
@@ -72,10 +93,11 @@ pub(super) fn volume(axes: &[Axis]) -> usize {
 /// offset of their first element in the array.
 ///
 /// `visit` is given, in order, each box's offset in the array and its axes.
-pub(super) fn each_box(
+#[cfg(feature = "ndarray")]
+pub(crate) fn each_box(
     axes: &[Axis],
     origin: isize,
-    range: Range<usize>,
+    range: std::ops::Range<usize>,
     visit: &mut impl FnMut(isize, Axes),
 ) {
     let Some((outer, inner)) = axes.split_first() else {
