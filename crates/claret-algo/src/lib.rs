@@ -44,6 +44,7 @@ mod error;
 mod exact_product;
 mod exact_sum;
 mod expr;
+mod failure;
 mod guard;
 mod histogram;
 mod in_place;

@@ -4,6 +4,7 @@ use claret::{Access, Argument, Queue, Result};
 
 use crate::checks::Family;
 use crate::columns::Columns;
+use crate::failure::Problem;
 use crate::map::{self, MAP};
 use crate::pass::{Modules, Pass};
 use crate::tracer::Tracer;
@@ -44,7 +45,7 @@ fn element<'a, I: Integer, V: Value>(
     let traced = chain.trace(tracer, at);
     let (index, value) = traced.item;
     (
-        tracer.check_index("scatter", traced.kept(), index, len),
+        tracer.check_index(Problem::ScatterIndex, traced.kept(), index, len),
         index.cast(),
         value,
     )

@@ -5,6 +5,7 @@ use claret::{Result, Slice};
 use super::{Chain, ExprOf, Filtered, Length, Traced};
 use crate::error::same_length;
 use crate::expr::all_equal;
+use crate::failure::Problem;
 use crate::tracer::{DeviceLength, Tracer};
 use crate::{Expr, Integer, OnDevice, Scalar, Symbolic, Value, constant};
 
@@ -249,7 +250,7 @@ impl<C: Chain<Item: Integer>, T: Scalar> Chain for Gather<'_, C, T> {
         traced.map(|given| {
             let index = given.cast::<u64>();
             let Some(default) = self.default else {
-                let valid = tracer.check_index("gather", wanted, given, len);
+                let valid = tracer.check_index(Problem::GatherIndex, wanted, given, len);
                 return tracer.read_when(valid, self.table, index);
             };
             let valid = wanted & index.lt(len as u64);

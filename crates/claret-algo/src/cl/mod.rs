@@ -11,6 +11,7 @@ macro_rules! cl {
 }
 
 pub(crate) const BASE: File = cl!("base.cl");
+pub(crate) const FAILURE: File = cl!("failure.cl");
 pub(crate) const GUARD: File = cl!("guard.cl");
 pub(crate) const SUB_GROUP: File = cl!("sub_group.cl");
 pub(crate) const WORK_GROUP: File = cl!("work_group.cl");

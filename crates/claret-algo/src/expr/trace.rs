@@ -38,8 +38,8 @@ pub(crate) enum Line {
     Literal(Type, u64),
     /// A pointer to a slice, from two kernel arguments.
     Buffer(Type),
-    /// A pointer to where bad input is noted.
-    Fault,
+    /// The last kernel argument is `failures`, where bad input is noted.
+    Report,
     /// What that `Buffer` line holds at the element's own position.
     Input(u32),
     /// That `Buffer` line takes the next field of what is stored, at every second place if `true`.

@@ -10,7 +10,6 @@ mod source;
 use claret::{Argument, Queue, Result};
 
 pub(crate) use self::checks::DeviceLength;
-use self::checks::Fault;
 pub(crate) use self::program::Program;
 use crate::cl::File;
 use crate::expr::trace::{self, Line, Recording, Text, Trace};
@@ -37,8 +36,10 @@ pub struct Tracer<'a> {
     trace: Trace,
     /// The allocation behind each `Buffer` line.
     buffers: Vec<Argument<'a>>,
-    /// What each `Fault` line notes.
-    faults: Vec<Fault>,
+    /// How many checks of the input the callbacks make.
+    checks: usize,
+    /// See [`defer_failures`](Self::defer_failures).
+    defers_failures: bool,
     equal_lengths: Vec<[DeviceLength<'a>; 2]>,
     /// The size of the largest element among the inputs and outputs.
     widest_column: usize,
@@ -61,7 +62,8 @@ impl<'a> Tracer<'a> {
             tuning,
             trace,
             buffers: Vec::new(),
-            faults: Vec::new(),
+            checks: 0,
+            defers_failures: queue.is_capturing(),
             equal_lengths: Vec::new(),
             widest_column: 0,
             narrowest_output: 0,
@@ -139,6 +141,9 @@ impl<'a> Tracer<'a> {
         self.define("CPU", (self.tuning.path == Path::Cpu).into());
         self.define("ON_GPU", self.queue.device().is_gpu().into());
         self.define("ONE_PASS", (self.tuning.path == Path::OnePass).into());
+        if self.checks > 0 {
+            self.trace.push(Line::Report);
+        }
         Program::new(self)
     }
 }

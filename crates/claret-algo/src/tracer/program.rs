@@ -3,17 +3,17 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use claret::{
-    Access, Argument, Buffer, CompilerBug, Error, ErrorKind, Kernel, Queue, QueueLocal, Result,
-    Shape,
+    Access, Argument, Buffer, CompilerBug, Error, ErrorKind, FailureReport, Kernel, Queue,
+    QueueLocal, Result, Shape,
 };
 
 use super::cache::Cache;
-use super::{Fault, Module, Tracer, source};
+use super::{Module, Tracer, source};
 use crate::checks::constructs;
-use crate::cl;
 use crate::error::invalid;
 use crate::expr::trace::{Line, Text};
 use crate::scalar::Type;
+use crate::{cl, failure};
 
 /// Compilers take minutes over much more than this.
 const MAX_LINES: usize = 1 << 16;
@@ -31,7 +31,17 @@ static BUILT: QueueLocal<Mutex<Cache<Built>>> = QueueLocal::new();
 pub(crate) struct Program<'a> {
     tracer: Tracer<'a>,
     built: Arc<Built>,
-    faults: Vec<Buffer<u32>>,
+    failures: Failures<'a>,
+}
+
+/// Where the kernels note bad input.
+enum Failures<'a> {
+    /// They check for none.
+    Impossible,
+    /// In words that [`Program::check`] waits for.
+    Awaited(Buffer<u32>),
+    /// In the queue's report, which fails its next wait.
+    Deferred(&'a FailureReport),
 }
 
 impl<'a> Program<'a> {
@@ -64,15 +74,15 @@ impl<'a> Program<'a> {
             }
         };
         tracer.compare_lengths()?;
-        let faults = tracer
-            .faults
-            .iter()
-            .map(|_| tracer.queue.zeroed(Fault::WORDS));
-        let faults = faults.collect::<Result<_>>()?;
+        let failures = match tracer.checks {
+            0 => Failures::Impossible,
+            _ if tracer.defers_failures => Failures::Deferred(failure::report(tracer.queue)?),
+            _ => Failures::Awaited(tracer.queue.zeroed(FailureReport::WORDS)?),
+        };
         Ok(Self {
             tracer,
             built,
-            faults,
+            failures,
         })
     }
 
@@ -95,6 +105,33 @@ impl<'a> Program<'a> {
         groups: usize,
         own: &[Argument<'_>],
     ) -> Result<()> {
+        // SAFETY: the caller makes the same promise.
+        unsafe { self.launch_as(true, name, groups, own) }
+    }
+
+    /// Like [`launch`](Self::launch), for a kernel whose results reach the caller only through a
+    /// later one. A deferred failure is left for that one to report, which spares a read.
+    ///
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    #[expect(dead_code)]
+    pub(crate) unsafe fn launch_early(
+        &self,
+        name: &str,
+        groups: usize,
+        own: &[Argument<'_>],
+    ) -> Result<()> {
+        // SAFETY: the caller makes the same promise.
+        unsafe { self.launch_as(false, name, groups, own) }
+    }
+
+    unsafe fn launch_as(
+        &self,
+        reads_report: bool,
+        name: &str,
+        groups: usize,
+        own: &[Argument<'_>],
+    ) -> Result<()> {
         let tracer = &self.tracer;
         let mut kernels = tracer.module.kernels.iter().zip(&self.built.kernels);
         let Some((_, kernel)) = kernels.find(|(listed, _)| **listed == name) else {
@@ -104,27 +141,40 @@ impl<'a> Program<'a> {
         arguments.extend_from_slice(own);
         arguments.extend(tracer.trace.arguments.iter().map(Argument::value));
         arguments.extend_from_slice(&tracer.buffers);
-        arguments.extend(
-            self.faults
-                .iter()
-                .map(|fault| Argument::base(fault, Access::Write)),
-        );
+        if let Failures::Awaited(words) = &self.failures {
+            arguments.push(Argument::base(words, Access::Write));
+        }
         let shape = Shape::groups(groups, self.built.group)?;
         // SAFETY: the callbacks' arguments are in the order of `PARAMS`, which was written from the
         // same trace. The caller answers for the rest.
-        unsafe { kernel.launch(tracer.queue, shape, &arguments[..]) }
+        unsafe {
+            match self.failures {
+                Failures::Deferred(report) if reads_report => {
+                    report.launch(kernel, tracer.queue, shape, &arguments)
+                }
+                Failures::Deferred(report) => {
+                    report.launch_unread(kernel, tracer.queue, shape, &arguments)
+                }
+                _ => kernel.launch(tracer.queue, shape, &arguments[..]),
+            }
+        }
     }
 
-    /// Reports the bad input that the kernels met. It waits only if the callbacks check for any.
+    /// Reports the bad input that the kernels met. It waits only if the callbacks check for any,
+    /// and failures are not deferred.
     pub(crate) fn check(&self) -> Result<()> {
-        let mut faults = self.tracer.faults.iter().zip(&self.faults);
-        faults.try_for_each(|(fault, words)| fault.report(self.queue(), words))
+        let Failures::Awaited(buffer) = &self.failures else {
+            return Ok(());
+        };
+        let mut words = failure::Words::default();
+        self.queue().read(buffer, &mut words)?;
+        failure::noted(&words)
     }
 }
 
 impl Tracer<'_> {
     fn parameter_count(&self) -> usize {
-        self.trace.arguments.len() + self.buffers.len() + self.faults.len()
+        self.trace.arguments.len() + self.buffers.len() + usize::from(self.checks > 0)
     }
 }
 
@@ -179,6 +229,7 @@ fn build(tracer: &Tracer<'_>, lines: &[Line]) -> Result<Built> {
             )
             .text("defines.cl", &defines)
             .text(cl::BASE.0, cl::BASE.1)
+            .text(cl::FAILURE.0, cl::FAILURE.1)
             .text("closures.cl", &declarations)
             // Written code has constants and unused values that no user could act on.
             .option("-w");

@@ -68,7 +68,7 @@ impl Writer<'_> {
         record
     }
 
-    /// `PARAMS` and `ARGS`: the values, then the allocations, then the faults.
+    /// `PARAMS` and `ARGS`: the values, then the allocations, then the report.
     fn parameters(&mut self) {
         let mut groups: [Vec<(String, String)>; 3] = Default::default();
         for (n, line) in self.lines.iter().enumerate() {
@@ -79,7 +79,7 @@ impl Writer<'_> {
                     groups[1].push((format!("global {} *", kind.name()), format!("base{n}")));
                     self.line(format!("#define v{n} (base{n} + offset{n} + VARYING_ZERO)"));
                 }
-                Line::Fault => groups[2].push(("global uint *".into(), format!("v{n}"))),
+                Line::Report => groups[2].push(("global uint *".into(), "failures".into())),
                 _ => {}
             }
         }

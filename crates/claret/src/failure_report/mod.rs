@@ -81,6 +81,33 @@ impl FailureReport {
         shape: impl Into<Shape>,
         arguments: &[Argument<'_>],
     ) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        unsafe { self.launch_unread(kernel, queue, shape, arguments) }?;
+        if queue.is_capturing() {
+            return Ok(());
+        }
+        let words = Argument::slice(&self.0.words, Access::Write);
+        let all = arguments.iter().chain([&words]);
+        self.check(queue, all.filter_map(Argument::used))
+    }
+
+    /// Like [`launch`](Self::launch), but adds no read. What the kernel records fails the next
+    /// `launch` instead, so this is for a kernel whose results only that one uses.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Kernel::launch`].
+    ///
+    /// # Safety
+    ///
+    /// As for [`Kernel::launch`].
+    pub unsafe fn launch_unread(
+        &self,
+        kernel: &Kernel,
+        queue: &Queue,
+        shape: impl Into<Shape>,
+        arguments: &[Argument<'_>],
+    ) -> Result<()> {
         let (shape, mut all) = (shape.into(), SmallVec::<[_; 32]>::from_slice(arguments));
         all.push(Argument::slice(&self.0.words, Access::Write));
         // SAFETY: passed on from the caller.
@@ -88,9 +115,8 @@ impl FailureReport {
         Self::clearing_failures([self], queue, launch)?;
         if let Some(capture) = queue.capture() {
             capture.add_report(self.0.words.region(), self);
-            return Ok(());
         }
-        self.check(queue, all.iter().filter_map(Argument::used))
+        Ok(())
     }
 
     /// Runs `enqueue`. A failure poisons its report, so after that error it is tried again on zeros.
