@@ -240,6 +240,30 @@ impl<T> Part<'_, T> {
         // SAFETY: the element exists, and is this part's.
         self.locate(index).map(|element| unsafe { &mut *element })
     }
+
+    /// Sets the elements from the index `start` on, and passes over those that are past an edge.
+    ///
+    /// The number of values must be known when the kernel is built. If `start` is too, a GPU stores
+    /// aligned neighbours as vectors.
+    ///
+    /// # Panics
+    ///
+    /// If the part does not have all of those indices.
+    pub fn write(&mut self, start: usize, values: &[T])
+    where
+        T: Copy,
+    {
+        let (count, len) = (values.len(), self.len());
+        assert!(
+            start.saturating_add(count) <= len,
+            "{count} elements from {start} are not within a part of length {len}"
+        );
+        for (index, &value) in (start..).zip(values) {
+            if let Some(element) = self.get_mut(index) {
+                *element = value;
+            }
+        }
+    }
 }
 
 #[track_caller]

@@ -8,9 +8,10 @@ mod range;
 mod walk;
 
 use claret::Result;
+use rustc_hash::FxHashSet;
 
 use crate::verify::verify;
-use crate::{Function, Op, Parameter, Scalar, Value};
+use crate::{Function, Instruction, Op, Parameter, Scalar, Space, Value};
 
 /// What has been proved of a function. The C that relies on it is sound only where it holds.
 ///
@@ -36,10 +37,30 @@ impl Facts {
     /// Forgets the facts that only make code faster, which a small launch is not worth a build for.
     pub fn forget_expectations(&mut self, function: &Function) {
         for (holds, instruction) in self.holds.iter_mut().zip(&function.instructions) {
-            *holds &= !matches!(
-                instruction.op,
-                Op::Expect(_) | Op::Parameter(_) | Op::Load { .. } | Op::Store { .. }
-            );
+            *holds &= match instruction.op {
+                Op::Expect(_) | Op::Parameter(_) => false,
+                // Each item of a group kernel may do much work, however few they are.
+                Op::Load { .. } | Op::Store { .. } => function.group.is_some(),
+                _ => true,
+            };
+        }
+    }
+
+    /// Has the accesses of one line to a global buffer all be aligned, or none. Otherwise each
+    /// number of unrolled accesses that a launch cannot reach would cost a build.
+    fn align_lines_together(&mut self, function: &Function) {
+        let line_of = |instruction: &Instruction| match instruction.op {
+            Op::Load { buffer, .. } | Op::Store { buffer, .. } => {
+                let is_global = matches!(function.buffer(buffer).space, Space::Global { .. });
+                is_global.then_some((buffer, instruction.location))
+            }
+            _ => None,
+        };
+        let lines: Vec<_> = function.instructions.iter().map(line_of).collect();
+        let failed = lines.iter().zip(&self.holds).filter(|(_, holds)| !**holds);
+        let unaligned: FxHashSet<_> = failed.filter_map(|(line, _)| *line).collect();
+        for (holds, line) in self.holds.iter_mut().zip(lines) {
+            *holds &= line.is_none_or(|line| !unaligned.contains(&line));
         }
     }
 
@@ -98,7 +119,9 @@ impl Prover {
 
     /// What holds for a launch or, without one, always.
     pub fn prove(&self, launch: Option<Launch<'_>>) -> Facts {
-        walk::prove(&self.function, &self.relevant, launch)
+        let mut facts = walk::prove(&self.function, &self.relevant, launch);
+        facts.align_lines_together(&self.function);
+        facts
     }
 }
 

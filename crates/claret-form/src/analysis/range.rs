@@ -56,6 +56,9 @@ impl Range {
     pub fn intersection(self, other: Self) -> Option<Self> {
         let (least, most) = (self.least.max(other.least), self.most.min(other.most));
         let low_zeros = self.low_zeros.max(other.low_zeros);
+        // A multiple of 4 that is below 8 is at most 4.
+        let mask = (1 << low_zeros) - 1;
+        let (least, most) = (least.saturating_add(mask) & !mask, most & !mask);
         (least <= most).then(|| Self::new(least, most).with_low_zeros(low_zeros))
     }
 
@@ -111,11 +114,15 @@ impl Range {
             Add => (a.corners(b, i128::checked_add)?).with_low_zeros(common_zeros),
             Sub => (a.corners(b, i128::checked_sub)?).with_low_zeros(common_zeros),
             Mul => (a.corners(b, i128::checked_mul)?).with_low_zeros(a.low_zeros + b.low_zeros),
+            Div if b.least == b.most && b.least > 0 && b.least.count_ones() == 1 => (a
+                .corners(b, i128::checked_div)?)
+            .with_low_zeros(a.low_zeros.saturating_sub(b.low_zeros)),
             Div if !b.contains(0) => a.corners(b, i128::checked_div)?,
             Div if b.least == 0 => Self::new(a.least.min(0), a.most.max(0)),
             Rem if a.least >= 0 && a.most < b.least => a,
             Rem if b.least > 0 => {
                 Self::new(a.least.clamp(1 - b.most, 0), a.most.clamp(0, b.most - 1))
+                    .with_low_zeros(common_zeros)
             }
             Rem => Self::new(a.least.min(0), a.most.max(0)),
             And | Min if ty == Scalar::Bool => a.corners(b, |a, b| Some(a & b))?,
@@ -128,7 +135,8 @@ impl Range {
             }
             Shl if is_count => (a.corners(b, |a, count| a.checked_mul(1 << count))?)
                 .with_low_zeros(a.low_zeros + b.least as u32),
-            Shr if is_count => a.corners(b, |a, count| Some(a >> count))?,
+            Shr if is_count => (a.corners(b, |a, count| Some(a >> count))?)
+                .with_low_zeros(a.low_zeros.saturating_sub(b.most as u32)),
             Min => (a.corners(b, |a, b| Some(a.min(b)))?).with_low_zeros(common_zeros),
             Max => (a.corners(b, |a, b| Some(a.max(b)))?).with_low_zeros(common_zeros),
             SaturatingAdd => a.corners(b, |a, b| Some((a + b).clamp(least, most)))?,

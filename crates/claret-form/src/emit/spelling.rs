@@ -23,6 +23,11 @@ impl Writer<'_> {
                 format!("{condition} ? {a} : {b}")
             }
             Op::Unary(op, a) => self.unary(op, a),
+            Op::Binary(op @ (Binary::Add | Binary::Sub), a, b)
+                if ty.is_float() && self.source.target.has_fast_math =>
+            {
+                format!("{} {} {}", self.term(a), symbol(op), self.term(b))
+            }
             Op::Binary(op, a, b) => self.binary(op, a, b, Value::Computed(ty, position as u32)),
             Op::Math(math, ref operands) if math.c_name() == "fma" && self.has_odd_fma() => {
                 // A product with zero needs no rounding.
@@ -42,6 +47,19 @@ impl Writer<'_> {
             }
             Op::Foreign(ref foreign) => self.foreign(foreign),
             _ => "0".into(),
+        }
+    }
+
+    /// C fuses a product into a sum only within one expression, so a product is written out again.
+    fn term(&self, value: Value) -> String {
+        match value
+            .position()
+            .map(|at| &self.function.instructions[at].op)
+        {
+            Some(&Op::Binary(Binary::Mul, a, b)) => {
+                format!("{} * {}", self.operand(a), self.operand(b))
+            }
+            _ => self.operand(value),
         }
     }
 

@@ -220,7 +220,7 @@ impl Parameter {
             ),
             ("chunks", false, 1) => (form.element(), "chunk"),
             ("planes", false, 1) => (view("Part"), "planes"),
-            ("each", true, _) | ("chunks", true, 1) | ("tiles", true, 3) => {
+            ("each", true, _) | ("chunks", true, 1) | ("tiles", true, 3 | 4) => {
                 (view("Shared"), "shared")
             }
             _ => (None, ""),
@@ -242,7 +242,8 @@ impl Parameter {
         let is_mutable = form.borrow.unwrap_or(is_view);
         self.take_slice(element, is_mutable);
         let (cut, text) = (format_ident!("__{name}_cut"), name.to_string());
-        let (variant, sizes) = (format_ident!("{kind}"), sizes.iter());
+        let stacked = if sizes.len() == 4 { "stacked_" } else { "" };
+        let (variant, sizes) = (format_ident!("{stacked}{kind}"), sizes.iter());
         let len = quote!(#private::Extent::of(&*#name));
         self.fit = Some(Fit {
             sizes: quote!(let #cut = #private::Cut::#variant(#(#sizes),*);),

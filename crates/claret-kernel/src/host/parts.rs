@@ -74,14 +74,17 @@ impl<'a, T> Parts<'a, T> {
 
     pub unsafe fn shared(&self, at: Item) -> Shared<'_, T> {
         let (rows, columns) = self.cut.tile();
-        let (width, [left, top]) = match self.cut {
-            Cut::Tiles { width, .. } => (width, [at.x() * columns, at.y() * rows]),
-            _ => (self.len, [at.id() * columns, 0]),
+        let (width, [left, top, matrix]) = match self.cut {
+            Cut::Tiles { width, .. } => (width, [at.x() * columns, at.y() * rows, at.z()]),
+            _ => (self.len, [at.id() * columns, 0, 0]),
         };
+        let height = self.cut.height().unwrap_or(self.len / width);
         let layout = Layout {
-            first: self.first.wrapping_add(top * width + left),
+            first: self
+                .first
+                .wrapping_add((matrix * height + top) * width + left),
             size: [rows, columns],
-            clipped: [rows.min(self.len / width - top), columns.min(width - left)],
+            clipped: [rows.min(height - top), columns.min(width - left)],
             pitch: width,
         };
         // SAFETY: the tile is clipped to the slice, and no two groups' tiles meet.

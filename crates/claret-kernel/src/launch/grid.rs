@@ -25,6 +25,8 @@ pub enum Cut {
         rows: usize,
         columns: usize,
         width: usize,
+        /// The rows of each matrix, if the buffer is a stack of them.
+        height: Option<usize>,
     },
 }
 
@@ -96,6 +98,16 @@ impl Cut {
             rows,
             columns,
             width,
+            height: None,
+        }
+    }
+
+    pub fn stacked_tiles(rows: usize, columns: usize, width: usize, height: usize) -> Self {
+        Self::Tiles {
+            rows,
+            columns,
+            width,
+            height: Some(height),
         }
     }
 
@@ -113,6 +125,14 @@ impl Cut {
         match self {
             Self::Tiles { width, .. } => width,
             _ => self.tile().1,
+        }
+    }
+
+    /// The height of each matrix in a stack, which is the next argument.
+    pub(crate) fn height(self) -> Option<usize> {
+        match self {
+            Self::Tiles { height, .. } => height,
+            _ => None,
         }
     }
 }
@@ -158,13 +178,14 @@ impl Grid {
         Ok(())
     }
 
-    /// Checks that a parameter has exactly these rows and columns of parts.
-    pub fn fit(&mut self, name: &str, [columns, rows]: [usize; 2]) -> Result<()> {
+    /// Checks that a parameter has exactly this many parts on each axis.
+    pub fn fit<const N: usize>(&mut self, name: &str, parts: [usize; N]) -> Result<()> {
+        let sizes = std::array::from_fn(|axis| parts.get(axis).copied().unwrap_or(1));
         match self.axes {
-            0 => self.set([columns, rows]),
-            _ if self.sizes == [columns, rows, 1] => Ok(()),
+            0 => self.set(parts),
+            _ if self.sizes == sizes => Ok(()),
             axes => Err(self.refuse(format!(
-                "`{name}` has [{columns}, {rows}] parts, but the grid is {:?}",
+                "`{name}` has {parts:?} parts, but the grid is {:?}",
                 &self.sizes[..axes]
             ))),
         }
@@ -176,13 +197,24 @@ impl Grid {
         let ((rows, columns), size) = (cut.tile(), cut.size());
         let may_clip = self.group.is_some() && matches!(cut, Cut::Chunks(_));
         let has_area = rows.checked_mul(columns).is_some_and(|area| area > 0);
-        if !has_area || !(may_clip || len.is_multiple_of(size)) {
+        let count = len.div_ceil(size.max(1));
+        let is_whole = len.is_multiple_of(size) && count.is_multiple_of(cut.height().unwrap_or(1));
+        if !has_area || !(may_clip || is_whole) {
             return Err(self.refuse(format!(
                 "the {len} elements of `{name}` cannot be cut into {cut:?}"
             )));
         }
-        let count = len.div_ceil(size.max(1));
         match cut {
+            Cut::Tiles {
+                height: Some(height),
+                ..
+            } => {
+                let matrices = count / height.max(1);
+                self.fit(
+                    name,
+                    [size.div_ceil(columns), height.div_ceil(rows), matrices],
+                )?;
+            }
             Cut::Tiles { .. } => self.fit(name, [size.div_ceil(columns), count.div_ceil(rows)])?,
             _ if self.axes == 0 => self.set(count)?,
             _ if self.count() == count => {}

@@ -182,7 +182,8 @@ impl<'a> Input<'a> {
             Self::Memory(slice, role) => {
                 memory(slice);
                 if let Role::Cut { cut, .. } = role {
-                    visit(Word::Number(cut.size() as u64));
+                    let sizes = [cut.size()].into_iter().chain(cut.height());
+                    sizes.for_each(|size| visit(Word::Number(size as u64)));
                 }
             }
             Self::Append(room, count) => [room, count].into_iter().for_each(memory),

@@ -235,13 +235,12 @@ impl Lowering {
         let (size, one) = (self.size_parameter(), Number::size(1));
         if entry.is_group {
             let (rows, columns) = cut.tile();
-            let (width, height, [x, y]) = match cut {
-                Cut::Tiles { .. } => (
-                    size,
-                    self.op(Binary::Div, len, size),
-                    [entry.axes[0], entry.axes[1]],
-                ),
-                _ => (len, one, [entry.id, Number::size(0)]),
+            let (width, height, [x, y, z]) = match cut {
+                Cut::Tiles { height: None, .. } => {
+                    (size, self.op(Binary::Div, len, size), entry.axes)
+                }
+                Cut::Tiles { .. } => (size, self.size_parameter(), entry.axes),
+                _ => (len, one, [entry.id, Number::size(0), Number::size(0)]),
             };
             let mut clip = |position, size: usize, limit| {
                 let start = self.op(Binary::Mul, position, Number::size(size));
@@ -250,7 +249,8 @@ impl Lowering {
             };
             let ((left, columns_here), (top, rows_here)) =
                 (clip(x, columns, width), clip(y, rows, height));
-            let corner = self.step(left, top, width);
+            let rows_above = self.step(top, z, height);
+            let corner = self.step(left, rows_above, width);
             let (is_writable, first) = (first.access == Access::Own, self.advance(first, corner));
             let first = Address {
                 access: Access::Read,

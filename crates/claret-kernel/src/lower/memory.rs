@@ -25,6 +25,14 @@ fn runs(ty: &Type) -> Vec<(usize, Scalar, usize)> {
     runs
 }
 
+impl Address {
+    /// The array of `len` elements that starts with this one.
+    pub(super) fn array(self, len: usize) -> Self {
+        let ty = Type::Array(self.ty.into(), len);
+        Self { ty, ..self }
+    }
+}
+
 impl Lowering {
     fn unit_of(&self, address: &Address) -> usize {
         self.builder.function().buffers[address.buffer.0 as usize]

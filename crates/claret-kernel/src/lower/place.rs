@@ -299,6 +299,9 @@ impl Lowering {
             (Place::Slice(slice), _) => {
                 let len = self.fixed(slice.len, "the length of a slice that is used as a value")?;
                 self.check_array_length(len)?;
+                if let Place::Memory(first) = &slice.of {
+                    return self.load_from(&first.clone().array(len));
+                }
                 let mut read = |index| self.element(slice, Number::size(index)).and_then(|it| self.read(&it));
                 Ok(Value::array((0..len).map(&mut read).collect::<Flow<Vec<_>>>()?))
             }

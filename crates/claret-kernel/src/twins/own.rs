@@ -69,6 +69,9 @@ pub trait OwnMemory<T> {
     fn position(&self, index: usize) -> usize;
     fn get(&self, index: usize) -> Option<&T>;
     fn get_mut(&mut self, index: usize) -> Option<&mut T>;
+    fn write(&mut self, start: usize, values: &[T])
+    where
+        T: Copy;
 }
 
 impl<T> OwnMemory<T> for Part<'_, T> {}

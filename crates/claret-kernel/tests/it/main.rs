@@ -5,6 +5,7 @@ mod escapes;
 mod failures;
 mod groups;
 mod language;
+mod neighbours;
 mod places;
 mod programs;
 mod random_kernels;

@@ -177,7 +177,8 @@ impl Lowering {
                     .collect::<Flow<Vec<_>>>()?,
             ),
             Some(Value::Shared(shared)) => {
-                let (exists, address) = self.locate(&self.owned(&shared)?, id);
+                let at = self.coordinates(&shared, id);
+                let (exists, address) = self.locate(&self.owned(&shared)?, at, 1);
                 let exists = self.expect(exists);
                 self.leave_unless(exists, skip, Value::unit())?;
                 Value::Ref(Place::Memory(address))
@@ -192,8 +193,8 @@ impl Lowering {
                     Part {
                         shared: self.owned(&part.shared)?,
                         base,
-                        digits: part.digits.clone(),
                         items: None,
+                        ..Part::clone(&part)
                     }
                     .into(),
                 )

@@ -27,6 +27,8 @@ pub(in crate::lower) struct Part {
     pub base: Number,
     /// The extent and the stride of each digit of an index, lowest first.
     pub digits: Vec<(Number, Number)>,
+    /// Whether no sum of digits passes the end of a row, so that rows and columns add apart.
+    pub never_carries: bool,
     /// The digits of an item's number, until `each` has given this to an item.
     pub items: Option<Vec<Digit>>,
 }
@@ -55,8 +57,19 @@ impl Part {
             shared: Shared::whole(first, 1),
             base,
             digits: vec![(count, stride)],
+            never_carries: true,
             items: None,
         }
+    }
+
+    /// How many indices from this one on are known to have neighbouring positions in a row.
+    fn neighbours_from(&self, index: Number) -> usize {
+        let known = |&(extent, stride): &(Number, Number)| {
+            let extent = extent.as_integer().filter(|_| stride == Number::size(1))?;
+            Some((extent - index.as_integer()?.checked_rem(extent)?) as usize)
+        };
+        let lowest = self.digits.first().filter(|_| self.never_carries);
+        lowest.and_then(known).unwrap_or(1)
     }
 }
 
@@ -68,24 +81,42 @@ pub(super) fn as_numbers(digits: &[Digit]) -> Vec<(Number, Number)> {
 }
 
 impl Lowering {
-    /// Whether a position below the nominal length exists, and where.
-    pub(super) fn locate(&mut self, shared: &Shared, position: Number) -> (Number, Address) {
-        let columns = Number::size(shared.size[1]);
-        let at = match shared.size[0] {
-            1 => [Number::size(0), position],
-            _ => [
-                self.op(Div, position, columns),
-                self.op(Rem, position, columns),
-            ],
-        };
+    /// The row and the column of a position.
+    pub(super) fn coordinates(&mut self, shared: &Shared, position: Number) -> [Number; 2] {
+        match shared.size {
+            [1, _] => [Number::size(0), position],
+            [_, columns] => [Div, Rem].map(|op| self.op(op, position, Number::size(columns))),
+        }
+    }
+
+    /// The same for an index into a part, which is below its length.
+    fn coordinates_in(&mut self, part: &Part, index: Number) -> [Number; 2] {
+        if !part.never_carries {
+            let position = self.spread(part.base, index, &part.digits);
+            return self.coordinates(&part.shared, position);
+        }
+        // The base is divided once for all indices, and the offset of a known index is folded.
+        let offset = self.spread(Number::size(0), index, &part.digits);
+        let [base, offset] = [part.base, offset].map(|it| self.coordinates(&part.shared, it));
+        [0, 1].map(|axis| self.op(Add, base[axis], offset[axis]))
+    }
+
+    /// Whether `count` neighbours in a row exist, and where. They are within the nominal size.
+    pub(super) fn locate(
+        &mut self,
+        shared: &Shared,
+        [row, column]: [Number; 2],
+        count: usize,
+    ) -> (Number, Address) {
+        let last = [row, self.op(Add, column, Number::size(count - 1))];
         let mut exists = Number::truth(true);
-        for ((at, clipped), size) in at.into_iter().zip(shared.clipped).zip(shared.size) {
+        for ((at, clipped), size) in last.into_iter().zip(shared.clipped).zip(shared.size) {
             if clipped != Number::size(size) {
                 let is_inside = self.op(Lt, at, clipped);
                 exists = self.op(And, exists, is_inside);
             }
         }
-        let distance = self.step(at[1], at[0], shared.pitch);
+        let distance = self.step(column, row, shared.pitch);
         (exists, self.advance(shared.first.clone(), distance))
     }
 
@@ -116,6 +147,7 @@ impl Lowering {
             shared: shared.clone(),
             base: Number::size(0),
             digits: as_numbers(&[(shared.len(), 1)]),
+            never_carries: false,
             items: None,
         }
     }
@@ -134,7 +166,8 @@ impl Lowering {
         };
         let index = self.number(&index)?;
         let position = self.position_in(&part, index)?;
-        let (exists, address) = self.locate(&part.shared, position);
+        let at = self.coordinates_in(&part, index);
+        let (exists, address) = self.locate(&part.shared, at, 1);
         self.check(
             exists,
             "position {} of a chunk or tile is past the edge of its buffer",
@@ -155,14 +188,56 @@ impl Lowering {
             ("len", _) => len.into(),
             ("position", &[Value::Number(index)]) => self.position_in(part, index)?.into(),
             ("get" | "get_mut", &[Value::Number(index)]) => {
-                let position = self.spread(part.base, index, &part.digits);
+                let at = self.coordinates_in(part, index);
                 let ((exists, address), is_within) =
-                    (self.locate(&part.shared, position), self.op(Lt, index, len));
+                    (self.locate(&part.shared, at, 1), self.op(Lt, index, len));
                 let exists = self.op(And, is_within, exists);
                 Value::option(self.expect(exists), Value::Ref(Place::Memory(address)))
             }
+            ("write", [Value::Number(start), values]) => {
+                let values = self.contents(values.clone())?;
+                let values = self.parts_of(&values)?;
+                self.write_part(part, *start, &values)?
+            }
             _ => return Ok(None),
         }))
+    }
+
+    fn write_part(&mut self, part: &Part, start: Number, values: &[Value]) -> Flow {
+        let (count, len) = (Number::size(values.len()), self.len_of(part));
+        let end = self.op(SaturatingAdd, start, count);
+        let is_within = self.op(Le, end, len);
+        self.check(
+            is_within,
+            "{} elements from {} are not within a part of length {}",
+            &[count, start, len],
+        )?;
+        let mut done = 0;
+        while done < values.len() {
+            let index = self.op(Add, start, Number::size(done));
+            let run = part.neighbours_from(index).min(values.len() - done);
+            let at = self.coordinates_in(part, index);
+            self.write_run(&part.shared, at, &values[done..][..run])?;
+            done += run;
+        }
+        Ok(Value::unit())
+    }
+
+    /// Stores neighbours in a row: together if all exist, or else each that does.
+    fn write_run(&mut self, shared: &Shared, at: [Number; 2], values: &[Value]) -> Flow {
+        self.block(|this, done| {
+            this.attempt(done, |this, clipped| {
+                let (exist, first) = this.locate(shared, at, values.len());
+                this.leave_unless(exist, clipped, Value::unit())?;
+                this.store_to(&first.array(values.len()), &Value::array(values))?;
+                Ok(Value::unit())
+            })?;
+            for index in 0..values.len() - 1 {
+                let column = this.op(Add, at[1], Number::size(index));
+                this.write_run(shared, [at[0], column], &values[index..=index])?;
+            }
+            Ok(Value::unit())
+        })
     }
 
     pub(super) fn shared_method(
@@ -197,12 +272,17 @@ impl Lowering {
         let checked =
             digits.and_then(|digits| split::check(&digits, shared.len()).map(|()| digits));
         let [items, own] = checked.or_else(|problem| self.refuse(problem))?;
+        let width = shared.size[1];
+        let reach = |&(extent, stride): &Digit| (extent - 1) * (stride % width);
+        // In a tile of one column, a stride of 1 goes to the next row.
+        let never_carries = width > 1 && items.iter().chain(&own).map(reach).sum::<usize>() < width;
         let (shared, items) = (Shared::clone(shared), Some(items));
         Ok(Some(Value::Part(
             Part {
                 shared,
                 base: Number::size(0),
                 digits: as_numbers(&own),
+                never_carries,
                 items,
             }
             .into(),

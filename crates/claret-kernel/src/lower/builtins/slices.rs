@@ -6,7 +6,7 @@ use claret_form::Binary::*;
 
 use super::iterators::{Iter, Source};
 use crate::data::Type;
-use crate::lower::value::{Address, Place, Shape, Slice};
+use crate::lower::value::{Place, Shape, Slice};
 use crate::lower::{Flow, Lowering, Number, Value};
 
 impl Lowering {
@@ -73,12 +73,7 @@ impl Lowering {
                     "a slice of length {} cannot be copied to one of {}",
                     &[source.len, len],
                 )?;
-                let is_short = len.as_integer().is_some_and(|len| len <= 64);
-                self.count(zero, len, is_short, |this, index| {
-                    let (from, to) = (this.element(&source, index)?, this.element(slice, index)?);
-                    let value = this.read(&from)?;
-                    this.write(&to, value).map(|()| Value::unit())
-                })?
+                self.copy(&source, slice)?
             }
             ("map", [function]) => {
                 let elements = self.read(&whole).and_then(|array| self.parts_of(&array))?;
@@ -88,8 +83,7 @@ impl Lowering {
                 Value::array(mapped.collect::<Flow<Vec<_>>>()?)
             }
             ("array_at", [Value::Number(start)]) => {
-                let Some((ty, count)) = output.and_then(|ty| Some((ty.clone(), ty.elements()?.1)))
-                else {
+                let Some((_, count)) = output.and_then(Type::elements) else {
                     return Ok(None);
                 };
                 let (count, end) = (
@@ -103,13 +97,33 @@ impl Lowering {
                     &[count, *start, len],
                 )?;
                 let part = self.subslice(slice, *start, count);
-                match self.as_slice(&part).map(|part| part.of.clone()) {
-                    Some(Place::Memory(first)) => self.load_from(&Address { ty, ..first })?,
-                    _ => self.read(&part)?,
-                }
+                self.read(&part)?
             }
             _ => return Ok(None),
         }))
+    }
+
+    /// The slices have one length. If it is known and short, neighbours in memory move together.
+    fn copy(&mut self, from: &Slice, to: &Slice) -> Flow {
+        let zero = Number::size(0);
+        let Some(len @ ..=64) = to.len.as_integer().or(from.len.as_integer()) else {
+            return self.count(zero, to.len, false, |this, index| {
+                let (from, to) = (this.element(from, index)?, this.element(to, index)?);
+                let value = this.read(&from)?;
+                this.write(&to, value).map(|()| Value::unit())
+            });
+        };
+        let whole = self.subslice(from, zero, Number::size(len as usize));
+        let values = self.read(&whole)?;
+        if let Place::Memory(first) = &to.of {
+            self.store_to(&first.clone().array(len as usize), &values)?;
+            return Ok(Value::unit());
+        }
+        for (index, value) in self.parts_of(&values)?.iter().enumerate() {
+            let element = self.element(to, Number::size(index))?;
+            self.write(&element, value.clone())?;
+        }
+        Ok(Value::unit())
     }
 
     fn get(&mut self, slice: &Slice, index: Number) -> Flow {
