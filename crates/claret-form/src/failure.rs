@@ -61,10 +61,11 @@ impl Check {
 /// If it cannot be allocated.
 pub fn failure_report(queue: &Queue) -> Result<&FailureReport> {
     static REPORT: QueueLocal<FailureReport> = QueueLocal::new();
-    REPORT.get_or_try_init(queue, || FailureReport::new(queue, explain))
+    REPORT.get_or_try_init(queue, || FailureReport::new(queue, explain_failure))
 }
 
-fn explain(words: &[u32; FailureReport::WORDS]) -> String {
+/// The message for a report whose first word is 1, for a library that keeps a report of its own.
+pub fn explain_failure(words: &[u32; FailureReport::WORDS]) -> String {
     let mut numbers =
         (words[4..].chunks(2)).map(|pair| u64::from(pair[1]) << 32 | u64::from(pair[0]));
     let checks = CHECKS.lock().unwrap_or_else(PoisonError::into_inner);

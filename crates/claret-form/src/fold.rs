@@ -73,7 +73,7 @@ fn integers(op: Binary, ty: Scalar, a: i128, b: i128) -> Option<Value> {
         SaturatingAdd => (a + b).clamp(least, most),
         SaturatingSub => (a - b).clamp(least, most),
         MulHigh => a.wrapping_mul(b) >> ty.bits(),
-        Eq | Ne | Lt | Le => return compare(op, a, b),
+        Eq | Ne | Lt | Le | Powi => return compare(op, a, b),
     };
     Some(Value::integer(ty, value))
 }

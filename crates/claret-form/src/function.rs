@@ -47,7 +47,7 @@ pub struct Variable(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label(pub u32);
 
-/// An array of scalars. No two buffers share an element that either writes.
+/// An array of scalars. No two of a kernel's buffers share an element that either writes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Buffer {
     /// What indices count. A larger scalar can be accessed where it is aligned.

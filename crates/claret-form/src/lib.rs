@@ -18,7 +18,7 @@
 //! # claret::Result::Ok(())
 //! ```
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod analysis;
 mod builder;
@@ -26,6 +26,7 @@ mod emit;
 mod failure;
 mod fold;
 mod function;
+mod helper;
 mod message;
 mod operation;
 mod value;
@@ -33,12 +34,13 @@ mod verify;
 
 pub use analysis::{Facts, Launch, Prover};
 pub use builder::{Builder, Checkpoint, Edge};
-pub use emit::{Entry, Source, Target};
-pub use failure::{MOST_FIGURES, failure_report};
+pub use emit::{Entry, MOST_PRIVATE_BYTES, Source, Target};
+pub use failure::{MOST_FIGURES, explain_failure, failure_report};
 pub use function::{
     Buffer, BufferId, Callee, Foreign, Function, Instruction, Label, Location, Op, Parameter,
     Space, Variable,
 };
+pub use helper::Helper;
 pub use message::{Format, Message, Piece};
 pub use operation::{Atomic, Binary, Id, Math, Sampling, Unary};
 pub use value::{Scalar, Value};

@@ -64,6 +64,8 @@ pub enum Binary {
     SaturatingSub,
     /// The upper half of the product at twice the width.
     MulHigh,
+    /// A float to the power of an `I32`.
+    Powi,
     Eq,
     Ne,
     Lt,
@@ -80,6 +82,7 @@ impl Binary {
         use Binary::*;
         let suits = match self {
             Shl | Shr | RotateLeft => left.is_integer() && right.is_integer(),
+            Powi => left.is_float() && right == Scalar::I32,
             _ if left != right => false,
             Eq | Ne | Lt | Le => return Some(Scalar::Bool),
             And | Or | Xor => !left.is_float(),
@@ -92,7 +95,7 @@ impl Binary {
 
 /// A function of OpenCL C on floats of one type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Math(usize);
+pub struct Math(u8);
 
 /// Rust's name for each function, its name in C, and its number of operands.
 const FUNCTIONS: &[(&str, &str, usize)] = &[
@@ -133,16 +136,33 @@ const FUNCTIONS: &[(&str, &str, usize)] = &[
 
 impl Math {
     /// The function that Rust's floats have under this name.
-    pub fn named(name: &str) -> Option<Self> {
-        FUNCTIONS.iter().position(|entry| entry.0 == name).map(Self)
+    pub const fn named(name: &str) -> Option<Self> {
+        let mut index = 0;
+        while index < FUNCTIONS.len() {
+            if are_equal(FUNCTIONS[index].0.as_bytes(), name.as_bytes()) {
+                return Some(Self(index as u8));
+            }
+            index += 1;
+        }
+        None
     }
 
-    pub(crate) fn c_name(self) -> &'static str {
-        FUNCTIONS[self.0].1
+    /// Its name in C.
+    pub fn c_name(self) -> &'static str {
+        FUNCTIONS[usize::from(self.0)].1
     }
 
-    pub(crate) fn operands(self) -> usize {
-        FUNCTIONS[self.0].2
+    /// How many operands it takes.
+    pub fn operands(self) -> usize {
+        FUNCTIONS[usize::from(self.0)].2
+    }
+}
+
+/// `==` is not `const`.
+const fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    match (a, b) {
+        ([a, rest_of_a @ ..], [b, rest_of_b @ ..]) => *a == *b && are_equal(rest_of_a, rest_of_b),
+        _ => a.len() == b.len(),
     }
 }
 

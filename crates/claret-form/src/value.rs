@@ -54,7 +54,12 @@ impl Scalar {
 
     /// The unsigned integer of the same size.
     pub const fn unsigned(self) -> Self {
-        match self.size() {
+        Self::unsigned_of_size(self.size())
+    }
+
+    /// The unsigned integer of 1, 2, 4 or 8 bytes.
+    pub const fn unsigned_of_size(bytes: usize) -> Self {
+        match bytes {
             1 => Self::U8,
             2 => Self::U16,
             4 => Self::U32,

@@ -48,7 +48,12 @@ fn free_function(options: TokenStream, function: &ItemFn) -> Result<TokenStream>
         FnArg::Receiver(_) => None,
     });
     let (types, output): (Vec<_>, _) = (types.collect(), twin::output_of(sig));
-    let text = quote!(#(#types)* #output).to_string();
+    // Other generic types may hide a lifetime, which an `impl` cannot leave out.
+    let text = ["Complex <", "Option <", "Vector <"]
+        .iter()
+        .fold(quote!(#(#types)* #output).to_string(), |text, known| {
+            text.replace(known, "")
+        });
     let takes_values = sig.generics.params.is_empty()
         && sig.unsafety.is_none()
         && !["&", "'", "<", "impl "]
@@ -61,6 +66,16 @@ fn free_function(options: TokenStream, function: &ItemFn) -> Result<TokenStream>
                 fn callee() -> #private::Callee {
                     let _is_used = #name;
                     #private::callee_of(|| Self::twin(#(#arguments),*))
+                }
+            }
+            // With `for<'_>`, a bound that does not hold leaves the trait unimplemented.
+            #hidden unsafe impl ::claret_kernel::Helper<(#(#types,)*), #output> for #name
+            where
+                for<'__any> (#(#types,)*): ::claret_kernel::Data,
+                for<'__any> #output: ::claret_kernel::Data,
+            {
+                fn helper() -> #private::Result<#private::Translated> {
+                    #private::helper::<Self, (#(#types,)*), #output>()
                 }
             }
         }

@@ -54,10 +54,10 @@ mod syntax;
 mod twins;
 
 pub use atomic::{Append, Atomic, AtomicValue, List, Unguarded};
+pub use claret_form::Helper;
 pub use claret_kernel_macros::{device, kernel};
 pub use data::Data;
 pub use group::{Group, Item, Parts, PerItem};
-pub use helper::Helper;
 pub use numbers::{ArrayAt, Number, Real};
 pub use picture::{Picture, Sampler, Texel};
 pub use random::Random;
@@ -75,9 +75,11 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use claret::{Image2d, Queue, Result, Slice};
+    pub use claret_form::Callee as Translated;
 
     pub use crate::data::{Names, Record, Type};
     pub use crate::describe::*;
+    pub use crate::helper::helper;
     pub use crate::launch::{Cache, Cut, Extent, Grid, Input, Launch, instance};
 
     pub mod host {

@@ -42,6 +42,8 @@ impl Writer<'_> {
             Space::Global { is_writable, .. } if is_writable && self.function.group.is_some() => {
                 format!("global {ty} *{name}")
             }
+            // Other C calls a helper, and may give it the same memory twice.
+            _ if !self.is_kernel => format!("{} {ty} *{name}", self.address_space(id)),
             _ => format!("{} {ty} *restrict {name}", self.address_space(id)),
         }
     }

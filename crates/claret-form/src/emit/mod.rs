@@ -19,6 +19,10 @@ use claret::{CompilerBug, Device, Error, ErrorKind, Program, ProgramBuilder, Res
 use self::writer::Writer;
 use crate::{Callee, Facts, Function, Op, Prover};
 
+/// The most private memory for an item or, on a CPU, for a work-group. A CPU's driver keeps a
+/// whole group's on a thread's stack.
+pub const MOST_PRIVATE_BYTES: usize = 512 << 10;
+
 /// What the C must suit.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -32,6 +36,8 @@ pub struct Target {
     pub has_fast_math: bool,
     divides_exactly: bool,
     ignores_guards_of_loads: bool,
+    /// Oclgrind cannot run much of what its optimiser writes.
+    is_simulator: bool,
 }
 
 impl Target {
@@ -46,6 +52,7 @@ impl Target {
             is_tuned_for_gpu: !device.is_cpu(),
             has_fast_math: false,
             ignores_guards_of_loads: device.has_compiler_bug(CompilerBug::IgnoresGuardsOfLoads),
+            is_simulator: device.platform().name() == "Oclgrind",
             divides_exactly: (device.single_fp_config()?)
                 .contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),
         })
@@ -91,13 +98,18 @@ impl Source {
 
     /// Adds a helper for other C to call, as `void name(parameters, report, pointers to results)`.
     ///
-    /// The report is there only if it [can fail](Entry::can_fail). It then returns zeros.
+    /// The report is there only if it [can fail](Entry::can_fail). It then returns zeros. The
+    /// helper is always inlined, so that a caller's loops can become vector code.
     ///
     /// # Errors
     ///
     /// If the function is not well formed, or needs what the device lacks.
     pub fn function(&mut self, function: &Function) -> Result<Entry> {
         let prover = Prover::new(function.clone())?;
+        self.add_callees(function)?;
+        if !self.target.is_simulator {
+            self.functions += "\n__attribute__((always_inline))";
+        }
         self.add(function, &prover.prove(None), function.name.clone(), false)
     }
 
@@ -113,13 +125,7 @@ impl Source {
         self.add(function, facts, format!("{}_rs", function.name), true)
     }
 
-    fn add(
-        &mut self,
-        function: &Function,
-        facts: &Facts,
-        name: String,
-        is_kernel: bool,
-    ) -> Result<Entry> {
+    fn add_callees(&mut self, function: &Function) -> Result<()> {
         for instruction in &function.instructions {
             if let Op::Call(callee, _) = &instruction.op
                 && !self.called.contains_key(callee)
@@ -130,6 +136,17 @@ impl Source {
                 self.called.insert(callee.clone(), entry);
             }
         }
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        function: &Function,
+        facts: &Facts,
+        name: String,
+        is_kernel: bool,
+    ) -> Result<Entry> {
+        self.add_callees(function)?;
         let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let (text, entry) = Writer::new(self, function, facts, name, is_kernel).write()?;
         self.functions += &text;
@@ -164,16 +181,20 @@ impl Source {
 
     /// A builder that has the text, the device, and the options that the text needs.
     pub fn program(&self) -> ProgramBuilder {
+        self.add_to(Program::builder())
+    }
+
+    /// Like [`program`](Self::program), after the text that `builder` already has.
+    pub fn add_to(&self, builder: ProgramBuilder) -> ProgramBuilder {
         let target = &self.target;
         let options = [
             // No user could act on a warning.
             Some("-w"),
             (target.divides_exactly && !target.has_fast_math)
                 .then_some("-cl-fp32-correctly-rounded-divide-sqrt"),
-            // Oclgrind cannot run much of what its optimiser writes.
-            (target.device.platform().name() == "Oclgrind").then_some("-cl-opt-disable"),
+            target.is_simulator.then_some("-cl-opt-disable"),
         ];
-        let builder = Program::builder().text("generated.cl", self.text());
+        let builder = builder.text("generated.cl", self.text());
         (options.into_iter().flatten()).fold(builder.device(&target.device), ProgramBuilder::option)
     }
 }

@@ -161,6 +161,7 @@ fn symbol(op: Binary) -> &'static str {
         SaturatingAdd => "add_sat",
         SaturatingSub => "sub_sat",
         MulHigh => "mul_hi",
+        Powi => "pown",
     }
 }
 
@@ -172,7 +173,7 @@ pub(super) fn binary(op: Binary, ty: Scalar, a: &str, b: &str, is_safe: bool) ->
     match op {
         Rem if ty.is_float() => format!("fmod({a}, {b})"),
         Min | Max if ty.is_float() => format!("f{symbol}({a}, {b})"),
-        Min | Max | SaturatingAdd | SaturatingSub | MulHigh => format!("{symbol}({a}, {b})"),
+        Min | Max | SaturatingAdd | SaturatingSub | MulHigh | Powi => format!("{symbol}({a}, {b})"),
         RotateLeft => format!("rotate(({unsigned}){a}, ({unsigned}){b})"),
         Add | Sub | Mul | Shl if ty.is_integer() && ty.c_name() != wide => {
             format!("({wide}){a} {symbol} ({wide}){b}")
@@ -187,7 +188,8 @@ pub(super) fn binary(op: Binary, ty: Scalar, a: &str, b: &str, is_safe: bool) ->
             format!("{b} == 0 ? {a} : {b} == -1 ? 0 : {a} % {b}")
         }
         Div if is_guarded => format!("{b} == 0 ? 0 : {a} / {b}"),
-        Rem if is_guarded => format!("{b} == 0 ? {a} : {a} % {b}"),
+        // The mask spares a power of two its division, and covers a divisor of 0.
+        Rem if is_guarded => format!("({b} & ({b} - 1)) == 0 ? {a} & ({b} - 1) : {a} % {b}"),
         _ => format!("{a} {symbol} {b}"),
     }
 }

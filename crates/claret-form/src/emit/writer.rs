@@ -29,7 +29,7 @@ pub(super) struct Writer<'a> {
     pub phase: Option<usize>,
     pub depth: usize,
     pub needs_long_atomics: bool,
-    is_kernel: bool,
+    pub is_kernel: bool,
     /// A check outside any phase can fail.
     has_checks: bool,
     location: Location,

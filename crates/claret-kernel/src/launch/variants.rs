@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use claret::{Device, Error, ErrorKind, Kernel, Queue, Result, Shape};
-use claret_form::{Entry, Facts, Launch, Parameter, Prover, Source, Target};
+use claret_form::{Entry, Facts, Launch, MOST_PRIVATE_BYTES, Parameter, Prover, Source, Target};
 
 use super::{Grid, Words};
 
@@ -13,8 +13,6 @@ const MOST_VARIANTS: usize = 6;
 const MOST_RECENT: usize = 32;
 /// A launch with fewer items is not worth a build that only drops tests at the edges.
 const FEWEST_TO_SPECIALISE: usize = 1 << 15;
-/// A CPU's driver keeps a whole group's private memory on a thread's stack.
-const MOST_PRIVATE_BYTES: usize = 512 << 10;
 
 pub(super) struct Variants {
     prover: Arc<Prover>,
