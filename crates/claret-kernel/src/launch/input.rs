@@ -37,6 +37,8 @@ pub enum Role {
 pub struct Memory<'a> {
     /// The whole buffer, so that a slice can start anywhere.
     buffer: Argument<'a>,
+    /// The same, for an output whose old contents the kernel turns out not to need.
+    overwriting: Option<Argument<'a>>,
     start: usize,
     len: usize,
     element_size: usize,
@@ -63,6 +65,8 @@ impl<'a> Memory<'a> {
     fn new<T: Data + Element>(slice: &'a Slice<T>, access: Access) -> Self {
         Self {
             buffer: Argument::base(slice, access),
+            overwriting: (access == Access::Write)
+                .then(|| Argument::base(slice, Access::Overwrite)),
             start: slice.offset(),
             len: slice.len(),
             element_size: size_of::<T>(),
@@ -175,6 +179,7 @@ impl<'a> Input<'a> {
             visit(Word::Start(memory.start * memory.element_size));
             visit(Word::Number(memory.len as u64));
             visit(Word::Object(memory.buffer));
+            (memory.overwriting.iter()).for_each(|&it| visit(Word::Overwriting(it)));
         };
         match self {
             Self::Position | Self::Fixed(_) => {}
@@ -201,4 +206,6 @@ pub(super) enum Word<'a> {
     /// The bytes before a slice, whose buffer is the next argument but one.
     Start(usize),
     Object(Argument<'a>),
+    /// Not an argument, but another way to pass the last one.
+    Overwriting(Argument<'a>),
 }

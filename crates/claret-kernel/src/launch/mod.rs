@@ -30,6 +30,8 @@ pub struct Cache(QueueLocal<Mutex<Vec<Instance>>>);
 struct Instance {
     generics: TypeId,
     fixed: Words,
+    /// The positions of the outputs that it overwrites, unless a check fails.
+    overwritten: Vec<usize>,
     variants: Variants,
 }
 
@@ -112,12 +114,17 @@ impl<'a> Launch<'a> {
         let found =
             (instances.iter()).position(|it| it.generics == self.instance && it.fixed == fixed);
         let index = found.map_or_else(|| self.add_instance(&mut instances, fixed), Ok)?;
-        let variants = &mut instances[index].variants;
+        let Instance {
+            overwritten,
+            variants,
+            ..
+        } = &mut instances[index];
+        let mut overwriting = SmallVec::<[_; 2]>::new();
 
         words.extend(self.grid.sizes.map(|size| size as u64));
         for input in self.inputs {
             input.each_argument(&mut |word| {
-                words.push(match word {
+                let bits = match word {
                     Word::Number(bits) => bits,
                     Word::Start(bytes) => {
                         (bytes >> variants.unit_of(words.len() + 2).trailing_zeros()) as u64
@@ -126,22 +133,35 @@ impl<'a> Launch<'a> {
                         objects.push(object);
                         0
                     }
-                });
+                    Word::Overwriting(object) => {
+                        if overwritten.contains(&(words.len() - 1)) {
+                            overwriting.push((objects.len() - 1, object));
+                        }
+                        return;
+                    }
+                };
+                words.push(bits);
             });
         }
-        variants.select(queue, &self.grid, words)
+        let variant = variants.select(queue, &self.grid, words)?;
+        for &(index, object) in overwriting.iter().filter(|_| !variant.can_fail) {
+            objects[index] = object;
+        }
+        Ok(variant)
     }
 
     #[cold]
     fn add_instance(&self, instances: &mut Vec<Instance>, fixed: Words) -> Result<usize> {
         let parameters: Vec<_> = self.inputs.iter().map(Input::parameter).collect();
-        let prover = Prover::new(lower::kernel(&self.grid, &parameters, self.callee)?)?;
+        let (function, overwritten) = lower::kernel(&self.grid, &parameters, self.callee)?;
+        let prover = Prover::new(function)?;
         if instances.len() == MOST_INSTANCES {
             instances.remove(0);
         }
         instances.push(Instance {
             generics: self.instance,
             fixed,
+            overwritten,
             variants: Variants::new(prover, self.has_fast_math),
         });
         Ok(instances.len() - 1)

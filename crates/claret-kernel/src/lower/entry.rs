@@ -33,7 +33,10 @@ enum WriteBack {
     Pixel(claret_form::BufferId),
 }
 
-fn lower(name: &str, body: impl Fn(&mut Lowering) -> Flow<Vec<Number>> + Sync) -> Result<Function> {
+/// A function, and the positions of the parameters that it overwrites unless a check fails.
+type Lowered = (Function, Vec<usize>);
+
+fn lower(name: &str, body: impl Fn(&mut Lowering) -> Flow<Vec<Number>> + Sync) -> Result<Lowered> {
     let attempts = || {
         let mut spilled = std::collections::HashSet::new();
         loop {
@@ -44,8 +47,13 @@ fn lower(name: &str, body: impl Fn(&mut Lowering) -> Flow<Vec<Number>> + Sync) -
                 ..Lowering::default()
             };
             match body(&mut lowering) {
-                Ok(results) => return Ok(lowering.builder.finish(results)),
-                Err(Stop::Diverged) => return Ok(lowering.builder.finish(Vec::new())),
+                Ok(results) => {
+                    let overwritten = lowering.overwritten();
+                    return Ok((lowering.builder.finish(results), overwritten));
+                }
+                Err(Stop::Diverged) => {
+                    return Ok((lowering.builder.finish(Vec::new()), Vec::new()));
+                }
                 Err(Stop::Spill(origin)) => spilled.insert(origin),
                 Err(Stop::Refused(error)) => return Err(error),
             };
@@ -70,7 +78,7 @@ pub(crate) fn kernel(
     grid: &Grid,
     parameters: &[Parameter],
     callee: fn() -> Callee,
-) -> Result<Function> {
+) -> Result<Lowered> {
     lower(grid.name, |lowering| {
         lowering
             .kernel(grid, parameters, callee)
@@ -93,6 +101,7 @@ pub(crate) fn helper(
             outcome => this.scalars_of(&outcome?, &output()),
         }
     })
+    .map(|(function, _)| function)
 }
 
 impl Lowering {

@@ -89,6 +89,11 @@ impl Lowering {
             .ok_or(Stop::Diverged)
     }
 
+    /// How many jumps go to the ends of blocks that are still open.
+    pub(super) fn pending_jumps(&self) -> usize {
+        self.blocks.iter().map(|block| block.exits.len()).sum()
+    }
+
     pub(super) fn leave<T>(&mut self, exit: Exit, value: Value) -> Flow<T> {
         self.leave_unless(Number::truth(false), exit, value)?;
         Err(Stop::Diverged)
@@ -181,7 +186,10 @@ impl Lowering {
                 }
             };
             self.load(&general, &variables);
-            let at_end = match body(self, counter) {
+            self.open_loops += 1;
+            let outcome = body(self, counter);
+            self.open_loops -= 1;
+            let at_end = match outcome {
                 Ok(_) => self.changes_since(start),
                 Err(Stop::Diverged) => State::new(),
                 Err(stop) => return Err(stop),

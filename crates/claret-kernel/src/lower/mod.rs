@@ -62,6 +62,8 @@ struct Lowering {
     spilled: HashSet<Origin>,
     tables: HashMap<(Scalar, Vec<u64>), BufferId>,
     phase: Option<builtins::Phase>,
+    open_loops: usize,
+    coverage: builtins::Coverage,
 }
 
 impl Lowering {

@@ -12,6 +12,7 @@ mod limits;
 mod loading;
 mod model;
 mod no_compiler;
+mod overwriting;
 mod parsers;
 mod quiet_failures;
 mod releases;

@@ -11,6 +11,12 @@ use crate::lower::{Flow, Lowering, Number, Value};
 impl Lowering {
     /// `name` must be one that [`Math`] has.
     pub(super) fn math(&mut self, name: &str, operands: &[Number]) -> Number {
+        // So that tables of roots of unity cost nothing, and need no `f64` on the device.
+        match (name, operands[0].as_float()) {
+            ("sin", Some(angle)) => return Number::float(operands[0].ty(), angle.sin()),
+            ("cos", Some(angle)) => return Number::float(operands[0].ty(), angle.cos()),
+            _ => {}
+        }
         let call = |math| {
             self.builder
                 .value(Op::Math(math, operands.into()), operands[0].ty())

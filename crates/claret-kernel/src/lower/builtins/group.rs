@@ -65,10 +65,14 @@ impl Lowering {
                 self.claim(parts, &mut phase)?;
                 let count = split::count_items(&phase.counts, !phase.per_item.is_empty(), size);
                 let count = count.or_else(|problem| self.refuse(problem))?;
-                self.run_phase(phase, count, size, |this, id, skip| {
-                    let own = this.hand_out(parts, id, skip)?;
-                    this.invoke(body, vec![item(id), own])
-                })?
+                let outcome = self.run_phase(phase, count, size, |this, id, skip| {
+                    this.note_item(|this| {
+                        let own = this.hand_out(parts, id, skip)?;
+                        this.invoke(body, vec![item(id), own])
+                    })
+                });
+                self.note_end_of_phase();
+                outcome?
             }
             _ => return Ok(None),
         }))
@@ -153,10 +157,11 @@ impl Lowering {
                 return Ok(());
             }
             (_, Some(Value::Shared(shared))) => (shared.first.buffer, shared.len()),
-            (_, Some(Value::Part(part))) if part.items.is_some() => (
-                part.shared.first.buffer,
-                split::count(part.items.as_deref().unwrap_or_default()),
-            ),
+            (_, Some(Value::Part(part))) if part.items.is_some() => {
+                self.note_split(&part);
+                let items = part.items.as_deref().unwrap_or_default();
+                (part.shared.first.buffer, split::count(items))
+            }
             _ => return self.unsupported("`each`"),
         };
         if phase.splits(buffer) {

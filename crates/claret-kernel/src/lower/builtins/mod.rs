@@ -1,6 +1,7 @@
 //! The functions and methods that claret implements itself. Their signatures are in `twins`.
 
 mod atomics;
+mod coverage;
 mod floats;
 mod group;
 mod integers;
@@ -11,6 +12,7 @@ mod slices;
 
 use claret_form::{Binary, Op, Sampling, Scalar, Unary};
 
+pub(super) use self::coverage::Coverage;
 pub(super) use self::group::Phase;
 pub(super) use self::iterators::Iter;
 pub(super) use self::shared::{Part, Shared};

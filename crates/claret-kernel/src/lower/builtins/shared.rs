@@ -212,6 +212,7 @@ impl Lowering {
             "{} elements from {} are not within a part of length {}",
             &[count, start, len],
         )?;
+        self.note_write(part, start, values.len());
         let mut done = 0;
         while done < values.len() {
             let index = self.op(Add, start, Number::size(done));
