@@ -4,3 +4,5 @@
 
 mod fft;
 mod matmul;
+
+pub use fft::{Fft, FftElement, FftFloat};

@@ -1,0 +1,194 @@
+//! The transform along one axis.
+
+use claret::array::Layout;
+use claret::{Buffer, ErrorKind, Queue, QueueLocal, Result, Slice};
+use num_complex::Complex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::butterfly::{root, zero};
+use super::kernel::{Extras, Lengths, Scales, fft_crop, fft_pass};
+use super::plan::{Pass, passes, small_factors};
+use super::tables::Table;
+use super::tuning::Tuning;
+use super::{FftElement, FftFloat};
+
+/// A transform of a row-major array that is not empty.
+#[derive(Clone, Copy)]
+pub struct Transform<'a, T: FftFloat> {
+    lengths: Lengths,
+    scales: Scales<T>,
+    mirrors: bool,
+    before: Option<&'a Slice<Complex<T>>>,
+    after: Option<&'a Slice<Complex<T>>>,
+}
+
+impl<T: FftFloat> Transform<'_, T> {
+    pub fn forward(lengths: Lengths) -> Self {
+        Self {
+            lengths,
+            scales: Scales::ONES,
+            mirrors: false,
+            before: None,
+            after: None,
+        }
+    }
+
+    /// With `mirrors`, the input is the first half of a real signal's spectrum.
+    pub fn inverse(lengths: Lengths, mirrors: bool) -> Self {
+        let scale = T::from_f64(1.0 / lengths.signal as f64);
+        let scales = Scales {
+            input_im: -T::ONE,
+            output_re: scale,
+            output_im: -scale,
+        };
+        Self {
+            scales,
+            mirrors,
+            ..Self::forward(lengths)
+        }
+    }
+
+    pub fn run<X, Y>(self, queue: &Queue, x: &Slice<X>) -> Result<Buffer<Y>>
+    where
+        X: FftElement<Real = T>,
+        Y: FftElement<Real = T>,
+    {
+        match small_factors(self.lengths.signal) {
+            Some(primes) => self.by_factors(queue, x, &primes),
+            None => self.by_convolution(queue, x),
+        }
+    }
+
+    /// Bluestein's algorithm. With a chirp `c[k] = exp(-πi k² / n)`, the transform is `c` times the
+    /// convolution of `c x` with the conjugate of `c`, and that takes two transforms of any length
+    /// from `2n - 1` up.
+    fn by_convolution<X, Y>(self, queue: &Queue, x: &Slice<X>) -> Result<Buffer<Y>>
+    where
+        X: FftElement<Real = T>,
+        Y: FftElement<Real = T>,
+    {
+        let len = self.lengths.signal;
+        let padded = ([4, 5, 6].into_iter())
+            .map(|factor| factor * (2 * len - 1).div_ceil(factor).next_power_of_two())
+            .fold(usize::MAX, usize::min);
+        let primes = small_factors(padded).unwrap_or_default();
+        let chirp_at = |k: usize| {
+            let steps = (k as u128).pow(2) % (2 * len as u128);
+            root::<T>(steps as u64, 2 * len as u64)
+        };
+        let chirp = Table::Chirp(len).get_or_make(queue, || {
+            queue.upload(&(0..len).map(chirp_at).collect::<Vec<_>>())
+        })?;
+        let Lengths { outer, inner, .. } = self.lengths;
+
+        // The first transform gives its conjugate, so that the second can be a forward one too.
+        let mut first = Transform {
+            before: Some(&chirp),
+            ..self
+        };
+        first.lengths.kept = padded;
+        (first.scales.output_re, first.scales.output_im) = (T::ONE, -T::ONE);
+        let spectrum: Buffer<Complex<T>> = first.by_factors(queue, x, &primes)?;
+
+        let filter = Table::Filter(len).get_or_make(queue, || {
+            let mut taps = vec![zero(); padded];
+            for k in 0..len {
+                taps[k] = chirp_at(k).unscale(T::from_f64(padded as f64));
+                taps[(padded - k) % padded] = taps[k];
+            }
+            let lengths = Lengths::complex(1, padded, 1);
+            // The taps are symmetric, so this is the conjugate of their conjugate's transform.
+            Self::forward(lengths).by_factors(queue, &queue.upload(&taps)?, &primes)
+        })?;
+        let mut second = Transform {
+            before: Some(&filter),
+            after: Some(&chirp),
+            ..Self::forward(Lengths::complex(outer, padded, inner))
+        };
+        second.lengths.kept = self.lengths.kept;
+        second.scales.output_re = self.scales.output_re;
+        second.scales.output_im = -self.scales.output_im;
+        second.by_factors(queue, &spectrum, &primes)
+    }
+
+    /// A kernel with many registers may allow smaller groups than its device does. That shows only
+    /// once it is built, so the queue remembers it.
+    fn by_factors<X, Y>(self, queue: &Queue, x: &Slice<X>, primes: &[usize]) -> Result<Buffer<Y>>
+    where
+        X: FftElement<Real = T>,
+        Y: FftElement<Real = T>,
+    {
+        static MOST_ITEMS: QueueLocal<AtomicUsize> = QueueLocal::new();
+        let mut tuning = Tuning::of(queue.device());
+        let most_items = MOST_ITEMS.get_or_try_init(queue, || Ok(tuning.items.into()))?;
+        tuning.items = most_items.load(Relaxed);
+        loop {
+            let passes = passes(primes, self.lengths.inner, size_of::<Complex<T>>(), tuning);
+            let items = passes.iter().map(|pass| pass.items).fold(1, usize::max);
+            match self.in_passes(queue, x, &passes) {
+                Err(error) if error.kind() == ErrorKind::Unsupported && items > 1 => {
+                    tuning.items = items / 2;
+                }
+                outcome => {
+                    return outcome.inspect(|_| _ = most_items.fetch_min(tuning.items, Relaxed));
+                }
+            }
+        }
+    }
+
+    fn in_passes<X, Y>(self, queue: &Queue, x: &Slice<X>, passes: &[Pass]) -> Result<Buffer<Y>>
+    where
+        X: FftElement<Real = T>,
+        Y: FftElement<Real = T>,
+    {
+        let [first, middle @ .., last] = passes else {
+            return self.pass(queue, x, passes[0]);
+        };
+        let Lengths { outer, inner, .. } = self.lengths;
+        let plain = Self::forward(Lengths::complex(outer, first.whole, inner));
+        let (mut start, mut end) = (self, plain);
+        (start.lengths.kept, start.after, start.scales) = (first.whole, None, plain.scales);
+        start.scales.input_im = self.scales.input_im;
+        (end.lengths.kept, end.scales) = (self.lengths.kept, self.scales);
+        end.scales.input_im = T::ONE;
+
+        let mut z: Buffer<Complex<T>> = start.pass(queue, x, *first)?;
+        for &pass in middle {
+            z = plain.pass(queue, &z, pass)?;
+        }
+        if end.lengths.kept == first.whole {
+            return end.pass(queue, &z, *last);
+        }
+        z = plain.pass(queue, &z, *last)?;
+        let (mut y, nothing) = (end.output(queue)?, z.slice(..0)?);
+        let after = self.after.unwrap_or(&nothing);
+        fft_crop(queue, &mut y, &z, after, end.lengths, end.scales).map(|()| y)
+    }
+
+    fn output<Y: FftElement>(self, queue: &Queue) -> Result<Buffer<Y>> {
+        let shape = [self.lengths.outer, self.lengths.kept, self.lengths.inner];
+        queue.zeroed(Layout::row_major(&shape)?.len())
+    }
+
+    fn pass<X, Y>(self, queue: &Queue, x: &Slice<X>, pass: Pass) -> Result<Buffer<Y>>
+    where
+        X: FftElement<Real = T>,
+        Y: FftElement<Real = T>,
+    {
+        let (lengths, mut y) = (self.lengths, self.output(queue)?);
+        let twiddles =
+            Table::Twiddles(pass).get_or_make(queue, || queue.upload(&pass.twiddles::<T>()))?;
+        let extras = Extras {
+            pads: self.mirrors || lengths.stored.min(lengths.signal) < pass.whole,
+            mirrors: self.mirrors,
+            has_before: self.before.is_some(),
+            has_after: self.after.is_some(),
+        };
+        let [before, after] = [self.before, self.after].map(|it| it.unwrap_or(&twiddles));
+        let (tile, scales) = (pass.tile(lengths), self.scales);
+        fft_pass(
+            queue, &mut y, x, &twiddles, before, after, tile, lengths, scales, pass, extras,
+        )?;
+        Ok(y)
+    }
+}

@@ -1,0 +1,64 @@
+//! The tables that a queue keeps from one transform to the next.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use claret::{Buffer, Element, Queue, QueueLocal, Result};
+
+use super::plan::Pass;
+
+const MOST_TABLES: usize = 256;
+
+/// The most bytes that are kept.
+pub fn room(queue: &Queue) -> u64 {
+    (queue.device().global_mem_size() / 16).min(256 << 20)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Table {
+    Twiddles(Pass),
+    /// The two of Bluestein's algorithm, for a signal of this length.
+    Chirp(usize),
+    Filter(usize),
+}
+
+struct Entry {
+    table: Table,
+    bytes: u64,
+    buffer: Arc<dyn Any + Send + Sync>,
+}
+
+impl Table {
+    /// The queue's copy, or else what `make` gives. Those used longest ago make room for it.
+    pub fn get_or_make<E: Element>(
+        self,
+        queue: &Queue,
+        make: impl FnOnce() -> Result<Buffer<E>>,
+    ) -> Result<Arc<Buffer<E>>> {
+        static KEPT: QueueLocal<Mutex<Vec<Entry>>> = QueueLocal::new();
+        let kept = KEPT.get_or_try_init(queue, || Ok(Mutex::default()))?;
+        let lock = || kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_it = |entry: &Entry| entry.table == self && entry.buffer.is::<Buffer<E>>();
+        let found = (lock().iter().rfind(|entry| is_it(entry)))
+            .and_then(|entry| entry.buffer.clone().downcast().ok());
+        // Making one table may need another, so the lock is not held meanwhile.
+        let buffer: Arc<Buffer<E>> = found.map_or_else(|| make().map(Arc::new), Ok)?;
+
+        let (room, bytes) = (room(queue), (buffer.len() * size_of::<E>()) as u64);
+        if bytes <= room {
+            let mut entries = lock();
+            entries.retain(|entry| !is_it(entry));
+            while entries.len() >= MOST_TABLES
+                || entries.iter().map(|entry| entry.bytes).sum::<u64>() + bytes > room
+            {
+                entries.remove(0);
+            }
+            entries.push(Entry {
+                table: self,
+                bytes,
+                buffer: buffer.clone(),
+            });
+        }
+        Ok(buffer)
+    }
+}
