@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{ItemTrait, TraitItem, parse_quote};
+use syn::{FnArg, ItemTrait, TraitItem, Type, parse_quote};
 
 use crate::{private, twin};
 
@@ -14,12 +14,18 @@ pub fn expand(mut item: ItemTrait) -> TokenStream {
             continue;
         };
         let output = twin::output_of(&method.sig);
+        let types = method.sig.inputs.iter().filter_map(|input| match input {
+            FnArg::Typed(input) if !matches!(*input.ty, Type::ImplTrait(_)) => Some(&input.ty),
+            _ => None,
+        });
+        let arguments = quote!(fn(#(#types),*));
         let callee = match method.attrs.pop() {
-            Some(_) => quote!(#private::Typed<#output>),
-            None => quote!(#private::Builtin),
+            Some(_) => quote!(#private::Typed<#output, #arguments>),
+            None => quote!(#private::Builtin<#arguments>),
         };
         method.sig.ident = twin::name(&method.sig.ident);
-        method.sig.output = parse_quote!(-> #private::Call<#output, #callee>);
+        let receiver = twin::receiver_of(&method.sig);
+        method.sig.output = parse_quote!(-> #private::Call<#output, #callee, #receiver>);
         method.default = Some(parse_quote!({ #private::never() }));
     }
     item.into_token_stream()

@@ -48,6 +48,46 @@ fn refuse_hidden_calls(name: &Ident, generics: &Generics) -> TokenStream {
     quote!(#drop #deref)
 }
 
+/// The device copies for a derived `clone`, so the host must not call another method of that name.
+fn refuse_own_clone(name: &Ident, generics: &Generics) -> TokenStream {
+    let (private, hidden, mut cloning) = (private(), twin::hidden(), generics.clone());
+    let (parameters, arguments, _) = generics.split_for_impl();
+    let (ty, bounds) = (quote!(#name #arguments), cloning.make_where_clause());
+    bounds
+        .predicates
+        .push(parse_quote!(#ty: ::core::clone::Clone));
+    let check = quote_spanned! {name.span()=>
+        #private::no_inherent_method_may_hide_this(<#ty>::clone, <#ty as ::core::clone::Clone>::clone)
+    };
+    quote!(#hidden const _: () = { fn __check #parameters() #bounds { #check; } };)
+}
+
+/// An expression for a type's `Names`, and the checks that keep them true.
+fn names(
+    name: &Ident,
+    generics: &Generics,
+    attributes: &[Attribute],
+    fields: Option<Vec<String>>,
+) -> (TokenStream, TokenStream) {
+    let (private, text, is_enum) = (private(), name.to_string(), fields.is_none());
+    let fields = fields.unwrap_or_else(|| vec!["its discriminant".into()]);
+    let (clones, compares) = (
+        derives(attributes, "Clone"),
+        is_enum || derives(attributes, "PartialEq"),
+    );
+    let names = quote!(&#private::Names {
+        name: #text,
+        definition: (::core::module_path!(), ::core::line!()),
+        fields: &[#(#fields),*],
+        is_enum: #is_enum,
+        derives_clone: #clones,
+        derives_eq: #compares,
+    });
+    let mut checks = refuse_hidden_calls(name, generics);
+    checks.extend(clones.then(|| refuse_own_clone(name, generics)));
+    (names, checks)
+}
+
 pub fn of_struct(item: &ItemStruct) -> TokenStream {
     let (private, hidden, name) = (private(), twin::hidden(), &item.ident);
     let members: Vec<_> = item.fields.members().collect();
@@ -56,11 +96,7 @@ pub fn of_struct(item: &ItemStruct) -> TokenStream {
         Member::Named(name) => name.unraw().to_string(),
         Member::Unnamed(index) => index.index.to_string(),
     });
-    let (text, refusals) = (name.to_string(), refuse_hidden_calls(name, &item.generics));
-    let (clones, compares) = (
-        derives(&item.attrs, "Clone"),
-        derives(&item.attrs, "PartialEq"),
-    );
+    let (names, refusals) = names(name, &item.generics, &item.attrs, Some(fields.collect()));
     let (generics, arguments, bounds) = item.generics.split_for_impl();
     let data = item.generics.lifetimes().next().is_none().then(|| {
         // With `for<'_>`, a bound that does not hold leaves the trait unimplemented.
@@ -80,8 +116,8 @@ pub fn of_struct(item: &ItemStruct) -> TokenStream {
                     )
                 }
 
-                fn each_scalar(&self, visit: &mut dyn FnMut(u64)) {
-                    #(::claret_kernel::Data::each_scalar(&{ self.#members }, visit);)*
+                fn each_scalar(&self, visit: &mut dyn FnMut(::core::primitive::u64)) {
+                    #(<#types as ::claret_kernel::Data>::each_scalar(&{ self.#members }, visit);)*
                 }
             }
         }
@@ -89,18 +125,13 @@ pub fn of_struct(item: &ItemStruct) -> TokenStream {
     quote! {
         #refusals
         #data
-        #hidden impl #generics #private::Record for #name #arguments #bounds {
-            const NAMES: &'static #private::Names = &#private::Names {
-                name: #text,
-                fields: &[#(#fields),*],
-                derives_clone: #clones,
-                derives_eq: #compares,
-            };
+        #hidden unsafe impl #generics #private::Record for #name #arguments #bounds {
+            const NAMES: &'static #private::Names = #names;
         }
     }
 }
 
-/// On the device, an enum is its discriminant.
+/// On the device, an enum is a struct that holds its discriminant.
 pub fn of_enum(item: &ItemEnum) -> Result<TokenStream> {
     if let Some(variant) = item.variants.iter().find(|it| !it.fields.is_empty()) {
         let advice =
@@ -115,23 +146,27 @@ pub fn of_enum(item: &ItemEnum) -> Result<TokenStream> {
         (!derives(&item.attrs, comparison))
             .then(|| refuse(name, &item.generics, quote!(::core::cmp::#path), &rule))
     });
-    let refusals = refuse_hidden_calls(name, &item.generics);
+    let (names, refusals) = names(name, &item.generics, &item.attrs, None);
+    let (narrow, wide) = (
+        quote!(::core::primitive::i32),
+        quote!(::core::primitive::i128),
+    );
     Ok(quote! {
         #refusals
         #(#by_hand)*
         #hidden const _: () = {
             #(assert!(
-                #name::#variants as i128 == #name::#variants as i32 as i128,
+                #name::#variants as #wide == #name::#variants as #narrow as #wide,
                 "a device enum's discriminants must fit in an `i32`",
             );)*
         };
         #hidden unsafe impl ::claret_kernel::Data for #name {
             fn ty() -> #private::Type {
-                <i32 as ::claret_kernel::Data>::ty()
+                #private::Type::record(#names, [<#narrow as ::claret_kernel::Data>::ty()])
             }
 
-            fn each_scalar(&self, visit: &mut dyn FnMut(u64)) {
-                ::claret_kernel::Data::each_scalar(&(*self as i32), visit);
+            fn each_scalar(&self, visit: &mut dyn FnMut(::core::primitive::u64)) {
+                ::claret_kernel::Data::each_scalar(&(*self as #narrow), visit);
             }
         }
     })

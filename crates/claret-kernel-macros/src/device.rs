@@ -62,7 +62,7 @@ fn free_function(options: TokenStream, function: &ItemFn) -> Result<TokenStream>
     let as_helper = takes_values.then(|| {
         let arguments = types.iter().map(|_| quote!(#private::never()));
         quote! {
-            #hidden impl #private::Described<(#(#types,)*), #output> for #name {
+            #hidden unsafe impl #private::Described<(#(#types,)*), #output> for #name {
                 fn callee() -> #private::Callee {
                     let _is_used = #name;
                     #private::callee_of(|| Self::twin(#(#arguments),*))
@@ -106,7 +106,10 @@ fn foreign(options: TokenStream, signature: &Signature) -> Result<syn::Block> {
         return Err(Error::new_spanned(signature, advice));
     };
     let (private, output) = (private(), twin::output_of(signature));
-    Ok(parse_quote!({ #private::Call::new(|| #private::foreign::<#output>(#expression, #source)) }))
+    // A `const` block cannot `return` another description.
+    let description =
+        quote!(#private::foreign::<#output>(const { #expression }, const { #source }));
+    Ok(twin::verbatim(twin::result(description)))
 }
 
 fn add_twins_to_trait(item: &mut ItemTrait) -> Result<()> {
@@ -215,7 +218,7 @@ fn implement_operator(item: &ItemImpl, operator: TokenStream) -> Result<TokenStr
         .collect();
     let description = body::describe(&signature, &method.block, &slots)?;
     Ok(quote! {
-        #hidden impl #generics #operator for #ty #bounds {
+        #hidden unsafe impl #generics #operator for #ty #bounds {
             fn callee() -> #private::Callee {
                 #(let #slots: #private::Slot<#types> = #private::slot();)*
                 #description

@@ -16,9 +16,14 @@ const OPERATORS: [&str; 12] = [
     "Add", "Sub", "Mul", "Div", "Rem", "BitAnd", "BitOr", "BitXor", "Shl", "Shr", "Neg", "Not",
 ];
 
-/// rustc's error for a method that has no twin then reads "no method named `f_marked_as_device`".
+/// rustc's error for a method that has no twin shows this name, so the name says what to write.
 pub fn name(function: &Ident) -> Ident {
-    format_ident!("{}_marked_as_device", function, span = function.span())
+    let span = function.span();
+    format_ident!(
+        "{}_needs_the_device_attribute_on_its_impl",
+        function,
+        span = span
+    )
 }
 
 pub fn hidden() -> TokenStream {
@@ -31,6 +36,10 @@ pub fn output_of(signature: &Signature) -> Type {
         ReturnType::Type(_, ty) => (**ty).clone(),
         ReturnType::Default => parse_quote!(()),
     }
+}
+
+pub fn receiver_of(signature: &Signature) -> Type {
+    (signature.receiver()).map_or_else(|| parse_quote!(()), |receiver| (*receiver.ty).clone())
 }
 
 /// The trait that names the callee of an operator, if `path` is an operator's trait.
@@ -104,7 +113,8 @@ pub fn signature(original: &Signature) -> Result<Signature> {
     twin.constness = None;
     twin.ident = name(&original.ident);
     twin.generics = widened(&original.generics);
-    twin.output = parse_quote!(-> #private::Call<#output, impl #private::Describe>);
+    let receiver = receiver_of(original);
+    twin.output = parse_quote!(-> #private::Call<#output, impl #private::Describe, #receiver>);
     Ok(twin)
 }
 
@@ -115,12 +125,22 @@ pub fn block(signature: &Signature, body: &Block, check: TokenStream) -> Result<
         .map(|at| format_ident!("__parameter{at}"))
         .collect();
     let description = body::describe(signature, body, &slots)?;
+    let result = result(description);
     let block = quote!(
         #(let #slots = #private::slot_of(&#arguments);)*
         if false { loop {} #check }
-        #private::Call::new(move || #description)
+        #result
     );
     Ok(verbatim(block))
+}
+
+/// What a twin returns. None of the user's code is in the block of `Witness`, so none can name it.
+pub fn result(description: TokenStream) -> TokenStream {
+    let private = private();
+    quote!(#private::Call::new(
+        { struct Witness; unsafe impl #private::Witness for Witness {} Witness },
+        move || #description,
+    ))
 }
 
 /// A block that is not parsed again, which would be slow.

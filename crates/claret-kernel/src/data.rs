@@ -27,20 +27,27 @@ pub unsafe trait Data: Copy + Send + Sync + 'static {
     fn each_scalar(&self, visit: &mut dyn FnMut(u64));
 }
 
-/// What a struct's definition says.
+/// What the definition of a struct or enum says.
 #[derive(Debug, PartialEq)]
 pub struct Names {
     pub name: &'static str,
+    /// Its module and line, which tell types of one name apart.
+    pub definition: (&'static str, u32),
     pub fields: &'static [&'static str],
+    /// If so, its one field is the discriminant.
+    pub is_enum: bool,
     pub derives_clone: bool,
     pub derives_eq: bool,
 }
 
+/// # Safety
+///
+/// The names must be those of the type's own definition.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be made in a kernel",
     note = "put `#[device]` on its definition, above any `#[derive]`"
 )]
-pub trait Record {
+pub unsafe trait Record {
     const NAMES: &'static Names;
 }
 
@@ -245,20 +252,25 @@ tuples! {
 /// The names hold a space, which no user's type does.
 pub(crate) const COMPLEX: &Names = &Names {
     name: "complex number",
+    definition: ("", 0),
     fields: &["re", "im"],
+    is_enum: false,
     derives_clone: true,
     derives_eq: true,
 };
 
 pub(crate) const HALF: &Names = &Names {
     name: "half float",
+    definition: ("", 0),
     fields: &["bits"],
+    is_enum: false,
     derives_clone: true,
     derives_eq: false,
 };
 
 #[cfg(feature = "num-complex")]
-impl<T> Record for num_complex::Complex<T> {
+// SAFETY: it has these two fields.
+unsafe impl<T> Record for num_complex::Complex<T> {
     const NAMES: &'static Names = COMPLEX;
 }
 

@@ -1,5 +1,10 @@
 //! How the macros' code describes a function: the slots that learn types from rustc, and the sites
 //! that are made of them.
+//!
+//! Safe code can call all of this, so none of it is trusted but through an `unsafe trait`, which
+//! only the macros implement. So the text of a function is always the macros'. But anyone can write
+//! a twin by hand that leads to another function, or to a built-in one, so `lower` believes nothing
+//! about the types of arguments and results, and itself checks that unsafe calls are in unsafe code.
 
 use std::marker::PhantomData;
 
@@ -31,7 +36,8 @@ pub enum Site {
     Number(Type),
     Constant(Type, Vec<u64>),
     Record(&'static Names),
-    Call(fn() -> Callee),
+    /// With a call by path come the names of the function that the host calls, and of the twin.
+    Call(fn() -> Callee, Option<[&'static str; 2]>),
     /// The name of a type that is dereferenced.
     Reference(&'static str),
 }
@@ -64,11 +70,25 @@ pub fn foreign<R: Data>(expression: &'static str, source: &'static str) -> Calle
 }
 
 /// A type that stands for a callee.
-pub trait Describe {
+///
+/// # Safety
+///
+/// A function's text must be the macros' own.
+pub unsafe trait Describe {
     fn callee() -> Callee;
 }
 
-impl<F: Fn() -> Callee + Copy> Describe for F {
+/// Shows that the macros wrote a twin.
+///
+/// # Safety
+///
+/// The type must be used only once, in the macros' call of [`Call::new`].
+pub unsafe trait Witness {}
+
+pub struct Twin<W, F>(PhantomData<(W, F)>);
+
+// SAFETY: the witness says that the macros wrote the closure.
+unsafe impl<W: Witness, F: Fn() -> Callee + Copy> Describe for Twin<W, F> {
     fn callee() -> Callee {
         const { assert!(size_of::<F>() == 0) };
         // SAFETY: it is a twin's closure, which has no size and holds only slots.
@@ -76,46 +96,57 @@ impl<F: Fn() -> Callee + Copy> Describe for F {
     }
 }
 
-pub struct Builtin;
+/// `A` holds the types of the arguments, from which `lookup::link` learns the generics.
+pub struct Builtin<A = ()>(PhantomData<A>);
 
-impl Describe for Builtin {
+// SAFETY: it has no text.
+unsafe impl<A> Describe for Builtin<A> {
     fn callee() -> Callee {
         Callee::Builtin(None)
     }
 }
 
-pub struct Typed<R>(PhantomData<R>);
+pub struct Typed<R, A = ()>(PhantomData<(R, A)>);
 
-impl<R: Data> Describe for Typed<R> {
+// SAFETY: it has no text.
+unsafe impl<R: Data, A> Describe for Typed<R, A> {
     fn callee() -> Callee {
         Callee::Builtin(Some(R::ty()))
     }
 }
 
-/// What a twin returns, where its function returns an `R`.
-pub struct Call<R, D>(PhantomData<(R, D)>);
+/// What a twin returns, where its function returns an `R` and has a `self` of type `S`.
+pub struct Call<R, D, S: ?Sized>(PhantomData<(R, D)>, PhantomData<S>);
 
-impl<R, D: Describe> Call<R, D> {
-    pub fn new(_: D) -> Self {
-        Self(PhantomData)
+impl<R, W: Witness, F: Fn() -> Callee + Copy, S: ?Sized> Call<R, Twin<W, F>, S> {
+    pub fn new(_: W, _: F) -> Self {
+        Self(PhantomData, PhantomData)
     }
 }
 
-pub fn callee_of<R, D: Describe>(_: impl FnOnce() -> Call<R, D>) -> Callee {
+pub fn callee_of<R, D: Describe>(_: impl FnOnce() -> Call<R, D, ()>) -> Callee {
     D::callee()
 }
 
 /// A device function whose arguments and result are plain values.
-pub trait Described<Arguments, Output> {
+///
+/// # Safety
+///
+/// As for [`Describe`].
+pub unsafe trait Described<Arguments, Output> {
     fn callee() -> Callee;
 }
 
 /// The device's `Op` with an `R` on the right.
+///
+/// # Safety
+///
+/// As for [`Describe`].
 #[diagnostic::on_unimplemented(
     message = "this operator on `{Self}` cannot run in a kernel",
     note = "put `#[device]` on the operator's `impl`, or give a type parameter the bound `Number`"
 )]
-pub trait Operator<Op, R = Self> {
+pub unsafe trait Operator<Op, R = Self> {
     fn callee() -> Callee;
 }
 
@@ -125,7 +156,8 @@ pub trait Operand {}
 impl<T: Operand> Operand for &T {}
 
 #[diagnostic::do_not_recommend]
-impl<Op, L: Operand, R: Operand> Operator<Op, R> for L {
+// SAFETY: it has no text.
+unsafe impl<Op, L: Operand, R: Operand> Operator<Op, R> for L {
     fn callee() -> Callee {
         Callee::Builtin(None)
     }
@@ -160,6 +192,18 @@ pub fn slot<T>() -> Slot<T> {
     Slot(PhantomData)
 }
 
+macro_rules! unpack {
+    ($($T:ident)*) => {
+        /// The slots that one slot for a tuple stands for.
+        #[allow(clippy::type_complexity)]
+        pub fn unpack<$($T),*>(_: Slot<($($T,)*)>) -> ($(Slot<$T>,)*) {
+            ($(slot::<$T>(),)*)
+        }
+    };
+}
+
+unpack!(A B C D E F G H I J K L M N O P);
+
 pub fn slot_of<T>(_: &T) -> Slot<T> {
     slot()
 }
@@ -169,7 +213,11 @@ pub fn type_name<T>(_: Slot<T>) -> &'static str {
 }
 
 pub fn number<T: Data>(_: Slot<T>) -> fn() -> Site {
-    || Site::Number(T::ty())
+    named::<T>
+}
+
+pub fn named<T: Data>() -> Site {
+    Site::Number(T::ty())
 }
 
 pub fn record<T: Record>(_: Slot<T>) -> fn() -> Site {
@@ -180,12 +228,19 @@ pub fn reference<T>(_: Slot<T>) -> fn() -> Site {
     || Site::Reference(std::any::type_name::<T>())
 }
 
-pub fn callee<D: Describe>(_: Slot<D>) -> fn() -> Site {
-    || Site::Call(D::callee)
+pub fn callee<D: Describe, X>(_: Slot<(D, X)>) -> fn() -> Site {
+    || Site::Call(D::callee, None)
+}
+
+pub fn callee_by_path<R, D: Describe, S, Real, Twin>(
+    _: Slot<(Call<R, D, S>, Real, Twin)>,
+) -> fn() -> Site {
+    use std::any::type_name;
+    || Site::Call(D::callee, Some([type_name::<Real>(), type_name::<Twin>()]))
 }
 
 pub fn operator<Op, L: Operator<Op, R>, R>(_: Slot<(L, R)>) -> fn() -> Site {
-    || Site::Call(L::callee)
+    || Site::Call(L::callee, None)
 }
 
 pub fn constant<T: Data>(value: &T) -> Site {
@@ -204,7 +259,7 @@ pub fn value_of<T>(_: Slot<T>) -> T {
     never()
 }
 
-pub fn call<R, D>(_: Slot<D>, _: Call<R, D>) -> R {
+pub fn method<R, D, S>(_: Slot<(D, ())>, _: Call<R, D, S>) -> R {
     never()
 }
 

@@ -39,6 +39,8 @@ mod helper;
 mod host;
 #[allow(missing_docs)]
 mod launch;
+#[allow(missing_docs)]
+mod lookup;
 mod lower;
 mod numbers;
 #[allow(missing_docs)]
@@ -71,7 +73,7 @@ pub mod prelude {
     };
 }
 
-/// For the macros' code. Using it by hand can break every guarantee.
+/// For the macros' code, and not stable. What is trusted here is `unsafe`.
 #[doc(hidden)]
 pub mod __private {
     pub use claret::{Image2d, Queue, Result, Slice};
@@ -81,6 +83,7 @@ pub mod __private {
     pub use crate::describe::*;
     pub use crate::helper::helper;
     pub use crate::launch::{Cache, Cut, Extent, Grid, Input, Launch, instance};
+    pub use crate::lookup::*;
 
     pub mod host {
         pub use crate::host::*;
@@ -94,6 +97,7 @@ pub mod __private {
     }
 
     pub mod twins {
+        pub use crate::lookup::{MissingTwin as _, NoEarlierReceivers as _};
         pub use crate::twins::*;
     }
 }

@@ -3,8 +3,8 @@
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use crate::Data;
-use crate::describe::Operand;
-use crate::twins::Floats;
+use crate::describe::{Call, Operand, Typed, never};
+use crate::twins::Reals;
 
 /// An integer, a float or a complex number, in a generic kernel or device function.
 pub trait Number:
@@ -55,7 +55,7 @@ macro_rules! reals {
     ($($name:ident($($argument:ident),*))*) => {
         /// `f32` or `f64`. Its methods are theirs.
         #[allow(missing_docs)]
-        pub trait Real: Number + Floats + PartialOrd + Neg<Output = Self> {
+        pub trait Real: Number + Reals + PartialOrd + Neg<Output = Self> {
             /// The nearest value. For a constant, the device needs no `f64` arithmetic.
             fn from_f64(value: f64) -> Self;
             $(fn $name(self $(, $argument: Self)*) -> Self;)*
@@ -89,6 +89,15 @@ reals! {
 pub trait ArrayAt<T> {
     /// The `N` elements from `start` on. Where they are aligned, a GPU loads them as vectors.
     fn array_at<const N: usize>(&self, start: usize) -> [T; N];
+
+    /// The twin is here so that it is in scope exactly when the method is.
+    #[doc(hidden)]
+    fn array_at_needs_the_device_attribute_on_its_impl<const N: usize>(
+        &self,
+        _: usize,
+    ) -> Call<[T; N], Typed<[T; N]>, &Self> {
+        never()
+    }
 }
 
 impl<T: Data> ArrayAt<T> for [T] {

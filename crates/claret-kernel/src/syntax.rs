@@ -12,6 +12,7 @@ type Child = Box<Expr>;
 
 #[derive(Debug)]
 pub(crate) struct Body {
+    pub is_unsafe: bool,
     pub parameters: Vec<Pattern>,
     pub block: Expr,
 }
@@ -49,6 +50,7 @@ pub(crate) enum Kind {
     Invoke(Child, Vec<Expr>),
     Closure(std::rc::Rc<Closure>),
     Block(Vec<Expr>),
+    Unsafe(Child),
     Labelled(Child),
     Discard(Child),
     Let(Box<Let>),
@@ -88,6 +90,8 @@ pub(crate) struct Closure {
     pub body: Expr,
     /// The variables that it takes copies of.
     pub moved: Vec<usize>,
+    /// More of those, which it may change.
+    pub state: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -132,6 +136,7 @@ impl Body {
     pub(crate) fn read(text: &'static str) -> Option<Self> {
         let mut words = Words(text);
         Some(Self {
+            is_unsafe: words.read()?,
             parameters: words.read()?,
             block: words.read()?,
         })
@@ -175,7 +180,7 @@ readers! { w;
     Arm => Arm { pattern: w.read()?, guard: w.read()?, body: w.read()? };
     Let => Let { value: w.read()?, otherwise: w.read()?, references: w.read()?, pattern: w.read()? };
     For => For { is_unrolled: w.read()?, source: w.read()?, pattern: w.read()?, body: w.read()? };
-    Closure => Closure { parameters: w.read()?, body: w.read()?, moved: w.read()? };
+    Closure => Closure { parameters: w.read()?, body: w.read()?, moved: w.read()?, state: w.read()? };
 }
 
 fn typing(word: &str) -> Option<Typing> {
@@ -238,6 +243,7 @@ impl Read for Kind {
             "invoke" => Self::Invoke(w.read()?, w.read()?),
             "closure" => Self::Closure(w.read::<Closure>()?.into()),
             "block" => Self::Block(w.read()?),
+            "unsafe" => Self::Unsafe(w.read()?),
             "labelled" => Self::Labelled(w.read()?),
             "discard" => Self::Discard(w.read()?),
             "let" => Self::Let(w.read()?),

@@ -2,10 +2,10 @@
 
 use proc_macro2::Span;
 use quote::{quote, quote_spanned};
-use syn::{Attribute, Block, Expr, Label, Lifetime, Pat, Result, Stmt, Type};
+use syn::{Attribute, Block, Expr, Item, Label, Lifetime, Pat, Result, Stmt, Type};
 
 use super::primitive::Known;
-use super::{Encoder, numbered, refuse, span_of};
+use super::{Encoder, numbered, refuse, slots, span_of};
 
 pub(super) struct Target {
     label: Option<String>,
@@ -28,7 +28,27 @@ impl Encoder {
     pub(super) fn block(&mut self, block: &mut Block) -> Result<()> {
         self.node(block.brace_token.span.open(), "block");
         self.word(block.stmts.len());
-        self.scoped(|this| block.stmts.iter_mut().try_for_each(|it| this.statement(it)))
+        // A closure's type may be in a pack, so the closure cannot capture that.
+        if self.in_closure {
+            return self
+                .scoped(|this| block.stmts.iter_mut().try_for_each(|it| this.statement(it)));
+        }
+        let (outer, mut unpacked) = (std::mem::take(&mut self.slots.used), None);
+        self.scoped(|this| {
+            for mut statement in std::mem::take(&mut block.stmts) {
+                this.statement(&mut statement)?;
+                for pack in std::mem::take(&mut this.slots.used) {
+                    if unpacked.replace(pack) != Some(pack) {
+                        let code = Item::Verbatim(slots::unpack(pack));
+                        block.stmts.push(Stmt::Item(code));
+                    }
+                }
+                block.stmts.push(statement);
+            }
+            Ok(())
+        })?;
+        self.slots.used = outer;
+        Ok(())
     }
 
     fn statement(&mut self, statement: &mut Stmt) -> Result<()> {
@@ -98,7 +118,10 @@ impl Encoder {
         let span = span_of(expression);
         match expression {
             Expr::Block(it) if it.label.is_none() => self.block(&mut it.block),
-            Expr::Unsafe(it) => self.block(&mut it.block),
+            Expr::Unsafe(it) => {
+                self.node(span, "unsafe");
+                self.block(&mut it.block)
+            }
             Expr::Block(it) => {
                 self.node(span, "labelled");
                 self.within(&mut it.label, false, |this| this.block(&mut it.block))

@@ -2,7 +2,7 @@
 
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Expr, ExprLit, ExprPath, Ident, Lit, Member, RangeLimits, Result, UnOp};
+use syn::{Expr, ExprLit, ExprPath, Ident, Lit, Member, RangeLimits, Result, Stmt, UnOp};
 
 use super::primitive::{NUMBERS, number_name};
 use super::{Encoder, is_capitalised, is_option, numbered, pass, refuse, span_of};
@@ -39,8 +39,10 @@ impl Encoder {
             Expr::Cast(it) => {
                 self.node(span, "cast");
                 self.cast_operand(&mut it.expr)?;
-                match number_name(&it.ty) {
-                    Some(name) => self.word(name),
+                let ty = &it.ty;
+                match number_name(ty) {
+                    // The name may be an alias, but needs no inference.
+                    Some(_) => self.shared_site(quote!(::claret_kernel::__private::named::<#ty>)),
                     None => pass(expression, span, "tie", &self.slot(span, quote!(number))),
                 }
             }
@@ -166,16 +168,10 @@ impl Encoder {
 
     /// A slot would hide the cast from a literal, and make `3_000_000_000 as u64` an `i32`.
     fn cast_operand(&mut self, expression: &mut Expr) -> Result<()> {
-        match expression {
-            Expr::Paren(it) => self.cast_operand(&mut it.expr),
-            Expr::Unary(it)
-                if matches!(it.op, UnOp::Not(_))
-                    && matches!(as_literal(&it.expr), Some((_, Lit::Int(it))) if it.suffix().is_empty()) =>
-            {
-                refuse(it, "give this literal a suffix, as in `!0u32`")
-            }
-            _ => self.operand(expression),
+        if as_literal(expression).is_none() && ends_in_bare_literal(expression) {
+            return refuse(expression, "give this literal a suffix, as in `!0u32`");
         }
+        self.operand(expression)
     }
 
     fn literal(&mut self, expression: &mut Expr, needs_type: bool) -> Result<()> {
@@ -222,4 +218,21 @@ pub(super) fn as_literal(expression: &Expr) -> Option<(bool, &Lit)> {
         }
         _ => None,
     }
+}
+
+/// Whether a cast of this would tell a literal in it which type to have.
+fn ends_in_bare_literal(expression: &Expr) -> bool {
+    let block = match expression {
+        Expr::Lit(ExprLit { lit, .. }) => {
+            return matches!(lit, Lit::Int(_) | Lit::Float(_)) && lit.suffix().is_empty();
+        }
+        Expr::Paren(it) => return ends_in_bare_literal(&it.expr),
+        Expr::Group(it) => return ends_in_bare_literal(&it.expr),
+        Expr::Unary(it) => return ends_in_bare_literal(&it.expr),
+        Expr::Block(it) => &it.block,
+        Expr::Unsafe(it) => &it.block,
+        Expr::Const(it) => &it.block,
+        _ => return false,
+    };
+    matches!(block.stmts.last(), Some(Stmt::Expr(last, None)) if ends_in_bare_literal(last))
 }

@@ -8,10 +8,12 @@
 mod calls;
 mod control;
 mod expression;
+mod lookups;
 mod macros;
 mod operators;
 mod pattern;
 mod primitive;
+mod slots;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::{Display, Write};
@@ -29,10 +31,10 @@ use crate::{private, twin};
 #[derive(Default)]
 struct Encoder {
     text: String,
-    slots: Vec<Ident>,
+    slots: slots::Slots,
     /// For each number that the text refers to, code that gives a type, constant or callee.
     sites: Vec<TokenStream>,
-    constants: HashMap<String, usize>,
+    shared_sites: HashMap<String, usize>,
     /// The variables in scope, innermost last.
     scope: Vec<Local>,
     locals: usize,
@@ -45,18 +47,21 @@ struct Encoder {
     parameters: usize,
     /// The standard macros that are used with no path, each at its first use.
     macros: BTreeMap<String, Ident>,
+    lookups: lookups::Lookups,
 }
 
 struct Local {
     name: String,
     number: usize,
     known: Known,
+    is_mutable: bool,
 }
 
 /// An expression that gives the function's description. `slots` have its parameters' types.
 pub fn describe(signature: &Signature, body: &Block, slots: &[Ident]) -> Result<TokenStream> {
     let (private, mut encoder, mut body) = (private(), Encoder::default(), body.clone());
     let mut patterns = Vec::new();
+    encoder.word(u8::from(signature.unsafety.is_some()));
     encoder.word(signature.inputs.len());
     for input in &signature.inputs {
         let (mut pattern, known) = match input {
@@ -73,16 +78,16 @@ pub fn describe(signature: &Signature, body: &Block, slots: &[Ident]) -> Result<
     refuse_conditions(&mut body)?;
     encoder.block(&mut body)?;
     let Encoder { text, sites, .. } = &encoder;
-    let declarations = encoder.slots.chunks(16).map(|names| {
-        let new = names.iter().map(|_| quote!(#private::slot()));
-        quote!(let (#(#names,)*) = (#(#new,)*);)
-    });
+    let (packs, unpacked) = encoder.slots.declarations();
     let (name, output) = (signature.ident.to_string(), twin::output_of(signature));
     let file = quote_spanned!(signature.ident.span()=> ::core::file!());
     let macros = encoder.macros.values();
     let (label, locals) = (control::body_label(), encoder.locals);
+    let (fallbacks, imports) = encoder.lookups.functions();
+    let checks = encoder.lookups.methods();
     Ok(quote!({
         use #private::twins::*;
+        #fallbacks
         #(#items)*
         #[allow(unused_imports)]
         {
@@ -90,11 +95,17 @@ pub fn describe(signature: &Signature, body: &Block, slots: &[Ident]) -> Result<
             use #private::standard_macros::*;
             #(use #macros as _;)*
         }
-        #(#declarations)*
+        #packs
         if false {
+            #imports
             loop {}
             #(let #patterns = #private::value_of(#slots);)*
             let _: #output = #label: #body;
+        }
+        #unpacked
+        if false {
+            loop {}
+            #checks
         }
         #private::function(
             #name, #file, #text, #locals,
@@ -170,27 +181,30 @@ impl Encoder {
 
     /// Adds a slot that the private function `reader` makes a site of, and writes its number.
     fn slot(&mut self, span: Span, reader: TokenStream) -> Ident {
-        let span = Span::call_site().located_at(span);
-        let slot = format_ident!("__slot{}", self.slots.len(), span = span);
+        let slot = self.slots.add(span);
+        let span = slot.span();
         self.word(self.sites.len());
         (self.sites).push(quote_spanned!(span=> ::claret_kernel::__private::#reader(#slot)));
-        self.slots.push(slot.clone());
         slot
     }
 
     /// Adds a site for the value of a constant expression, and writes its number.
     fn constant(&mut self, value: &impl ToTokens) {
-        let (value, next) = (value.to_token_stream(), self.sites.len());
-        let site = *self.constants.entry(value.to_string()).or_insert(next);
-        if site == next {
-            (self.sites).push(
-                quote_spanned!(value.span()=> || ::claret_kernel::__private::constant(&(#value))),
-            );
-        }
+        let value = value.to_token_stream();
+        let site =
+            quote_spanned!(value.span()=> || ::claret_kernel::__private::constant(&(#value)));
+        self.shared_site(site);
+    }
+
+    /// Adds a site unless there is one with the same code, and writes its number.
+    fn shared_site(&mut self, code: TokenStream) {
+        let next = self.sites.len();
+        let site = *self.shared_sites.entry(code.to_string()).or_insert(next);
+        self.sites.extend((site == next).then_some(code));
         self.word(site);
     }
 
-    fn declare(&mut self, variable: &mut Ident, known: Known) -> usize {
+    fn declare(&mut self, variable: &mut Ident, known: Known, is_mutable: bool) -> usize {
         let (name, number) = (variable.unraw().to_string(), self.locals);
         *variable = numbered(variable, number);
         self.locals += 1;
@@ -198,6 +212,7 @@ impl Encoder {
             name,
             number,
             known,
+            is_mutable,
         });
         number
     }

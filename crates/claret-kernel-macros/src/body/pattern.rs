@@ -25,7 +25,7 @@ impl Encoder {
                     self.word("by_value");
                 }
                 self.word("bind");
-                let number = self.declare(&mut it.ident, known);
+                let number = self.declare(&mut it.ident, known, it.mutability.is_some());
                 self.word(number);
                 self.word(u8::from(it.by_ref.is_some()));
                 // With `@`, rustc refuses a name that is really a constant.

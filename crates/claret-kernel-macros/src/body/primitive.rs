@@ -10,6 +10,18 @@ pub const NUMBERS: [&str; 12] = [
     "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize", "f32", "f64",
 ];
 
+const ADAPTERS: [&str; 9] = [
+    "zip",
+    "enumerate",
+    "rev",
+    "step_by",
+    "skip",
+    "take",
+    "copied",
+    "map",
+    "filter",
+];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Known {
     Nothing,
@@ -95,7 +107,43 @@ impl Encoder {
         }
     }
 
+    /// Whether a method call is of a standard method that takes its receiver just as it is given,
+    /// so that Rust can prefer no other.
+    pub(super) fn is_found_first(&self, call: &Expr) -> bool {
+        let Expr::MethodCall(it) = call else {
+            return false;
+        };
+        let is_named = |names: &[&str]| names.iter().any(|name| it.method == name);
+        match is_named(&ADAPTERS) || is_named(&["sum", "product", "fold", "count", "for_each"]) {
+            true => self.is_iterator(&it.receiver),
+            false => self.is_number(call) && is_computed(&it.receiver),
+        }
+    }
+
+    fn is_iterator(&self, expression: &Expr) -> bool {
+        match expression {
+            Expr::Paren(it) => self.is_iterator(&it.expr),
+            Expr::Range(_) => true,
+            Expr::MethodCall(it) if it.method == "iter" || it.method == "iter_mut" => {
+                self.known(&it.receiver) == Known::Numbers
+            }
+            Expr::MethodCall(it) => {
+                ADAPTERS.iter().any(|name| it.method == name) && self.is_iterator(&it.receiver)
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn is_number(&self, expression: &Expr) -> bool {
         self.known(expression) == Known::Number
+    }
+}
+
+/// Whether an expression that is known to be a number cannot be a reference to one.
+fn is_computed(number: &Expr) -> bool {
+    match number {
+        Expr::Paren(it) => is_computed(&it.expr),
+        Expr::MethodCall(it) => it.method != "min" && it.method != "max",
+        _ => matches!(number, Expr::Binary(_) | Expr::Cast(_) | Expr::Lit(_)),
     }
 }

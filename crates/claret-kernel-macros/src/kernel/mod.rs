@@ -63,6 +63,16 @@ pub fn expand(options: TokenStream, mut function: ItemFn) -> Result<TokenStream>
         return Err(Error::new_spanned(name, advice));
     }
 
+    if let Some(generic) = function
+        .sig
+        .generics
+        .type_params()
+        .find(|it| it.ident == name)
+    {
+        let advice = "give this type parameter another name than the kernel's";
+        return Err(Error::new_spanned(generic, advice));
+    }
+
     let mut twin = twin::signature(&function.sig)?;
     twin.ident = format_ident!("twin_of_kernel");
     let twin_block = twin::block(&function.sig, &function.block, TokenStream::new())?;
@@ -108,7 +118,7 @@ pub fn expand(options: TokenStream, mut function: ItemFn) -> Result<TokenStream>
         #(#attributes)* #allow
         #vis #unsafety fn #name #generics(#queue, #(#on_device),*) -> #result<()> #bounds {
             #launch
-            unsafe { __launch.run(__queue) }
+            unsafe { #private::Launch::run(&__launch, __queue) }
         }
 
         #[doc = #about]
@@ -129,7 +139,7 @@ pub fn expand(options: TokenStream, mut function: ItemFn) -> Result<TokenStream>
             /// The OpenCL C that a launch with these arguments runs.
             #vis fn source #generics(#queue, #(#on_device),*) -> #result<::std::string::String> #bounds {
                 #launch
-                __launch.source(__queue)
+                unsafe { #private::Launch::source(&__launch, __queue) }
             }
 
             fn cache() -> &'static #private::Cache {

@@ -200,7 +200,7 @@ impl Parameter {
         });
         self.input = quote!(#private::Input::pixels(#name));
         self.share = quote!(let #color = #private::host::Pixels::new(#name););
-        self.part = quote!(&mut *#color.at(__at));
+        self.part = quote!(&mut *#private::host::Pixels::at(&#color, __at));
     }
 
     /// A parameter of which each item or group gets a part.
@@ -265,7 +265,7 @@ impl Parameter {
             (false, false) => quote!(*),
             _ => quote!(),
         };
-        self.part = quote!(#adjustment #name.#method(__at));
+        self.part = quote!(#adjustment #private::host::Parts::#method(&#name, __at));
         Ok(())
     }
 }

@@ -87,7 +87,10 @@ impl<'a> Launch<'a> {
         unsafe { launch(&variant, queue, shape, &arguments) }
     }
 
-    pub fn source(&self, queue: &Queue) -> Result<String> {
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run), since later launches use what this builds.
+    pub unsafe fn source(&self, queue: &Queue) -> Result<String> {
         Ok(self
             .prepare(queue, &mut Words::new(), &mut SmallVec::new())?
             .text

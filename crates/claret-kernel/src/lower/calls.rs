@@ -1,4 +1,4 @@
-//! Calls of functions and closures, all of which are inlined.
+//! Calls of functions, all of which are inlined.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -10,9 +10,13 @@ use super::value::{Origin, Place, Shape};
 use super::{Flow, Lowering, Number, Value};
 use crate::data::{Type, scalar_named};
 use crate::describe::{Callee, Function, Site};
-use crate::syntax::{self, Body, Expr, Pattern};
+use crate::lookup::is_twin_of;
+use crate::syntax::{Body, Expr, Pattern};
 
 const DEEPEST: usize = 64;
+
+/// The address of a callee's description, and the names that a call by path adds.
+pub(super) type Key = (usize, Option<[&'static str; 2]>);
 
 pub(super) enum Target {
     Function(Rc<Parsed>),
@@ -35,17 +39,8 @@ pub(super) struct Frame {
     /// Where `break` and `continue` go, for each loop or labelled block.
     pub loops: Vec<(Exit, Exit)>,
     end: Option<Exit>,
-}
-
-pub(super) struct Closure {
-    syntax: Rc<syntax::Closure>,
-    frame: Frame,
-}
-
-impl PartialEq for Closure {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-    }
+    /// Whether this is in an `unsafe` block or function.
+    pub is_unsafe: bool,
 }
 
 impl Frame {
@@ -113,15 +108,32 @@ impl Lowering {
     }
 
     pub(super) fn callee(&mut self, site: usize) -> Flow<Rc<Target>> {
-        let Site::Call(describe) = *self.site(site)? else {
+        let Site::Call(describe, names) = *self.site(site)? else {
             return self.mismatched_macros();
         };
-        if let Some(known) = self.callees.get(&(describe as usize)) {
+        let key = (describe as usize, names);
+        if let Some(known) = self.callees.get(&key) {
             return Ok(known.clone());
         }
         let target = Rc::new(self.parse(describe())?);
-        self.callees.insert(describe as usize, target.clone());
+        let is_builtin = matches!(*target, Target::Builtin(_));
+        if let Some([real, _]) = names.filter(|&names| !is_twin_of(names, is_builtin)) {
+            return self.refuse(format_args!(
+                "Rust prefers `{real}` to the device function of that name; put `#[device]` on it, or rename it"
+            ));
+        }
+        self.callees.insert(key, target.clone());
         Ok(target)
+    }
+
+    /// rustc has checked this for the host's call, but a twin may lead to another function.
+    pub(super) fn require_unsafe(&self, name: &str) -> Flow<()> {
+        match self.frame.is_unsafe {
+            true => Ok(()),
+            false => self.refuse(format_args!(
+                "`{name}` leads to an unsafe function, outside `unsafe`"
+            )),
+        }
     }
 
     pub(super) fn parse(&self, callee: Callee) -> Flow<Target> {
@@ -209,11 +221,15 @@ impl Lowering {
         let parsed = match target {
             Target::Builtin(output) => return self.builtin(name, &arguments, output.as_ref()),
             Target::Foreign(expression, source, output) => {
+                self.require_unsafe(name)?;
                 return self.foreign(expression, source, output, arguments);
             }
             Target::Function(parsed) => parsed,
         };
         let Parsed { function, body, .. } = &**parsed;
+        if body.is_unsafe {
+            self.require_unsafe(name)?;
+        }
         if self.depth >= DEEPEST {
             let name = function.name;
             return self.refuse(format_args!("calls are nested {DEEPEST} deep at `{name}`, and a device has no recursion; write a loop"));
@@ -230,12 +246,13 @@ impl Lowering {
         let frame = Frame {
             function: Some(parsed.clone()),
             cells: vec![None; function.locals],
+            is_unsafe: body.is_unsafe,
             ..Frame::default()
         };
         self.enter(frame, &body.parameters, arguments, &body.block)
     }
 
-    fn enter(
+    pub(super) fn enter(
         &mut self,
         frame: Frame,
         parameters: &[Pattern],
@@ -271,37 +288,6 @@ impl Lowering {
             Some(end) => self.leave_unless(condition, end, value),
             None => self.mismatched_macros(),
         }
-    }
-
-    pub(super) fn close_over(&mut self, syntax: &Rc<syntax::Closure>) -> Flow {
-        let outer = self.frame.clone();
-        for &local in &syntax.moved {
-            let value = self.read(&self.local(local)?)?;
-            self.bind(local, value)?;
-        }
-        let frame = Frame {
-            loops: Vec::new(),
-            ..std::mem::replace(&mut self.frame, outer)
-        };
-        Ok(Value::Closure(
-            Closure {
-                syntax: syntax.clone(),
-                frame,
-            }
-            .into(),
-        ))
-    }
-
-    pub(super) fn invoke(&mut self, closure: &Value, arguments: Vec<Value>) -> Flow {
-        let Value::Closure(closure) = self.contents(closure.clone())? else {
-            return self.refuse("only a closure can be called through a variable");
-        };
-        self.enter(
-            closure.frame.clone(),
-            &closure.syntax.parameters,
-            arguments,
-            &closure.syntax.body,
-        )
     }
 
     fn foreign(

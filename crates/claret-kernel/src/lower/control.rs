@@ -214,7 +214,12 @@ impl Lowering {
     }
 
     fn show(&mut self, value: Value, format: Format, pieces: &mut Vec<Piece>) -> Flow<()> {
-        let (open, parts, close) = match self.contents(value)? {
+        let value = self.contents(value)?;
+        let (open, parts, close) = match value.discriminant().unwrap_or(&value).clone() {
+            Value::Compound(Shape::Option, parts) if !parts[1].is_plain() => {
+                return self
+                    .refuse("a kernel cannot print an `Option` of a reference; use `copied`");
+            }
             Value::Compound(Shape::Array(_), parts) => ("[".into(), parts, "]"),
             Value::Compound(Shape::Tuple | Shape::Option, parts) => ("(".into(), parts, ")"),
             Value::Compound(Shape::Record(names), parts) => {

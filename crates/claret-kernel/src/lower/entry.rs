@@ -108,6 +108,8 @@ impl Lowering {
     fn kernel(&mut self, grid: &Grid, parameters: &[Parameter], callee: fn() -> Callee) -> Flow {
         let target = self.parse(callee())?;
         self.locate_at(&target);
+        // The caller of an unsafe kernel has made its promise.
+        self.frame.is_unsafe = true;
         grid.group
             .into_iter()
             .for_each(|size| self.builder.set_group(size));

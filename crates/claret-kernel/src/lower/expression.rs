@@ -76,6 +76,10 @@ impl Lowering {
                         .map_or(Ok(Value::Undefined), |it| self.evaluate(it))
                 };
                 let (ends, is_inclusive) = ([end_of(start)?, end_of(end)?], *is_inclusive);
+                if !ends.iter().all(Value::is_plain) {
+                    return self
+                        .refuse("the ends of a range cannot be references; write `*` before them");
+                }
                 Value::Compound(Shape::Range { is_inclusive }, ends.into())
             }
             Kind::Cast(value, typing) => {
@@ -88,7 +92,7 @@ impl Lowering {
                     )?,
                     _ => self.evaluate(value)?,
                 };
-                let number = self.number(&value)?;
+                let number = self.number(value.discriminant().unwrap_or(&value))?;
                 self.convert(number, ty).into()
             }
             Kind::Unary(op, operand, site) => self.unary(*op, operand, *site)?,
@@ -118,12 +122,19 @@ impl Lowering {
                 self.method(name, receiver, arguments, *site)?
             }
             Kind::Invoke(closure, arguments) => {
-                let (closure, arguments) = (self.evaluate(closure)?, self.evaluate_all(arguments)?);
+                let closure = Value::Ref(self.place(closure, true)?);
+                let arguments = self.evaluate_all(arguments)?;
                 self.invoke(&closure, arguments)?
             }
             Kind::Closure(syntax) => self.close_over(syntax)?,
             Kind::Block(statements) => {
                 (statements.iter()).try_fold(Value::unit(), |_, it| self.evaluate(it))?
+            }
+            Kind::Unsafe(block) => {
+                let outer = std::mem::replace(&mut self.frame.is_unsafe, true);
+                let outcome = self.evaluate(block);
+                self.frame.is_unsafe = outer;
+                outcome?
             }
             Kind::Discard(statement) => self.evaluate(statement).map(|_| Value::unit())?,
             Kind::Let(statement) => self.declare(statement).map(|()| Value::unit())?,
@@ -181,7 +192,7 @@ impl Lowering {
 
     pub(super) fn parts_of(&mut self, value: &Value) -> Flow<Rc<[Value]>> {
         match self.contents(value.clone())? {
-            Value::Compound(_, parts) => Ok(parts),
+            Value::Compound(shape, parts) if shape.is_open() => Ok(parts),
             _ => self.unsupported("taking a value apart"),
         }
     }

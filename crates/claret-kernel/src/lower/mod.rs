@@ -2,11 +2,19 @@
 //!
 //! Calls, closures and iterators are inlined, structs and tuples fall apart into scalars, and
 //! references are followed here, so none of them is left in the form. Whatever is constant is
-//! computed. Nothing rests on what the macros assumed: each value carries its own type, and memory
-//! that items share is reached only through parts that are made here.
+//! computed.
+//!
+//! Soundness does not rest on rustc's checks, since a twin that is written by hand can give any
+//! function any values. Each value carries its own type, and these rules hold whatever they are:
+//!
+//! - An address is made only here, in range or behind a check, and no operator changes one.
+//! - An `Option` may hold a bad address if it is `None`, so its value is reached only after a test.
+//! - Memory that items share is written only through parts, which cannot outlive their phase.
+//! - Whatever is unsafe is called only from an `unsafe` block or function.
 
 mod builtins;
 mod calls;
+mod closure;
 mod control;
 mod entry;
 mod expression;
@@ -58,7 +66,7 @@ struct Lowering {
     depth: usize,
     nesting: usize,
     steps: usize,
-    callees: HashMap<usize, Rc<calls::Target>>,
+    callees: HashMap<calls::Key, Rc<calls::Target>>,
     spilled: HashSet<Origin>,
     tables: HashMap<(Scalar, Vec<u64>), BufferId>,
     phase: Option<builtins::Phase>,
@@ -94,7 +102,11 @@ impl Lowering {
     }
 
     fn op(&mut self, op: Binary, left: Number, right: Number) -> Number {
-        self.builder.binary(op, left, right)
+        match op.result(left.ty(), right.ty()) {
+            Some(_) => self.builder.binary(op, left, right),
+            // Folding could hide the wrong types from the verifier.
+            None => self.builder.value(Op::Binary(op, left, right), left.ty()),
+        }
     }
 
     fn not(&mut self, condition: Number) -> Number {

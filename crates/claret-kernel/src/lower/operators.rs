@@ -69,6 +69,7 @@ impl Lowering {
             Value::Compound(Shape::Record(names), _) if *names != COMPLEX => {
                 self.unsupported("this operator")?
             }
+            _ if !value.is_plain() => self.unsupported("this operator")?,
             _ => value.map(&mut |number| self.builder.unary(op, number)),
         })
     }
@@ -99,7 +100,15 @@ impl Lowering {
         };
         match operation(symbol) {
             Some(op) => self.arithmetic(op, left, right),
-            None => self.compare(symbol, left, right).map(Value::Number),
+            None => {
+                // Only an `impl` of the user's can compare their type with a reference to it.
+                if let (Value::Ref(_), Value::Compound(Shape::Record(_), _))
+                | (Value::Compound(Shape::Record(_), _), Value::Ref(_)) = (&left, &right)
+                {
+                    return self.refuse_to_compare(symbol);
+                }
+                self.compare(symbol, left, right).map(Value::Number)
+            }
         }
     }
 
@@ -241,6 +250,15 @@ impl Lowering {
         let (left, right) = (self.contents(left)?, self.contents(right)?);
         let (a, b) = match (symbol, &left, &right) {
             (_, Value::Number(a), Value::Number(b)) => (*a, *b),
+            (_, Value::Compound(ours, _), Value::Compound(theirs, _)) if !ours.is_like(*theirs) => {
+                return self.refuse_to_compare(symbol);
+            }
+            (_, Value::Number(_), _) | (_, _, Value::Number(_)) => {
+                return self.refuse_to_compare(symbol);
+            }
+            (_, Value::Compound(_, a), Value::Compound(_, b)) if left.discriminant().is_some() => {
+                (self.number(&a[0])?, self.number(&b[0])?)
+            }
             _ if is_half(&left) => (self.widen_half(&left)?, self.widen_half(&right)?),
             ("==", ..) => return self.are_equal(&left, &right),
             ("!=", ..) => return self.are_equal(&left, &right).map(|same| self.not(same)),
@@ -256,13 +274,14 @@ impl Lowering {
         })
     }
 
+    fn refuse_to_compare<T>(&self, symbol: &str) -> Flow<T> {
+        self.refuse(format_args!("`{symbol}` cannot compare different types; cast one with `as`, or write a `#[device]` method"))
+    }
+
     fn are_equal(&mut self, left: &Value, right: &Value) -> Flow<Number> {
-        let (Value::Compound(shape, a), Value::Compound(other, b)) = (left, right) else {
+        let (Value::Compound(shape, a), Value::Compound(_, b)) = (left, right) else {
             return self.unsupported("`==`");
         };
-        if !shape.is_like(*other) {
-            return self.refuse("`==` cannot compare different types; write a `#[device]` method");
-        }
         let mut same = Number::truth(a.len() == b.len());
         match shape {
             Shape::Record(names) if !names.derives_eq => self.refuse(format_args!(

@@ -34,7 +34,7 @@ impl Lowering {
 
     pub(super) fn declare_unassigned(&mut self, pattern: &Pattern) {
         for local in pattern.locals() {
-            let cell = self.new_cell(Value::Undefined);
+            let cell = self.new_cell(Value::Gone);
             self.frame.set(local, cell);
         }
     }
@@ -64,6 +64,7 @@ impl Lowering {
             None => !matches!(target, Place::Slice(_)),
             // A number in memory has this shape.
             Some((Shape::Tuple, _)) => matches!(pattern, Pattern::Fields(_)),
+            Some((Shape::Record(names), _)) => names.is_enum,
             Some((shape, _)) => shape == Shape::Option,
         }
     }
@@ -106,14 +107,16 @@ impl Lowering {
                     .try_for_each(|high| self.bound(&target, below, high, otherwise))
             }
             Pattern::None | Pattern::Some(_) => {
-                let tag = Value::Ref(self.child(&target, 0)?);
-                let is_some = self.number(&tag)?;
+                let (is_some, value) = self.option_parts(&target)?;
                 let Pattern::Some(inner) = pattern else {
                     let is_none = self.not(is_some);
                     return self.test(is_none, otherwise);
                 };
-                self.test(is_some, otherwise)?;
-                let value = self.child(&target, 1)?;
+                // A reference that an `Option` holds must never be reached on trust.
+                match otherwise.is_none() && self.held(&value).is_some_and(|it| !it.is_plain()) {
+                    true => self.check(is_some, "`None` does not fit its pattern", &[])?,
+                    false => self.test(is_some, otherwise)?,
+                }
                 self.match_place(inner, value, inner_borrows, otherwise)
             }
             Pattern::Sequence(first, last) => {
@@ -127,7 +130,7 @@ impl Lowering {
                     Binary::Eq
                 };
                 let fits = self.op(relation, Number::size(first.len() + after.len()), len);
-                // A slice's elements must never be reached on trust.
+                // Nor must a slice's elements.
                 match otherwise {
                     Some(_) => self.test(fits, otherwise)?,
                     None => self.check(fits, "a slice of {} does not fit its pattern", &[len])?,

@@ -46,8 +46,12 @@ impl Lowering {
             Place::Cell(cell, path) => {
                 path.iter()
                     .try_fold(&self.cells[*cell], |value, &index| match value {
+                        // The `Option` may have become `None` since the path was made.
+                        Value::Compound(Shape::Option, _) if !value.is_plain() => {
+                            Some(&Value::Gone)
+                        }
                         Value::Compound(_, parts) => parts.get(index),
-                        _ => Some(&Value::Undefined),
+                        _ => Some(&Value::Gone),
                     })
             }
             Place::Memory(_) | Place::Slice(_) => None,
@@ -124,9 +128,26 @@ impl Lowering {
     }
 
     pub(super) fn child(&mut self, place: &Place, index: usize) -> Flow<Place> {
-        if self.shape(place).is_none_or(|(_, len)| index >= len) {
-            return self.unsupported("taking a value apart");
+        match self.shape(place) {
+            Some((shape, len)) if shape.is_open() && index < len => self.part(place, index),
+            _ => self.unsupported("taking a value apart"),
         }
+    }
+
+    /// Whether an `Option` is `Some`, and the place of a value that may be used only if it is.
+    pub(super) fn option_parts(&mut self, place: &Place) -> Flow<(Number, Place)> {
+        let Some((Shape::Option, 2)) = self.shape(place) else {
+            return self.unsupported("this pattern");
+        };
+        let place = match self.held(place) {
+            Some(option) if !option.is_plain() => Place::of(option.clone()),
+            _ => place.clone(),
+        };
+        let tag = Value::Ref(self.part(&place, 0)?);
+        Ok((self.number(&tag)?, self.part(&place, 1)?))
+    }
+
+    fn part(&mut self, place: &Place, index: usize) -> Flow<Place> {
         Ok(match (self.address(place), place, self.held(place)) {
             (Some(address), ..) => Place::Memory(self.part_of(address, index)),
             (_, Place::Cell(cell, path), _) => Place::Cell(*cell, [&path[..], &[index]].concat()),
@@ -186,6 +207,11 @@ impl Lowering {
             of,
             start: Number::size(0),
             len: Number::size(len),
+            whole: if self.address(place).is_some() {
+                0
+            } else {
+                len
+            },
         }))
     }
 
@@ -195,7 +221,10 @@ impl Lowering {
         let first = match (&slice.of, index.as_integer()) {
             (Place::Memory(first), _) => first.clone(),
             (array, Some(index)) => return self.child(array, index as usize),
-            (array, None) => self.copy_to_memory(array)?,
+            (array, None) if self.shape(array).is_some_and(|it| it.1 == slice.whole) => {
+                self.copy_to_memory(array)?
+            }
+            _ => self.refuse("the array of this slice has been replaced")?,
         };
         Ok(Place::Memory(self.advance(first, index)))
     }
@@ -206,7 +235,15 @@ impl Lowering {
             Place::Memory(first) => Place::slice(self.advance(first.clone(), start), len),
             of => {
                 let (of, start) = (of.clone(), self.op(Binary::Add, slice.start, start));
-                Place::Slice(Slice { of, start, len }.into())
+                Place::Slice(
+                    Slice {
+                        of,
+                        start,
+                        len,
+                        ..*slice
+                    }
+                    .into(),
+                )
             }
         }
     }
@@ -293,7 +330,7 @@ impl Lowering {
 
     pub(super) fn read(&mut self, place: &Place) -> Flow {
         match (place, self.held(place)) {
-            (_, Some(Value::Gone)) => self.refuse("this value has been used up or is out of scope; a kernel cannot go on with a partly consumed iterator"),
+            (_, Some(Value::Gone | Value::Undefined)) => self.refuse("this value has been used up or is out of scope; a kernel cannot go on with a partly consumed iterator"),
             (_, Some(value)) => self.unspill(value.clone()),
             (Place::Memory(address), _) => self.load_from(address),
             (Place::Slice(slice), _) => {
@@ -317,10 +354,10 @@ impl Lowering {
             }
             (Place::Memory(address), _) => self.store_to(address, &value),
             (Place::Cell(cell, path), _) => {
-                let may_write = self
-                    .phase
-                    .as_ref()
-                    .is_none_or(|phase| phase.owns(*cell, path));
+                // Only numbers may outlive the phase, in a `PerItem`.
+                let path_if_plain = if value.is_plain() { &path[..] } else { &[] };
+                let may_write =
+                    (self.phase.as_ref()).is_none_or(|phase| phase.owns(*cell, path_if_plain));
                 if !may_write {
                     return self.refuse(
                         "an item cannot change its group's variables; pass a `PerItem` to `each`",
@@ -340,7 +377,7 @@ impl Lowering {
     /// `old` with `new` at the end of `path`. Its arrays stay where they are.
     fn replace(&mut self, old: Value, path: &[usize], new: Value) -> Flow {
         match (old, path, new) {
-            (Value::Compound(shape, parts), [index, rest @ ..], new) => {
+            (Value::Compound(shape, parts), [index, rest @ ..], new) if *index < parts.len() => {
                 let mut parts = parts.to_vec();
                 parts[*index] = self.replace(parts[*index].clone(), rest, new)?;
                 Ok(Value::Compound(shape, parts.into()))
@@ -348,8 +385,8 @@ impl Lowering {
             (Value::Spilled(address), [], new) => self
                 .store_to(&address, &new)
                 .map(|()| Value::Spilled(address)),
-            (Value::Compound(shape, old), [], Value::Compound(_, new))
-                if old.len() == new.len() =>
+            (Value::Compound(shape, old), [], Value::Compound(theirs, new))
+                if old.len() == new.len() && shape.is_like(theirs) =>
             {
                 let parts = old
                     .iter()

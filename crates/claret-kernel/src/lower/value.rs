@@ -6,14 +6,14 @@ use claret_form::{BufferId, Scalar};
 
 use super::Number;
 use super::builtins::{Iter, Part, Shared};
-use super::calls::Closure;
+use super::closure::Closure;
 use crate::data::{Names, Type};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Value {
-    /// Not yet assigned, or what a `None` holds.
+    /// What a `None` holds, or the end that a range lacks.
     Undefined,
-    /// Used up, or out of scope.
+    /// Not yet assigned, used up, or out of scope.
     Gone,
     Number(Number),
     Compound(Shape, Rc<[Value]>),
@@ -46,6 +46,8 @@ pub(super) enum Shape {
     Append,
     /// The width and the height.
     Picture(BufferId),
+    /// A closure, and then the variables of its own that it may change.
+    Closure,
 }
 
 /// A variable in the source: the address of its function's text, and its number.
@@ -69,6 +71,8 @@ pub(super) struct Slice {
     /// It is 0 in memory.
     pub start: Number,
     pub len: Number,
+    /// The length of the whole array. It is 0 in memory.
+    pub whole: usize,
 }
 
 #[derive(Clone, PartialEq)]
@@ -173,6 +177,24 @@ impl Value {
         })
     }
 
+    /// Whether it is only numbers, which give access to no memory.
+    pub fn is_plain(&self) -> bool {
+        match self {
+            Self::Undefined | Self::Gone | Self::Number(_) | Self::Spilled(_) => true,
+            Self::Compound(Shape::Picture(_), _) => false,
+            Self::Compound(_, parts) => parts.iter().all(Self::is_plain),
+            _ => false,
+        }
+    }
+
+    /// The discriminant of an enum.
+    pub fn discriminant(&self) -> Option<&Self> {
+        match self {
+            Self::Compound(Shape::Record(names), parts) if names.is_enum => parts.first(),
+            _ => None,
+        }
+    }
+
     /// How many values it holds, at any depth, that have no parts.
     pub fn count_leaves(&self) -> usize {
         match self {
@@ -232,6 +254,11 @@ impl Shape {
         }
     }
 
+    /// Whether code may take such a value apart with no test.
+    pub fn is_open(self) -> bool {
+        !matches!(self, Self::Option | Self::Append | Self::Picture(_))
+    }
+
     pub fn is_like(self, other: Self) -> bool {
         self == other || matches!((self, other), (Self::Array(_), Self::Array(_)))
     }
@@ -245,7 +272,15 @@ impl Place {
     /// A slice of memory, given its first element.
     pub fn slice(first: Address, len: Number) -> Self {
         let (of, start) = (Self::Memory(first), Number::size(0));
-        Self::Slice(Slice { of, start, len }.into())
+        Self::Slice(
+            Slice {
+                of,
+                start,
+                len,
+                whole: 0,
+            }
+            .into(),
+        )
     }
 
     fn zip(
@@ -268,10 +303,11 @@ impl Place {
                     })
                 })?
             }
-            (Self::Slice(a), Self::Slice(b)) => Self::Slice(Rc::new(Slice {
+            (Self::Slice(a), Self::Slice(b)) if a.whole == b.whole => Self::Slice(Rc::new(Slice {
                 of: a.of.zip(is_paired.then_some(&b.of), join)?,
                 start: join(a.start, is_paired.then_some(b.start)),
                 len: join(a.len, is_paired.then_some(b.len)),
+                whole: a.whole,
             })),
             _ => return None,
         })

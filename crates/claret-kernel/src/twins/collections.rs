@@ -35,10 +35,6 @@ pub trait Slices<T> {
     where
         T: Copy;
     fn copy_from_slice(&mut self, source: &[T]);
-    #[typed]
-    fn array_at<const N: usize>(&self, start: usize) -> [T; N]
-    where
-        T: Data;
 }
 
 impl<T> Slices<T> for [T] {}
@@ -52,7 +48,7 @@ pub trait Arrays<T, const N: usize>: Sized {
 
 impl<T, const N: usize> Arrays<T, N> for [T; N] {}
 
-/// The closures of adapters are `Fn`, because elements that are skipped are never computed.
+/// The closures of adapters are `Fn`, because elements are computed from their positions.
 #[builtin]
 pub trait Iterators: Iterator + Sized {
     fn zip<U: IntoIterator>(self, other: U) -> Zip<Self, U::IntoIter>;
@@ -67,10 +63,10 @@ pub trait Iterators: Iterator + Sized {
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, start: B, function: F) -> B;
     fn for_each<F: FnMut(Self::Item)>(self, function: F);
     fn count(self) -> usize;
-    fn any<F: FnMut(Self::Item) -> bool>(self, test: F) -> bool;
-    fn all<F: FnMut(Self::Item) -> bool>(self, test: F) -> bool;
-    fn position<P: FnMut(Self::Item) -> bool>(self, test: P) -> Option<usize>;
-    fn find<P: FnMut(&Self::Item) -> bool>(self, test: P) -> Option<Self::Item>;
+    fn any<F: FnMut(Self::Item) -> bool>(&mut self, test: F) -> bool;
+    fn all<F: FnMut(Self::Item) -> bool>(&mut self, test: F) -> bool;
+    fn position<P: FnMut(Self::Item) -> bool>(&mut self, test: P) -> Option<usize>;
+    fn find<P: FnMut(&Self::Item) -> bool>(&mut self, test: P) -> Option<Self::Item>;
     #[typed]
     fn sum<S: Sum<Self::Item> + Plain>(self) -> S;
     #[typed]

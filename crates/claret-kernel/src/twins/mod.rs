@@ -1,5 +1,6 @@
 //! The twins of the methods that `lower::builtins` implements. They give rustc the signatures, and
-//! a method that is not here is a compile error in a kernel.
+//! a method that is not here is a compile error in a kernel. Each must exist on the same types as
+//! its method, and take `self` in the same way, or a method of the user's could come between them.
 
 #![allow(
     unused_variables,

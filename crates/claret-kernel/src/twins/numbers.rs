@@ -24,7 +24,6 @@ pub trait Integers: Data {
     fn wrapping_sub(self, other: Self) -> Self;
     fn wrapping_mul(self, other: Self) -> Self;
     fn wrapping_neg(self) -> Self;
-    fn wrapping_abs(self) -> Self;
     fn wrapping_shl(self, count: u32) -> Self;
     fn wrapping_shr(self, count: u32) -> Self;
     fn saturating_add(self, other: Self) -> Self;
@@ -35,10 +34,7 @@ pub trait Integers: Data {
     fn overflowing_add(self, other: Self) -> (Self, bool);
     fn overflowing_sub(self, other: Self) -> (Self, bool);
     fn overflowing_mul(self, other: Self) -> (Self, bool);
-    fn abs(self) -> Self;
-    fn unsigned_abs(self) -> Self::Unsigned;
     fn abs_diff(self, other: Self) -> Self::Unsigned;
-    fn signum(self) -> Self;
     fn pow(self, exponent: u32) -> Self;
     fn ilog2(self) -> u32;
     fn count_ones(self) -> u32;
@@ -48,12 +44,8 @@ pub trait Integers: Data {
     fn rotate_right(self, count: u32) -> Self;
     fn swap_bytes(self) -> Self;
     fn reverse_bits(self) -> Self;
-    fn div_ceil(self, other: Self) -> Self;
     fn div_euclid(self, other: Self) -> Self;
     fn rem_euclid(self, other: Self) -> Self;
-    fn is_multiple_of(self, other: Self) -> bool;
-    fn is_power_of_two(self) -> bool;
-    fn next_power_of_two(self) -> Self;
     fn to_le_bytes(self) -> Self::Bytes;
     fn to_be_bytes(self) -> Self::Bytes;
     #[typed]
@@ -63,47 +55,70 @@ pub trait Integers: Data {
 }
 
 #[builtin]
-pub trait Floats: Data {
-    type Bits;
-
+pub trait Signed: Integers {
+    fn wrapping_abs(self) -> Self;
     fn abs(self) -> Self;
+    fn unsigned_abs(self) -> Self::Unsigned;
     fn signum(self) -> Self;
-    fn copysign(self, sign: Self) -> Self;
-    fn min(self, other: Self) -> Self;
-    fn max(self, other: Self) -> Self;
-    fn clamp(self, low: Self, high: Self) -> Self;
-    fn mul_add(self, factor: Self, term: Self) -> Self;
+}
+
+#[builtin]
+pub trait Unsigned: Integers {
+    fn div_ceil(self, other: Self) -> Self;
+    fn is_multiple_of(self, other: Self) -> bool;
+    fn is_power_of_two(self) -> bool;
+    fn next_power_of_two(self) -> Self;
+}
+
+/// The methods that `Real` has too.
+#[builtin]
+pub trait Reals: Data {
+    fn abs(self) -> Self;
+    fn sqrt(self) -> Self;
     fn recip(self) -> Self;
-    fn rem_euclid(self, other: Self) -> Self;
     fn floor(self) -> Self;
     fn ceil(self) -> Self;
     fn round(self) -> Self;
+    fn exp(self) -> Self;
+    fn ln(self) -> Self;
+    fn sin(self) -> Self;
+    fn cos(self) -> Self;
+    fn tan(self) -> Self;
+    fn tanh(self) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn powf(self, exponent: Self) -> Self;
+    fn atan2(self, other: Self) -> Self;
+    fn hypot(self, other: Self) -> Self;
+    fn mul_add(self, factor: Self, term: Self) -> Self;
+    #[typed]
+    fn from_f64(value: f64) -> Self;
+}
+
+#[builtin]
+pub trait Floats: Data {
+    type Bits;
+
+    fn signum(self) -> Self;
+    fn copysign(self, sign: Self) -> Self;
+    fn clamp(self, low: Self, high: Self) -> Self;
+    fn rem_euclid(self, other: Self) -> Self;
     fn round_ties_even(self) -> Self;
     fn trunc(self) -> Self;
     fn fract(self) -> Self;
-    fn sqrt(self) -> Self;
     fn cbrt(self) -> Self;
-    fn hypot(self, other: Self) -> Self;
     fn powi(self, exponent: i32) -> Self;
-    fn powf(self, exponent: Self) -> Self;
-    fn exp(self) -> Self;
     fn exp2(self) -> Self;
     fn exp_m1(self) -> Self;
-    fn ln(self) -> Self;
     fn ln_1p(self) -> Self;
     fn log2(self) -> Self;
     fn log10(self) -> Self;
-    fn sin(self) -> Self;
-    fn cos(self) -> Self;
     fn sin_cos(self) -> (Self, Self);
-    fn tan(self) -> Self;
     fn asin(self) -> Self;
     fn acos(self) -> Self;
     fn atan(self) -> Self;
-    fn atan2(self, other: Self) -> Self;
     fn sinh(self) -> Self;
     fn cosh(self) -> Self;
-    fn tanh(self) -> Self;
     fn asinh(self) -> Self;
     fn acosh(self) -> Self;
     fn atanh(self) -> Self;
@@ -117,8 +132,6 @@ pub trait Floats: Data {
     fn to_bits(self) -> Self::Bits;
     #[typed]
     fn from_bits(bits: Self::Bits) -> Self;
-    #[typed]
-    fn from_f64(value: f64) -> Self;
 }
 
 /// The types whose `Default` is all zeros, and whose `From` is a plain conversion.
@@ -146,9 +159,10 @@ impl Plain for bool {}
 impl Operand for bool {}
 
 macro_rules! numbers {
-    ($($Trait:ident { $($ty:ident $($Name:ident = $value:ty),*;)* })*) => {$($(
+    ($($Trait:ident { $($ty:ident: $Kind:ident, $($Name:ident = $value:ty),*;)* })*) => {$($(
         impl Plain for $ty {}
         impl Operand for $ty {}
+        impl $Kind for $ty {}
         impl $Trait for $ty {
             $(type $Name = $value;)*
         }
@@ -157,20 +171,20 @@ macro_rules! numbers {
 
 numbers! {
     Integers {
-        u8 Unsigned = u8, Bytes = [u8; 1];
-        u16 Unsigned = u16, Bytes = [u8; 2];
-        u32 Unsigned = u32, Bytes = [u8; 4];
-        u64 Unsigned = u64, Bytes = [u8; 8];
-        usize Unsigned = usize, Bytes = [u8; 8];
-        i8 Unsigned = u8, Bytes = [u8; 1];
-        i16 Unsigned = u16, Bytes = [u8; 2];
-        i32 Unsigned = u32, Bytes = [u8; 4];
-        i64 Unsigned = u64, Bytes = [u8; 8];
-        isize Unsigned = u64, Bytes = [u8; 8];
+        u8: Unsigned, Unsigned = u8, Bytes = [u8; 1];
+        u16: Unsigned, Unsigned = u16, Bytes = [u8; 2];
+        u32: Unsigned, Unsigned = u32, Bytes = [u8; 4];
+        u64: Unsigned, Unsigned = u64, Bytes = [u8; 8];
+        usize: Unsigned, Unsigned = usize, Bytes = [u8; 8];
+        i8: Signed, Unsigned = u8, Bytes = [u8; 1];
+        i16: Signed, Unsigned = u16, Bytes = [u8; 2];
+        i32: Signed, Unsigned = u32, Bytes = [u8; 4];
+        i64: Signed, Unsigned = u64, Bytes = [u8; 8];
+        isize: Signed, Unsigned = u64, Bytes = [u8; 8];
     }
     Floats {
-        f32 Bits = u32;
-        f64 Bits = u64;
+        f32: Reals, Bits = u32;
+        f64: Reals, Bits = u64;
     }
 }
 

@@ -8,8 +8,14 @@ use claret_kernel::prelude::*;
     c = "total($0, $1)",
     source = "uint total(global const uint *x, uint n) { return n ? x[0] + x[n - 1] : 0; }"
 )]
-unsafe fn ends(x: &[u32], len: u32) -> u32 {
+pub unsafe fn ends(x: &[u32], len: u32) -> u32 {
     x[0] + x[len as usize - 1]
+}
+
+#[device]
+pub unsafe fn last(x: &[u32], len: u32) -> u32 {
+    // SAFETY: the caller vouches for the length.
+    unsafe { *x.get_unchecked(len as usize - 1) }
 }
 
 /// # Safety
@@ -19,8 +25,10 @@ unsafe fn ends(x: &[u32], len: u32) -> u32 {
 unsafe fn scatter(item: Item, #[each] order: u32, y: &[Unguarded<u32>], x: &[u32]) {
     // SAFETY: the caller vouches for the positions and for `x`.
     unsafe {
-        y.get_unchecked(order as usize)
-            .set(item, item.id() as u32 + ends(x, x.len() as u32))
+        y.get_unchecked(order as usize).set(
+            item,
+            item.id() as u32 + ends(x, x.len() as u32) + last(x, 1),
+        )
     }
 }
 
@@ -35,6 +43,6 @@ fn unchecked_writes_and_calls_into_c() -> Result<()> {
     assert!(!scatter::source(&queue, &order, &mut y, &x)?.contains("claret_fail"));
     // SAFETY: it is a permutation, and the slice has three elements.
     unsafe { scatter(&queue, &order, &mut y, &x.slice(1..)?) }?;
-    assert_eq!(queue.download(&y)?, [31, 32, 30]);
+    assert_eq!(queue.download(&y)?, [41, 42, 40]);
     Ok(())
 }

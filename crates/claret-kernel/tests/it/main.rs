@@ -3,8 +3,10 @@
 mod corners;
 mod escapes;
 mod failures;
+mod forged;
 mod groups;
 mod language;
+mod meaning;
 mod neighbours;
 mod places;
 mod programs;

@@ -2,6 +2,7 @@
 
 use claret_form::{Atomic, Binary, Op, Scalar};
 
+use crate::data::Type;
 use crate::lower::operators::operation;
 use crate::lower::value::{Access, Address, Place};
 use crate::lower::{Flow, Lowering, Number, Value};
@@ -39,6 +40,14 @@ impl Lowering {
             },
             Number::zero(address.ty.unit()),
         );
+        let is_own_type = |value: &Value| value.ty().as_ref() == Some(&address.ty);
+        if matches!(name, "get" | "set") {
+            self.require_unsafe(name)?;
+        } else if !(matches!(address.ty, Type::Scalar(_))
+            && arguments.iter().skip(1).all(is_own_type))
+        {
+            return Ok(None);
+        }
         Ok(Some(
             match (
                 name,

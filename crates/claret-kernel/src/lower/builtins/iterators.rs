@@ -49,6 +49,34 @@ impl Iter {
             _ => false,
         }
     }
+
+    fn has_map(&self) -> bool {
+        matches!(self.source, Source::Map(..)) || self.inputs().any(Self::has_map)
+    }
+
+    /// Whether it may end before a `map` in it does.
+    fn cuts_a_map_short(&self) -> bool {
+        self.inputs().any(|of| {
+            if of.len == self.len {
+                of.cuts_a_map_short()
+            } else {
+                of.has_map()
+            }
+        })
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = &Self> {
+        let inputs = match &self.source {
+            Source::Count(..) | Source::Elements(_) | Source::Pieces { .. } => [None, None],
+            Source::Zip(a, b) => [Some(a), Some(b)],
+            Source::Stepped { of, .. }
+            | Source::Reversed(of)
+            | Source::Copied(of)
+            | Source::Map(of, _)
+            | Source::Filter(of, _) => [Some(of), None],
+        };
+        inputs.into_iter().flatten().map(Rc::as_ref)
+    }
 }
 
 impl Lowering {
@@ -226,6 +254,14 @@ impl Lowering {
                 "a kernel cannot use `{name}` after `filter`; put it before, or test in the loop"
             ));
         }
+        // Rust computes the elements that these pass over, which could panic, print or count.
+        if matches!(name, "skip" | "step_by") && of.has_map()
+            || name == "rev" && of.cuts_a_map_short()
+        {
+            return self.refuse(format_args!(
+                "a kernel cannot have `{name}` pass over the results of `map`; put `map` after it"
+            ));
+        }
         let (len, source) = match (name, arguments) {
             ("zip", _) => (self.op(Min, len, other.len), Source::Zip(of, other)),
             ("enumerate", _) => (len, Source::Zip(other, of)),
@@ -296,13 +332,12 @@ impl Lowering {
         output: Option<&Type>,
     ) -> Flow<Option<Value>> {
         let (zero, one) = (Number::size(0).into(), Value::from(Number::size(1)));
+        let function = &self.keep(arguments.last().unwrap_or(&Value::Gone));
         Ok(Some(match (name, arguments, output) {
-            ("fold", [start, function], _) => {
-                self.fold(iter, start.clone(), |this, total, it| {
-                    this.invoke(function, vec![total, it])
-                })?
-            }
-            ("for_each", [function], _) => {
+            ("fold", [start, _], _) => self.fold(iter, start.clone(), |this, total, it| {
+                this.invoke(function, vec![total, it])
+            })?,
+            ("for_each", [_], _) => {
                 self.each_element(iter, false, |this, it| this.invoke(function, vec![it]))?
             }
             ("count", ..) => self.fold(iter, zero, |this, total, _| {
@@ -321,14 +356,14 @@ impl Lowering {
                     this.arithmetic(op, total, it)
                 })?
             }
-            ("any" | "all" | "position" | "find", [test], _) => self.block(|this, done| {
+            ("any" | "all" | "position" | "find", [_], _) => self.block(|this, done| {
                 this.fold(iter, zero, |this, position, element| {
                     let (question, found) = match name {
                         "find" => (Value::Ref(Place::of(element.clone())), Value::some(element)),
                         "position" => (element, Value::some(position.clone())),
                         _ => (element, Number::truth(name == "any").into()),
                     };
-                    let answer = this.ask(test, question)?;
+                    let answer = this.ask(function, question)?;
                     let goes_on = if name == "all" {
                         answer
                     } else {

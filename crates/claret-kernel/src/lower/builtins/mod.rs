@@ -86,6 +86,7 @@ impl Lowering {
                 "to_bits" => bits[0].clone(),
                 _ => self.widen_half(&receiver)?.into(),
             })),
+            Value::Compound(Shape::Record(_), _) => Ok(None),
             Value::Compound(Shape::Option, _) => self.option_method(name, receiver, arguments),
             Value::Compound(Shape::Position, parts) => {
                 match ["id", "x", "y", "z"].iter().position(|axis| *axis == name) {
@@ -138,7 +139,9 @@ impl Lowering {
             }
             ("into_iter", [source], _) => Value::Iter(self.iterate(source.clone())?),
             ("default", [], Some(ty)) => Value::constant(ty, &[]),
-            ("new", _, Some(ty)) => Value::Compound(Shape::of(ty), arguments.into()),
+            ("new", _, Some(ty @ (Type::Vector(..) | Type::Record(..)))) => {
+                Value::Compound(Shape::of(ty), arguments.into())
+            }
             ("splat", [lane], Some(ty)) => Value::array(vec![lane.clone(); ty.parts().len()]),
             ("from_array" | "to_array", [lanes], _) => lanes.clone(),
             ("from" | "into" | "from_f64", [value], Some(ty)) => match (value, ty) {
@@ -169,7 +172,8 @@ impl Lowering {
             ("from_fn", [make], Some(ty)) => {
                 let len = ty.elements().map_or(0, |elements| elements.1);
                 self.check_array_length(len.max(ty.size() / ty.unit().size()))?;
-                let element = |index| self.invoke(make, vec![Number::size(index).into()]);
+                let make = self.keep(make);
+                let element = |index| self.invoke(&make, vec![Number::size(index).into()]);
                 Value::array((0..len).map(element).collect::<Flow<Vec<_>>>()?)
             }
             ("swap", [Value::Ref(a), Value::Ref(b)], _) => self.swap(a, b)?,

@@ -36,7 +36,10 @@ impl Lowering {
                 let index = self.op(Sub, len, one);
                 self.get(slice, index)?
             }
-            ("get_unchecked", [Value::Number(index)]) => Value::Ref(self.element(slice, *index)?),
+            ("get_unchecked", [Value::Number(index)]) => {
+                self.require_unsafe(name)?;
+                Value::Ref(self.element(slice, *index)?)
+            }
             ("split_at", [Value::Number(middle)]) => {
                 let (is_within, rest) = (self.op(Le, *middle, len), self.op(Sub, len, *middle));
                 self.check(
@@ -77,6 +80,7 @@ impl Lowering {
             }
             ("map", [function]) => {
                 let elements = self.read(&whole).and_then(|array| self.parts_of(&array))?;
+                let function = &self.keep(function);
                 let mapped = elements
                     .iter()
                     .map(|element| self.invoke(function, vec![element.clone()]));
