@@ -18,6 +18,7 @@
 mod as_view;
 mod copy;
 mod layout;
+pub mod lazy;
 mod owned;
 pub(crate) mod reorder;
 mod span;
@@ -27,6 +28,7 @@ mod view;
 pub use crate::integrations::ndarray::Rank;
 pub use as_view::{AsView, AsViewMut};
 pub use layout::Layout;
+pub use lazy::Lazy;
 pub use owned::{AnyRank, DeviceArray};
 pub use span::{Span, Spans};
 pub use view::{ArrayView, ArrayViewMut};
