@@ -1,6 +1,8 @@
 //! Times claret beside the bare C calls and its peers, on one device and in one run.
 
 mod algorithms;
+mod array_peer;
+mod arrays;
 mod chart;
 mod child;
 mod data;
@@ -70,6 +72,7 @@ fn run(options: Options) -> Result<()> {
     }
     let mut benches = host::benches();
     benches.extend(algorithms::benches());
+    benches.extend(arrays::benches());
     benches.extend(in_rust::benches());
     benches.extend(endurance::benches());
     benches.retain(|bench| options.selects(&bench.path()));

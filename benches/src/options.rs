@@ -90,6 +90,10 @@ pub enum Who {
     Pyopencl,
     Cub,
     Rayon,
+    Cupy,
+    Numpy,
+    /// The time that the work's traffic takes at the speed of a plain sum or copy.
+    Limit,
     #[value(name = "opencl_c")]
     #[serde(rename = "opencl_c")]
     OpenclC,

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use anyhow::Result;
 
 use crate::algorithms::Peers;
+use crate::array_peer::ArrayPeer;
 use crate::library::Libraries;
 use crate::options::{Options, Who};
 use crate::report::Report;
@@ -16,6 +17,7 @@ pub struct Session {
     pub report: RefCell<Report>,
     pub libraries: Libraries,
     pub peers: Peers,
+    pub array_peer: ArrayPeer,
 }
 
 impl Session {
@@ -25,6 +27,7 @@ impl Session {
             report: RefCell::new(Report::new(&options, target.name())?),
             libraries: Libraries::new(target.clone()),
             peers: Peers::new()?,
+            array_peer: ArrayPeer::new()?,
             options,
             target,
         })

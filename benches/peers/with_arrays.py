@@ -1,0 +1,124 @@
+"""CuPy or NumPy as a peer, speaking the line protocol that ../src/array_peer.rs describes.
+
+Usage: with_arrays.py cupy|numpy
+"""
+
+import importlib
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+# The module cupy or numpy, and an array of that module's.
+Module = Any
+Array = Any
+# One run, which returns its result.
+Run = Callable[[], Array]
+# Takes the module and the inputs, does what is not to be timed, and returns the run.
+Job = Callable[..., Run]
+
+
+def standardise(_: Module, x: Array) -> Run:
+    """Gives each column the mean 0 and the deviation 1."""
+    return lambda: (x - x.mean(axis=0)) / x.std(axis=0)
+
+
+def softmax(xp: Module, x: Array) -> Run:
+    """Turns each row into probabilities."""
+
+    def run() -> Array:
+        powers = xp.exp(x - x.max(axis=1, keepdims=True))
+        return powers / powers.sum(axis=1, keepdims=True)
+
+    return run
+
+
+def stencil(_: Module, x: Array) -> Run:
+    """The five-point Laplacian of the interior."""
+    return lambda: x[:-2, 1:-1] + x[2:, 1:-1] + x[1:-1, :-2] + x[1:-1, 2:] - 4 * x[1:-1, 1:-1]
+
+
+JOBS: dict[str, Job] = {
+    "add_row": lambda _, x: lambda: x + x[0],
+    "sum_axis0": lambda _, x: lambda: x.sum(axis=0),
+    "sum_axis1": lambda _, x: lambda: x.sum(axis=1),
+    "argmin_axis1": lambda _, x: lambda: x.argmin(axis=1),
+    "transpose": lambda xp, x: lambda: xp.ascontiguousarray(x.T),
+    "cumsum_axis0": lambda _, x: lambda: x.cumsum(axis=0),
+    "standardise": standardise,
+    "softmax": softmax,
+    "stencil": stencil,
+}
+
+
+class Server:
+    """Answers the harness's requests."""
+
+    def __init__(self, name: str) -> None:
+        self.xp: Module = importlib.import_module(name)
+        self.is_gpu = name == "cupy"
+        self.files: dict[str, Array] = {}
+        self.run: Run = lambda: None
+        self.result: Array = None
+
+    def finish(self) -> None:
+        """Waits for the device."""
+        if self.is_gpu:
+            self.xp.cuda.runtime.deviceSynchronize()
+
+    def prepare(self, job: str, inputs: list[str]) -> str:
+        """Takes up a job. Inputs that the last job had too are not uploaded again."""
+        self.run, self.result = lambda: None, None
+        fields = [text.split(":") for text in inputs]
+        self.files = {file: self.files[file] for file, _, _ in fields if file in self.files}
+        arrays = []
+        for file, dtype, shape in fields:
+            if file not in self.files:
+                self.files[file] = self.xp.asarray(np.fromfile(file, dtype))
+            arrays.append(self.files[file].reshape([int(side) for side in shape.split(",")]))
+        self.run = JOBS[job](self.xp, *arrays)
+        return "ready"
+
+    def timed_run(self) -> str:
+        """Runs the job once, and gives the seconds that it took."""
+        self.result = None
+        self.finish()
+        start = time.perf_counter()
+        self.result = self.run()
+        self.finish()
+        return str(time.perf_counter() - start)
+
+    def write_result(self, step: int, dtype: str) -> str:
+        """Writes every `step`th element of the last run's result."""
+        sample = self.result.ravel()[::step].astype(dtype)
+        (sample.get() if self.is_gpu else sample).tofile("out")
+        return "written"
+
+    def answer(self, request: str) -> str:
+        """What follows `ok` in the answer to `request`."""
+        match request.split():
+            case ["prepare", job, *inputs]:
+                return self.prepare(job, inputs)
+            case ["run", calls]:
+                return " ".join(self.timed_run() for _ in range(int(calls)))
+            case ["result", step, dtype]:
+                return self.write_result(int(step), dtype)
+            case _:
+                raise ValueError(f"unknown request {request}")
+
+
+def main() -> None:
+    """Serves until stdin ends."""
+    server = Server(sys.argv[1])
+    print("ok", server.xp.__version__, flush=True)
+    for request in sys.stdin:
+        try:
+            print("ok", server.answer(request), flush=True)
+        except (ImportError, KeyError, MemoryError, RuntimeError, ValueError) as error:
+            print("error", *repr(error).split(), flush=True)
+
+
+if __name__ == "__main__":
+    main()
