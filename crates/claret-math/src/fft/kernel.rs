@@ -144,21 +144,15 @@ pub fn fft_pass<T: FftFloat, X: FftElement<Real = T>, Y: FftElement<Real = T>>(
         }
         if extras.has_before { z * before[at] } else { z }
     };
-    // After the first pass, input `r` of a line is turned by this.
-    let turn = |line: usize, r: usize| {
-        let (steps, fine) = (block_and_column(line).1 / inner * r, pass.fine());
+    // After the first pass, input `at` of a line is turned by this.
+    let turn = |column: usize, at: usize| {
+        let (steps, fine) = (column / inner * at, pass.fine());
         let coarse = twiddles[len + fine + steps / fine];
         coarse + coarse * twiddles[len + steps % fine]
     };
 
     let mut data = group.local(zero::<T>(), lines * line_pitch);
     let (count, lines_first) = (len / first, in_columns || blocks > 1);
-    let turns = match pass.done {
-        1 => None,
-        _ => Some(group.local_from(lines * first, |item| {
-            turn(item.id() % lines, item.id() / lines * count)
-        })),
-    };
     let reversed = [(last, pitch), (third, first * second), (second, first)];
     let items = digits(lines_first, (lines, line_pitch), reversed);
     group.each(data.split(items, [(first, 1)]), |item, mut own| {
@@ -174,11 +168,17 @@ pub fn fft_pass<T: FftFloat, X: FftElement<Real = T>, Y: FftElement<Real = T>>(
             let at = along + (j + r * count) * (pass.whole / len);
             *value = input(block / blocks, at, across);
         }
-        if let Some(turns) = &turns {
-            let own_turn = turn(line, j);
+        if pass.done > 1 {
+            // Each turn is the product of two out of a few, since looking one up is slow.
+            let (mut low, mut high) = ([zero::<T>(); 4], zero::<T>());
             #[unroll]
             for r in 0..first {
-                values[r] = values[r] * (own_turn * turns[r * lines + line]);
+                if r < 4 {
+                    low[r] = turn(column, j + r * count);
+                } else if r % 4 == 0 {
+                    high = turn(column, r * count);
+                }
+                values[r] = values[r] * if r < 4 { low[r] } else { low[r % 4] * high };
             }
         }
         butterfly(&mut values, first);

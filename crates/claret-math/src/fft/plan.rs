@@ -59,8 +59,7 @@ impl Pass {
 impl Pass {
     /// The complex numbers that a group keeps in local memory.
     pub fn local_len(self) -> usize {
-        let turns = if self.done > 1 { self.radices[0] } else { 0 };
-        self.lines * (self.pitches().1 + turns)
+        self.lines * self.pitches().1
     }
 
     /// The rows and columns of a group's tile, and the width and height of the matrices in the output.

@@ -29,7 +29,7 @@ fn plans_keep_to_the_limits() {
             assert_eq!(passes.iter().map(|pass| pass.len()).product::<usize>(), len);
             for pass in passes {
                 assert!(
-                    pass.local_len() * size <= tuning.local_bytes.max(1024),
+                    pass.local_len() * size <= tuning.local_bytes,
                     "{pass:?}"
                 );
                 assert!((1..=tuning.items).contains(&pass.items), "{pass:?}");
