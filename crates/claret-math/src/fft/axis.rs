@@ -1,14 +1,15 @@
 //! The transform along one axis.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use claret::array::Layout;
 use claret::{Buffer, ErrorKind, Queue, QueueLocal, Result, Slice};
 use num_complex::Complex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::butterfly::{root, zero};
 use super::kernel::{Extras, Lengths, Scales, fft_crop, fft_pass};
 use super::plan::{Pass, passes, small_factors};
-use super::tables::Table;
+use super::tables::{self, Table};
 use super::tuning::Tuning;
 use super::{FftElement, FftFloat};
 
@@ -53,9 +54,16 @@ impl<T: FftFloat> Transform<'_, T> {
         X: FftElement<Real = T>,
         Y: FftElement<Real = T>,
     {
-        match small_factors(self.lengths.signal) {
+        let attempt = || match small_factors(self.lengths.signal) {
             Some(primes) => self.by_factors(queue, x, &primes),
             None => self.by_convolution(queue, x),
+        };
+        match attempt() {
+            // A table that was written behind a failed command must not spoil its length for good.
+            Err(error) if error.kind() == ErrorKind::Poisoned => {
+                tables::forget_all(queue).and_then(|()| attempt())
+            }
+            outcome => outcome,
         }
     }
 

@@ -1,7 +1,7 @@
 //! The tables that a queue keeps from one transform to the next.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use claret::{Buffer, Element, Queue, QueueLocal, Result};
 
@@ -28,6 +28,16 @@ struct Entry {
     buffer: Arc<dyn Any + Send + Sync>,
 }
 
+fn kept(queue: &Queue) -> Result<MutexGuard<'_, Vec<Entry>>> {
+    static KEPT: QueueLocal<Mutex<Vec<Entry>>> = QueueLocal::new();
+    let kept = KEPT.get_or_try_init(queue, || Ok(Mutex::default()))?;
+    Ok(kept.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+pub fn forget_all(queue: &Queue) -> Result<()> {
+    kept(queue).map(|mut entries| entries.clear())
+}
+
 impl Table {
     /// The queue's copy, or else what `make` gives. Those used longest ago make room for it.
     pub fn get_or_make<E: Element>(
@@ -35,18 +45,15 @@ impl Table {
         queue: &Queue,
         make: impl FnOnce() -> Result<Buffer<E>>,
     ) -> Result<Arc<Buffer<E>>> {
-        static KEPT: QueueLocal<Mutex<Vec<Entry>>> = QueueLocal::new();
-        let kept = KEPT.get_or_try_init(queue, || Ok(Mutex::default()))?;
-        let lock = || kept.lock().unwrap_or_else(PoisonError::into_inner);
         let is_it = |entry: &Entry| entry.table == self && entry.buffer.is::<Buffer<E>>();
-        let found = (lock().iter().rfind(|entry| is_it(entry)))
+        let found = (kept(queue)?.iter().rfind(|entry| is_it(entry)))
             .and_then(|entry| entry.buffer.clone().downcast().ok());
         // Making one table may need another, so the lock is not held meanwhile.
         let buffer: Arc<Buffer<E>> = found.map_or_else(|| make().map(Arc::new), Ok)?;
 
         let (room, bytes) = (room(queue), (buffer.len() * size_of::<E>()) as u64);
         if bytes <= room {
-            let mut entries = lock();
+            let mut entries = kept(queue)?;
             entries.retain(|entry| !is_it(entry));
             while entries.len() >= MOST_TABLES
                 || entries.iter().map(|entry| entry.bytes).sum::<u64>() + bytes > room

@@ -28,10 +28,7 @@ fn plans_keep_to_the_limits() {
             let passes = passes(&primes, inner, size, tuning);
             assert_eq!(passes.iter().map(|pass| pass.len()).product::<usize>(), len);
             for pass in passes {
-                assert!(
-                    pass.local_len() * size <= tuning.local_bytes,
-                    "{pass:?}"
-                );
+                assert!(pass.local_len() * size <= tuning.local_bytes, "{pass:?}");
                 assert!((1..=tuning.items).contains(&pass.items), "{pass:?}");
                 assert!(
                     pass.radices.iter().all(|&it| it <= LARGEST_RADIX),

@@ -1,6 +1,7 @@
 //! Transforms against rustfft. Each length costs builds, so there are few, in many shapes.
 
-use claret::{ArrayView, DeviceArray, Element, ErrorKind, Queue, Result};
+use claret::{ArrayView, DeviceArray, Element, ErrorKind, Queue, Result, UserEvent};
+use claret_kernel::kernel;
 use claret_math::{Fft, FftElement, FftFloat};
 use fastrand::Rng;
 use ndarray::{ArrayD, Axis, Slice};
@@ -251,5 +252,26 @@ fn bad_axes_and_lengths_are_errors_that_show_the_shape() -> Result<()> {
     let doubles = DeviceArray::<f64>::zeros(&queue, [0, 10])?.fft(&queue, [1]);
     let refusal = (!has(Need::Doubles)).then_some(ErrorKind::Unsupported);
     assert_eq!(doubles.err().map(|error| error.kind()), refusal);
+    Ok(())
+}
+
+#[kernel]
+fn insist(#[each] x: &mut u32) {
+    assert!(*x > 0);
+}
+
+#[test]
+fn tables_that_were_made_behind_a_failure_are_made_again() -> Result<()> {
+    let (queue, mut random) = start()?;
+    let queue = Queue::new(queue.context())?;
+    let x = complexes::<f32>(&queue, &mut random, &[101])?;
+    let expected = forward(exact(&queue, &x.view())?, &[0]);
+    // The failure cannot be seen until the tables have been made.
+    let gate = UserEvent::new(queue.context())?;
+    insist(&queue.after([gate.event()]), &mut queue.zeroed(1)?)?;
+    x.fft(&queue, [0])?;
+    gate.complete()?;
+    assert!(queue.finish().is_err());
+    assert_close(&queue, &x.fft(&queue, [0])?, &expected);
     Ok(())
 }
