@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Binary, Buffer, BufferId, Callee, Function, Instruction, Label, Location, Message, Op,
+    Binary, Buffer, BufferId, Callee, Function, Id, Instruction, Label, Location, Message, Op,
     Parameter, Scalar, Space, Unary, Value, Variable, fold,
 };
 
@@ -144,7 +144,22 @@ impl Builder {
     /// An operation on two values.
     pub fn binary(&mut self, op: Binary, left: Value, right: Value) -> Value {
         let ty = op.result(left.ty(), right.ty()).unwrap_or(left.ty());
-        fold::binary(op, left, right).unwrap_or_else(|| self.value(Op::Binary(op, left, right), ty))
+        (fold::binary(op, left, right))
+            .or_else(|| self.fold_local_id(op, left, right))
+            .unwrap_or_else(|| self.value(Op::Binary(op, left, right), ty))
+    }
+
+    /// An item's number is below its group's size. A CPU's compiler that does not know so cannot
+    /// see that neighbouring items use neighbouring elements.
+    fn fold_local_id(&self, op: Binary, left: Value, right: Value) -> Option<Value> {
+        let instruction = self.function.instructions.get(left.position()?)?;
+        let is_below = right.as_integer()? >= self.function.group? as i128;
+        match op {
+            _ if instruction.op != Op::Id(Id::Local) || !is_below => None,
+            Binary::Rem => Some(left),
+            Binary::Div => Some(Value::size(0)),
+            _ => None,
+        }
     }
 
     /// One of two values.

@@ -6,3 +6,4 @@ mod fft;
 mod matmul;
 
 pub use fft::{Fft, FftElement, FftFloat};
+pub use matmul::{Matmul, MatrixElement};

@@ -1,0 +1,105 @@
+//! Runs the kernels for a product.
+
+use claret::{ErrorKind, Queue, Result, Slice};
+
+use super::blocked::matmul_blocked;
+use super::element::AddProduct;
+use super::plan::{Kernel, Plan, Planner};
+use super::product::Product;
+use super::thin::{PARTS_PER_ITEM, Partial, matmul_add_parts, matmul_thin};
+use super::tiled::{Reading, Tiling, matmul_tiled};
+
+/// Writes the results in row-major order.
+pub fn multiply<T: AddProduct>(
+    queue: &Queue,
+    results: &mut Slice<T>,
+    mut data: [&Slice<T>; 2],
+    mut product: Product,
+) -> Result<()> {
+    // A column lies in memory as a row does, and neighbouring items share a row.
+    if product.size()[1] == 1 {
+        product.factors.reverse();
+        data.reverse();
+    }
+    let mut planner = Planner::new(queue.device());
+    loop {
+        let plan = planner.plan(&product, size_of::<T>());
+        match (run(queue, results, data, product, plan), plan.kernel) {
+            // Only a build tells that a kernel's registers leave room for fewer items.
+            (Err(error), Kernel::Tiled(tiling)) if error.kind() == ErrorKind::Unsupported => {
+                planner.most_items = tiling.items() - 1;
+            }
+            (outcome, _) => return outcome,
+        }
+    }
+}
+
+pub fn run<T: AddProduct>(
+    queue: &Queue,
+    results: &mut Slice<T>,
+    [left, right]: [&Slice<T>; 2],
+    product: Product,
+    Plan {
+        kernel,
+        parts,
+        span,
+    }: Plan,
+) -> Result<()> {
+    let inner = match kernel {
+        Kernel::Thin {
+            is_interleaved: true,
+        } => 1,
+        _ => product.len() / product.count(),
+    };
+    let partial = Partial { parts, inner };
+    sum_parts(queue, results, partial, &|sums| match kernel {
+        Kernel::Tiled(tiling) => {
+            let readings = readings(&product, tiling);
+            matmul_tiled(
+                queue, sums, left, right, product, parts, span, tiling, readings,
+            )
+        }
+        Kernel::Blocked(blocking) => {
+            matmul_blocked(queue, sums, left, right, product, parts, span, blocking)
+        }
+        Kernel::Thin { is_interleaved } => matmul_thin(
+            queue,
+            sums,
+            left,
+            right,
+            product,
+            partial,
+            span,
+            is_interleaved,
+        ),
+    })
+}
+
+/// Both factors are read as vectors, or neither, which halves the number of kernels.
+pub fn readings(product: &Product, tiling: Tiling) -> [Reading; 2] {
+    let has_vectors =
+        (product.factors.iter()).all(|it| it.has_vectors(product.depth, tiling.lanes));
+    product.factors.map(|factor| Reading {
+        is_along_depth: factor.runs_along_depth(),
+        lanes: if has_vectors { tiling.lanes } else { 1 },
+    })
+}
+
+/// Has `compute` write partial sums, and adds those up into `results`.
+fn sum_parts<T: AddProduct>(
+    queue: &Queue,
+    results: &mut Slice<T>,
+    partial: Partial,
+    compute: &dyn Fn(&mut Slice<T>) -> Result<()>,
+) -> Result<()> {
+    if partial.parts == 1 {
+        return compute(results);
+    }
+    let mut sums = queue.zeroed(results.len().saturating_mul(partial.parts))?;
+    compute(&mut sums)?;
+    let parts = partial.parts.div_ceil(PARTS_PER_ITEM);
+    let fewer = Partial { parts, ..partial };
+    sum_parts(queue, results, fewer, &|to| {
+        matmul_add_parts(queue, to, fewer, &sums, partial.parts)
+    })
+}

@@ -1,0 +1,78 @@
+//! The product in which each item sums one result, or a part of one, with no local memory. It
+//! suits vectors and tiny matrices, and runs on any device.
+
+use claret_kernel::prelude::*;
+
+use super::element::AddProduct;
+use super::product::Product;
+
+/// How many partial sums an item of [`matmul_add_parts`] adds.
+pub const PARTS_PER_ITEM: usize = 32;
+
+/// An array of partial sums, which has the shape `[_, parts, inner]`.
+#[device]
+#[derive(Clone, Copy, Debug)]
+pub struct Partial {
+    pub parts: usize,
+    pub inner: usize,
+}
+
+#[device]
+impl Partial {
+    /// The three indices of an element.
+    fn indices(&self, at: usize) -> [usize; 3] {
+        let row = at / self.inner;
+        [row / self.parts, row % self.parts, at % self.inner]
+    }
+}
+
+/// A part has up to `span` terms: neighbours in depth or, if `is_interleaved`, one of every
+/// `partial.parts`.
+#[kernel(fast_math)]
+pub fn matmul_thin<T: AddProduct>(
+    item: Item,
+    #[each] sum: &mut T,
+    left: &[T],
+    right: &[T],
+    product: Product,
+    partial: Partial,
+    span: usize,
+    is_interleaved: bool,
+) {
+    let ([outer, part, inner], [a, b]) = (partial.indices(item.id()), product.factors);
+    let result = outer * partial.inner + inner;
+    let (row, column) = (result / b.lines, result % b.lines);
+    let starts = product.starts(row / a.lines);
+    let row = starts[0] + row % a.lines * a.line_stride;
+    let column = starts[1] + column * b.line_stride;
+    let (first, step) = match is_interleaved {
+        true => (part, partial.parts),
+        false => (part * span, 1),
+    };
+    let terms = product.depth.saturating_sub(first).div_ceil(step);
+    *sum = (0..terms.min(span)).fold(T::ZERO, |sum, term| {
+        // The limit changes nothing, but lets claret prove the indices.
+        let depth = (first + term * step).min(product.depth - 1);
+        let (x, y) = (
+            left[row + depth * a.depth_stride],
+            right[column + depth * b.depth_stride],
+        );
+        sum.add_product(x, y)
+    });
+}
+
+/// Adds the `parts` partial sums of `from` into the fewer of `to`, always in the same order.
+#[kernel]
+pub fn matmul_add_parts<T: Number>(
+    item: Item,
+    #[each] sum: &mut T,
+    to: Partial,
+    from: &[T],
+    parts: usize,
+) {
+    let [outer, part, inner] = to.indices(item.id());
+    let first = part * PARTS_PER_ITEM;
+    let term = |at: usize| from[(outer * parts + (first + at).min(parts - 1)) * to.inner + inner];
+    *sum = (0..parts.saturating_sub(first).min(PARTS_PER_ITEM))
+        .fold(T::ZERO, |sum, at| sum + term(at));
+}

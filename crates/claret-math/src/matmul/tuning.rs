@@ -1,0 +1,95 @@
+//! All that is tuned.
+
+use claret::Device;
+
+use super::blocked::Blocking;
+use super::plan::Kernel;
+use super::tiled::Tiling;
+
+/// What suits one kind of device. A speed counts multiply-adds, where the best kernel's is 1.
+pub struct Tuning {
+    /// For elements of 4, 8 and 16 bytes: the kernels that work on tiles, with their speeds.
+    pub kernels: [&'static [(Kernel, f64)]; 3],
+    /// The speed of the thin kernel.
+    pub thin_speed: f64,
+    /// What it costs to write or read a result, in multiply-adds.
+    pub result_cost: f64,
+    /// How many items keep a compute unit busy, in a kernel that works on tiles.
+    pub busy_items: usize,
+    /// The same in the thin kernel.
+    pub busy_thin_items: usize,
+    /// How many neighbouring items should read neighbouring elements.
+    pub coalesced_items: usize,
+}
+
+/// A longer sum is always split, which bounds its rounding error.
+pub const LONGEST_SPAN: usize = 1 << 15;
+/// A sum is not split into parts that are shorter than this.
+pub const SHORTEST_SPAN: usize = 32;
+
+/// Measured on an NVIDIA H200.
+const GPU: Tuning = Tuning {
+    kernels: [
+        &[
+            (tiled([128, 128], [8, 8], 8, 4), 1.0),
+            (tiled([64, 64], [8, 8], 16, 4), 0.85),
+            (tiled([32, 32], [4, 4], 16, 4), 0.65),
+        ],
+        &[
+            (tiled([128, 128], [8, 8], 8, 2), 1.0),
+            (tiled([64, 64], [4, 4], 16, 2), 0.8),
+            (tiled([32, 32], [4, 4], 8, 2), 0.65),
+        ],
+        &[
+            (tiled([64, 64], [4, 4], 8, 1), 1.0),
+            (tiled([16, 16], [2, 2], 8, 1), 0.6),
+        ],
+    ],
+    thin_speed: 0.05,
+    result_cost: 24.0,
+    busy_items: 256,
+    busy_thin_items: 2048,
+    coalesced_items: 32,
+};
+
+/// Measured on an AMD EPYC with AVX-512, under PoCL and Intel's runtime.
+const CPU: Tuning = Tuning {
+    kernels: [
+        &[
+            (blocked([128, 256], [4, 4], 32), 1.0),
+            (blocked([32, 128], [4, 4], 16), 0.6),
+        ],
+        &[
+            (blocked([128, 128], [4, 4], 32), 1.0),
+            (blocked([32, 64], [4, 4], 16), 0.6),
+        ],
+        &[
+            (blocked([64, 128], [2, 4], 32), 1.0),
+            (blocked([16, 64], [2, 4], 8), 0.6),
+        ],
+    ],
+    thin_speed: 0.015,
+    result_cost: 16.0,
+    busy_items: 1,
+    busy_thin_items: 256,
+    coalesced_items: 1,
+};
+
+impl Tuning {
+    pub fn of(device: &Device) -> &'static Self {
+        if device.is_cpu() { &CPU } else { &GPU }
+    }
+}
+
+const fn tiled(tile: [usize; 2], block: [usize; 2], depth: usize, lanes: usize) -> Kernel {
+    Kernel::Tiled(Tiling {
+        tile,
+        block,
+        depth,
+        lanes,
+    })
+}
+
+const fn blocked(tile: [usize; 2], block: [usize; 2], depth: usize) -> Kernel {
+    Kernel::Blocked(Blocking { tile, block, depth })
+}
