@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{driver, workspace};
 
-const PUBLISHED: [&str; 9] = [
+const PUBLISHED: [&str; 10] = [
     "claret-sys",
     "claret-source",
     "claret-macros",
@@ -19,6 +19,7 @@ const PUBLISHED: [&str; 9] = [
     "claret-kernel-macros",
     "claret-kernel",
     "claret-algo",
+    "claret-math",
     "claret-cli",
 ];
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -217,7 +217,8 @@ fn long_sums_are_split_among_items_and_groups() -> Result<()> {
         [Order::Columns; 2],
         &[2],
     )?;
-    check::<f32>(device, [&[30, 1_001], &[1_001, 27]], [Order::Rows; 2], &[])
+    check::<f32>(device, [&[30, 1_001], &[1_001, 27]], [Order::Rows; 2], &[])?;
+    check::<f32>(device, [&[32, 4_000], &[4_000, 128]], [Order::Rows; 2], &[])
 }
 
 #[test]
