@@ -101,8 +101,9 @@ impl Walk<'_> {
             Op::Parameter(at) => {
                 let range = self.parameters[*at as usize];
                 let starts_there = |buffer: &Buffer| matches!(buffer.space, Space::Global { start, .. } if start == Some(*at));
-                holds =
-                    range == Range::exactly(0) || !self.function.buffers.iter().any(starts_there);
+                // One addition for each item of a group kernel is not worth a build.
+                let is_skipped = range == Range::exactly(0) && self.function.group.is_none();
+                holds = is_skipped || !self.function.buffers.iter().any(starts_there);
                 Some(range)
             }
             Op::Id(id) => self.range_of_id(*id),

@@ -70,7 +70,7 @@ fn a_gpu_moves_vectors_only_where_they_are_aligned() -> Result<()> {
     let (queue, _) = start()?;
     let (x, mut y) = (queue.zeroed(48)?, queue.zeroed(4 * 12 * 13)?);
     let (items, own) = ([(3, 4), (2, 12)], [(4, 1), (2, 24)]);
-    for (width, vectors) in [(12, 4), (13, 2)] {
+    for (width, vectors) in [(12, 8), (13, 4)] {
         let source = copy_tiles::source(&queue, &mut y, &x, width, 4, items, own)?;
         let expected = if queue.device().is_cpu() { 0 } else { vectors };
         assert_eq!(source.matches("uint4 *)").count(), expected, "{source}");
