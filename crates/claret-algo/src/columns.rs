@@ -1,33 +1,35 @@
 //! Buffers, alone or in tuples, as a kernel's inputs and outputs.
 
-use claret::{Access, Argument, Slice};
+use claret::{Access, Argument, Element, Slice};
 
-use crate::scalar::Type;
-use crate::{Primitive, Scalar, Value};
+use crate::element::ElementType;
+use crate::{Primitive, Value};
 
 /// One slice, without its type.
 pub struct Column<'a> {
     pub(crate) base: Argument<'a>,
-    pub(crate) kind: Type,
+    pub(crate) element: ElementType,
     pub(crate) offset: usize,
     pub(crate) len: usize,
-    /// Whether it takes every second place, as each part of a complex number does.
-    pub(crate) is_paired: bool,
+    pub(crate) access: Access,
+    /// Where the slice is on the host, which tells it from all others.
+    pub(crate) address: usize,
 }
 
 impl<'a> Column<'a> {
-    pub(crate) fn new<T: Scalar>(slice: &'a Slice<T>, access: Access) -> Self {
+    pub(crate) fn new<T: Element>(slice: &'a Slice<T>, access: Access) -> Self {
         Self {
             base: Argument::base(slice, access),
-            kind: T::KIND,
+            element: ElementType::of::<T>(),
             offset: slice.offset(),
             len: slice.len(),
-            is_paired: false,
+            access,
+            address: std::ptr::from_ref(slice).addr(),
         }
     }
 }
 
-/// A slice for each field of a value.
+/// The slices that hold a sequence of values: one, or one for each field of a tuple.
 pub trait Columns {
     fn each_column<'a>(&'a self, access: Access, visit: &mut impl FnMut(Column<'a>));
 }
@@ -35,7 +37,7 @@ pub trait Columns {
 /// Where values of type `V` can be written: `&mut` a buffer or slice, or a tuple of those.
 pub trait Output<V: Value>: Columns {}
 
-impl<T: Scalar> Columns for Slice<T> {
+impl<T: Element> Columns for Slice<T> {
     fn each_column<'a>(&'a self, access: Access, visit: &mut impl FnMut(Column<'a>)) {
         visit(Column::new(self, access));
     }

@@ -2,7 +2,7 @@
 //!
 //! The device adds in as many bits as the sum could need, and the host sees whether it fits.
 
-use claret::{Access, Argument, Buffer, Queue, Result};
+use claret::{Access, Buffer, Queue, Result};
 
 use crate::chain::ExprOf;
 use crate::columns::{Column, Columns};
@@ -10,7 +10,6 @@ use crate::error::does_not_fit;
 use crate::op::{self, Operation};
 use crate::pass::Pass;
 use crate::reduce::{self, REDUCE};
-use crate::scalar::Type;
 use crate::value::Layout;
 use crate::{Chain, Expr, Scalar, Value, constant, map};
 
@@ -98,7 +97,7 @@ fn total_of_wide_products<T: Scalar>(
         WideSum::new(bound, T::KIND.is_signed()),
     );
     let product = |(a, b): (Expr<T>, Expr<T>)| {
-        let upper = Expr::<T>::step("mul_hi($0, $1)", &[a.operand(), b.operand()]);
+        let upper = a.binary::<T, T>(claret_form::Binary::MulHigh, b);
         ((a * b).cast::<u64>(), upper.cast::<u64>())
     };
     let split = |(lower, upper)| (low.split(lower), high.split(upper));
@@ -156,11 +155,9 @@ impl Columns for Words {
     fn each_column<'a>(&'a self, access: Access, visit: &mut impl FnMut(Column<'a>)) {
         for word in 0..self.0.len() {
             visit(Column {
-                base: Argument::base(&self.0, access),
-                kind: Type::U64,
                 offset: word,
                 len: 1,
-                is_paired: false,
+                ..Column::new(&self.0, access)
             });
         }
     }

@@ -8,6 +8,9 @@ use crate::scalar::Type;
 /// What a kernel leaves: a [`code`](Problem::code), the largest bad index, and three figures.
 pub(crate) type Words = [u32; FailureReport::WORDS];
 
+/// The first word after a device function has panicked. No code is that, since each has a size.
+const PANIC: u32 = 1;
+
 /// What a kernel can find wrong. Each names its figures.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Problem {
@@ -48,6 +51,12 @@ impl Problem {
 
 /// The error that a kernel noted, if it noted one.
 pub(crate) fn noted(words: &Words) -> Result<()> {
+    if words[0] == PANIC {
+        return Err(Error::new(
+            ErrorKind::CommandFailed,
+            claret_form::explain_failure(words),
+        ));
+    }
     let [problem, size, ..] = words[0].to_le_bytes();
     let Some(problem) = Problem::ALL.iter().find(|it| **it as u8 + 1 == problem) else {
         return match words[0] {

@@ -14,6 +14,34 @@
 //! A [`Chain`] describes a sequence, and its closures work on [`Expr`]essions. The algorithm that
 //! ends a chain turns it into a kernel, which is built on first use and then kept.
 //!
+//! # Device functions
+//!
+//! A closure cannot branch or loop on an element, but a `#[device]` function of claret-kernel can.
+//! For such a function `f`, `f::on_device` takes and gives expressions.
+//!
+//! ```
+//! use claret_algo::prelude::*;
+//!
+//! #[claret_kernel::device]
+//! fn gcd(mut a: u32, mut b: u32) -> u32 {
+//!     while b != 0 {
+//!         (a, b) = (b, a % b);
+//!     }
+//!     a
+//! }
+//!
+//! fn main() -> claret::Result<()> {
+//!     let queue = claret::Queue::best()?;
+//!     let x = queue.upload(&[12u32, 18, 30])?;
+//!     let shared = x.iter().map(|x| gcd::on_device(x, 20)).collect(&queue)?;
+//!     assert_eq!(queue.download(&shared)?, [4, 2, 10]);
+//!     assert_eq!(x.iter().reduce(&queue, op::custom(0, gcd::on_device))?, 6);
+//!     Ok(())
+//! }
+//! ```
+//!
+//! A panic in one is an error from the next wait, with its file and line, and poisons the outputs.
+//!
 //! # Errors
 //!
 //! Any algorithm can fail in these ways. Only the last two can leave an output partly written.
@@ -38,6 +66,7 @@ mod checks;
 mod collect;
 mod columns;
 mod containers;
+mod element;
 #[cfg(any(feature = "half", feature = "num-complex"))]
 mod encoded;
 mod error;
@@ -75,6 +104,9 @@ pub use collect::{Collect, Collected, Written};
 pub use columns::Output;
 #[cfg(any(feature = "half", feature = "num-complex"))]
 pub use encoded::*;
+pub use expr::call::{
+    Call1, Call2, Call3, Call4, Call5, Call6, Call7, Call8, IntoSymbolic, Passable,
+};
 pub use expr::{Expr, IntoExpr, constant};
 pub use histogram::Histogram;
 pub use in_place::InPlace;
@@ -96,5 +128,6 @@ pub mod prelude {
     #[cfg(feature = "half")]
     pub use crate::SortHalves;
     pub use crate::{ByKey, BySegment, Chain, Collect, Histogram, InPlace, Iterate, Reduce, Scan};
+    pub use crate::{Call1, Call2, Call3, Call4, Call5, Call6, Call7, Call8};
     pub use crate::{Expr, Random, Sort, Sorted, constant, op, range};
 }

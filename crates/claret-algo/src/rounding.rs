@@ -7,18 +7,12 @@
 use claret::{Access, Queue, Result};
 
 use crate::chain::{ExprOf, Traced};
+use crate::expr::operation::is_exact;
 use crate::expr::trace::Line;
 use crate::map::{self, MAP};
 use crate::pass::Pass;
-use crate::scalar::Type;
 use crate::tracer::Tracer;
 use crate::{Chain, Path, Symbolic, Value};
-
-/// The float functions of which OpenCL allows only one result, apart from `as_`, which changes no
-/// bit.
-const EXACT: [&str; 9] = [
-    "ceil", "copysign", "fabs", "floor", "fma", "fmod", "rint", "round", "trunc",
-];
 
 /// What `part` makes of each element, in new buffers, if the kernels could disagree on it.
 pub(crate) fn store_if_it_may_vary<C: Chain, S: Symbolic>(
@@ -52,33 +46,30 @@ pub(crate) fn may_vary<C: Chain, S: Symbolic>(
         part(chain.trace(tracer, at))
     });
     let (divides_exactly, mut varies) = (tracer.tuning().divides_exactly, Vec::new());
-    for line in tracer.lines() {
+    // Whether the values that are on their way to a call, or to `Field` lines, may vary.
+    let (lines, mut passed) = (tracer.lines(), false);
+    for (number, line) in lines.iter().enumerate() {
         let varied = |number: u32| varies.get(number as usize) == Some(&true);
+        passed |= match *line {
+            Line::Operand(operand) => varied(operand),
+            Line::Load { at, when, .. } => varied(at) || when.is_some_and(varied),
+            Line::Call(ref callee, when) => {
+                when.is_some_and(varied) || !is_exact(&callee.0, divides_exactly)
+            }
+            _ => false,
+        };
         varies.push(match *line {
             Line::Result(number) if varied(number) => return Ok(true),
-            Line::Step(code, kind, operands) => {
-                operands.into_iter().any(varied)
-                    || kind.is_float() && !is_exact(code.0, divides_exactly || kind == Type::F64)
+            Line::Step(operation, kind, operands) => {
+                operands.into_iter().any(varied) || !operation.is_exact(kind, divides_exactly)
             }
+            Line::Foreign(_, kind) => std::mem::take(&mut passed) || kind.is_float(),
+            Line::Field(_) if matches!(lines.get(number + 1), Some(Line::Field(_))) => passed,
+            Line::Field(_) => std::mem::take(&mut passed),
             _ => false,
         });
     }
     Ok(false)
-}
-
-/// Whether a C expression of floats has only one right value.
-fn is_exact(code: &str, divides_exactly: bool) -> bool {
-    let is_exact_call = |(at, _)| {
-        let name = code[..at]
-            .rsplit(|c: char| !c.is_alphanumeric() && !"_$".contains(c))
-            .next();
-        match name.unwrap_or_default() {
-            "" => true,
-            "sqrt" => divides_exactly,
-            name => name.starts_with("as_") || EXACT.contains(&name),
-        }
-    };
-    (divides_exactly || !code.contains('/')) && code.match_indices('(').all(is_exact_call)
 }
 
 #[test]

@@ -4,6 +4,7 @@ use claret::{Queue, Result};
 
 use crate::chain::{ExprOf, Length, previous_or_first};
 use crate::collect::{Collected, into_new, written};
+use crate::expr::only_if;
 use crate::op::Operation;
 use crate::pass::Pass;
 use crate::scan::{self, SCAN, Step};
@@ -116,7 +117,7 @@ pub(crate) fn scan_each<C: Chain>(
             let Some(first) = first.map(Value::capture) else {
                 return step.through;
             };
-            let continued = restarting.0.combine(first, step.before);
+            let continued = only_if(!step.item.0, || restarting.0.combine(first, step.before));
             step.item.0.select_tuple(first, continued)
         })?;
         written(queue, values)
@@ -168,11 +169,9 @@ impl<H: Heads, V: Value, O: Operation<V>> Operation<(H, V)> for Restarting<O> {
         earlier: (Expr<H>, V::Expr),
         later: (Expr<H>, V::Expr),
     ) -> (Expr<H>, V::Expr) {
-        let continued = self.0.combine(earlier.1, later.1);
-        let value = later
-            .0
-            .eq(constant(H::NONE))
-            .select_tuple(continued, later.1);
+        let continues = later.0.eq(constant(H::NONE));
+        let continued = only_if(continues, || self.0.combine(earlier.1, later.1));
+        let value = continues.select_tuple(continued, later.1);
         (H::join(earlier.0, later.0), value)
     }
 }

@@ -3,84 +3,10 @@
 use std::fmt::Debug;
 
 use claret::{Buffer, Element};
+/// A [`Primitive`] type, as a value.
+pub use claret_form::Scalar as Type;
 
 use crate::{Expr, Value};
-
-/// A [`Primitive`] type, as a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
-    Bool,
-    U8,
-    U16,
-    U32,
-    U64,
-    I8,
-    I16,
-    I32,
-    I64,
-    F32,
-    F64,
-}
-
-impl Type {
-    /// The name in OpenCL C. A `bool` is a `uchar` that holds 0 or 1.
-    pub(crate) const fn name(self) -> &'static str {
-        match self {
-            Self::Bool | Self::U8 => "uchar",
-            Self::U16 => "ushort",
-            Self::U32 => "uint",
-            Self::U64 => "ulong",
-            Self::I8 => "char",
-            Self::I16 => "short",
-            Self::I32 => "int",
-            Self::I64 => "long",
-            Self::F32 => "float",
-            Self::F64 => "double",
-        }
-    }
-
-    pub(crate) const fn size(self) -> usize {
-        match self {
-            Self::Bool | Self::U8 | Self::I8 => 1,
-            Self::U16 | Self::I16 => 2,
-            Self::U32 | Self::I32 | Self::F32 => 4,
-            Self::U64 | Self::I64 | Self::F64 => 8,
-        }
-    }
-
-    pub(crate) const fn is_float(self) -> bool {
-        matches!(self, Self::F32 | Self::F64)
-    }
-
-    /// Whether this is a signed integer type.
-    pub(crate) const fn is_signed(self) -> bool {
-        matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
-    }
-
-    /// The unsigned type of the same size.
-    pub(crate) const fn unsigned(self) -> Self {
-        Self::unsigned_of_size(self.size())
-    }
-
-    /// The unsigned type of 1, 2, 4 or 8 bytes.
-    pub(crate) const fn unsigned_of_size(bytes: usize) -> Self {
-        match bytes {
-            1 => Self::U8,
-            2 => Self::U16,
-            4 => Self::U32,
-            _ => Self::U64,
-        }
-    }
-
-    /// The type in which C's arithmetic on this one wraps instead of being undefined.
-    pub(crate) const fn wrapping(self) -> Self {
-        match self {
-            Self::F32 | Self::F64 => self,
-            Self::U64 | Self::I64 => Self::U64,
-            _ => Self::U32,
-        }
-    }
-}
 
 mod private {
     pub trait Sealed {}

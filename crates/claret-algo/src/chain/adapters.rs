@@ -2,7 +2,7 @@
 
 use claret::{Result, Slice};
 
-use super::{Chain, ExprOf, Filtered, Length, Traced};
+use super::{Chain, ExprOf, Filtered, Length, Traced, only_if_kept};
 use crate::error::same_length;
 use crate::expr::all_equal;
 use crate::failure::Problem;
@@ -61,7 +61,7 @@ impl<C: Chain, F: Fn(ExprOf<C>) -> Expr<bool>> Chain for Filter<C, F> {
 
     fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<ExprOf<C>> {
         let Traced { item, kept } = self.chain.trace(tracer, at);
-        let passes = (self.keep)(item);
+        let passes = only_if_kept(kept, || (self.keep)(item));
         let kept = Some(kept.map_or(passes, |kept| kept & passes));
         Traced { item, kept }
     }

@@ -11,6 +11,7 @@ pub use self::adapters::{Enumerate, Filter, Gather, Map, Rev, Take, Unique, With
 pub use self::length::{Counted, Dense, Exact, Filtered, Length};
 pub(crate) use self::sources::checked_length;
 pub use self::sources::{IntoChain, Iter, Iterate, Range, SelectedIter, range};
+use crate::expr::only_if;
 use crate::tracer::Tracer;
 use crate::{Expr, Integer, OnDevice, Scalar, Symbolic, Value, constant};
 
@@ -35,9 +36,17 @@ impl<S> Traced<S> {
 
     fn map<R>(self, change: impl FnOnce(S) -> R) -> Traced<R> {
         Traced {
-            item: change(self.item),
+            item: only_if_kept(self.kept, || change(self.item)),
             kept: self.kept,
         }
+    }
+}
+
+/// Keeps the device functions that `body` calls from the elements that a filter has dropped.
+fn only_if_kept<R>(kept: Option<Expr<bool>>, body: impl FnOnce() -> R) -> R {
+    match kept {
+        Some(kept) => only_if(kept, body),
+        None => body(),
     }
 }
 

@@ -80,8 +80,8 @@ pub(super) fn job(queue: &Queue, shape: Shape, tuning: Tuning) -> Result<()> {
         };
         let case = Case {
             queue,
-            probe: &Probe::new(values, range, shape.is_random)?,
-            keys: &Probe::new(keys, key_range, false)?,
+            probe: &Probe::new(values, range, shape.is_random, shape.has_calls)?,
+            keys: &Probe::new(keys, key_range, false, false)?,
         };
         case.run(shape, tuning)?;
     }

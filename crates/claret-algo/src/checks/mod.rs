@@ -6,6 +6,7 @@
 mod chains;
 pub(crate) mod constructs;
 mod folds;
+mod function;
 mod input;
 mod probe;
 mod variant;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use claret::{Buffer, Queue, Result, SliceRef};
 
-use super::noise;
+use super::{function, noise};
 use crate::chain::{Exact, Traced};
 use crate::tracer::Tracer;
 use crate::{Chain, Expr, Random, Scalar, Uniform, constant};
@@ -87,12 +87,18 @@ fn read<'a>(part: &'a Part<'_>, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Expr<
 pub(super) struct Probe<'a> {
     parts: Vec<Part<'a>>,
     random: Option<Uniform<u32>>,
+    has_calls: bool,
     /// The same words, computed on the host.
     pub(super) words: Vec<u32>,
 }
 
 impl<'a> Probe<'a> {
-    pub(super) fn new(inputs: &'a [Input], range: Range<usize>, is_random: bool) -> Result<Self> {
+    pub(super) fn new(
+        inputs: &'a [Input],
+        range: Range<usize>,
+        is_random: bool,
+        has_calls: bool,
+    ) -> Result<Self> {
         let word = |position: usize| {
             let mut word = position as u32 + CAPTURED;
             for input in inputs {
@@ -101,12 +107,16 @@ impl<'a> Probe<'a> {
             if is_random {
                 word ^= philox(position / 4)[position % 4];
             }
+            if has_calls {
+                word = function::on_host(word.wrapping_mul(ODD));
+            }
             word.wrapping_mul(ODD)
         };
         let parts = inputs.iter().map(|input| input.slice(range.clone()));
         Ok(Self {
             parts: parts.collect::<Result<_>>()?,
             random: is_random.then(|| Random::new(SEED).uniform(range.len())),
+            has_calls,
             words: (0..range.len()).map(word).collect(),
         })
     }
@@ -131,6 +141,9 @@ impl Chain for &Probe<'_> {
         }
         if let Some(random) = &self.random {
             word ^= random.trace(tracer, at).item;
+        }
+        if self.has_calls {
+            word = function::on_device(word * constant(ODD));
         }
         Traced::new(word * constant(ODD))
     }

@@ -42,6 +42,8 @@ pub(crate) struct Shape {
     pub(super) folds_floats: bool,
     pub(super) keeps_order: bool,
     pub(super) is_random: bool,
+    /// Whether it calls device functions, which bring loops, jumps and reports of failure.
+    pub(super) has_calls: bool,
     /// The bytes in an element of each of the first inputs, and then zeros.
     pub(super) inputs: [u8; 4],
     /// Whether it stores or folds tuples, and not single numbers.
@@ -137,6 +139,7 @@ impl Shape {
             folds_floats: false,
             keeps_order: false,
             is_random: false,
+            has_calls: false,
             inputs: [4, 0, 0, 0],
             has_tuples: false,
             has_many_bins: false,
@@ -172,11 +175,12 @@ impl Variant {
             folds_floats: folds && !pass.is_exact(),
             keeps_order: folds && tracer.defined("COMMUTES") == Some(0),
             is_random: tracer.is_random(),
+            has_calls: tracer.has_calls(),
             inputs: [(); 4].map(|()| widths.next().unwrap_or(0)),
             has_tuples: match folds {
                 // An algorithm with keys adds a field of its own.
                 true => tracer.result_fields("combine") > 1 + usize::from(extra.has_runs()),
-                false => tracer.outputs() > 1,
+                false => tracer.stores_several(),
             },
             has_many_bins: tracer.defined("TALLY") == Some(0),
         })
@@ -198,6 +202,7 @@ impl Variant {
             with(Reduce, |shape| shape.folds_floats = true),
             with(Reduce, |it| (it.folds_floats, it.is_wide) = (true, true)),
             with(Reduce, Shape::mix),
+            with(Reduce, |shape| shape.has_calls = true),
             with(Reduce, |shape| shape.extra = Extra::Search),
             with(Reduce, |shape| shape.extra = Extra::SmallIntegers),
             Shape::plain(Scan),
@@ -282,7 +287,7 @@ impl fmt::Display for Variant {
         match self {
             Self::Chain(shape) => shape.fmt(f),
             Self::Reverse(element) => write!(f, "reversals of {}-byte elements", element.size()),
-            Self::Search(key) => write!(f, "searches among {} keys", key.name()),
+            Self::Search(key) => write!(f, "searches among {} keys", key.c_name()),
             Self::Sort(rows, SortLength::Short) => write!(f, "sorts of a few {rows}"),
             Self::Sort(rows, SortLength::Long) => write!(f, "sorts of {rows}"),
             Self::Sort(rows, SortLength::Wide) => write!(f, "sorts of a billion {rows}"),
@@ -295,7 +300,7 @@ impl fmt::Display for Variant {
 
 impl fmt::Display for Rows {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} keys", self.key.name())?;
+        write!(f, "{} keys", self.key.c_name())?;
         match self.value_bytes {
             0 => Ok(()),
             bytes => write!(f, " with {bytes}-byte values"),
@@ -323,6 +328,7 @@ impl fmt::Display for Shape {
             (self.keeps_order && !self.has_runs(), " in order"),
             (self.has_many_bins, " in many bins"),
             (self.is_random, " with random numbers"),
+            (self.has_calls, " through device functions"),
             (self.streams || self.is_wide, " for large inputs"),
         ];
         (details.iter().filter(|(applies, _)| *applies)).try_for_each(|(_, text)| f.write_str(text))

@@ -1,10 +1,9 @@
-// What every program starts with. The host has defined GROUP, LANES, CPU, ON_GPU and ONE_PASS.
+// What every program starts with. The host has defined GROUP, LANES, CPU, ON_GPU, ONE_PASS and
+// HAS_CALLS, which says that a callback calls a device function, and so may fail on stray values.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
-// Rust never fuses a multiplication into an addition, so results would differ from it.
-#pragma OPENCL FP_CONTRACT OFF
 
 #if IGNORES_GUARDS_OF_LOADS
 // Mesa's llvmpipe skips a load only if its address may differ between work-items. Without a required
@@ -35,12 +34,6 @@
 #endif
 // A pointer as an operand of inline PTX, which cuts it to size again in a 32-bit process.
 #define ADDRESS(pointer) "l"((ulong)(size_t)(pointer))
-// Rusticl's `fma` can get the sign of a zero wrong. A product with zero needs no rounding.
-#if FMA_KEEPS_NEGATIVE_ZERO
-#define mul_add(a, b, c) ((a) == 0 || (b) == 0 ? (a) * (b) + (c) : fma(a, b, c))
-#else
-#define mul_add fma
-#endif
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
 #define ITEM ((uint)get_local_id(0))

@@ -1,11 +1,12 @@
 // The tile layer: moves a chain's elements between memory and registers.
 //
 // A work-item holds ROWS packs of PACK neighbours, and a pack moves in one access. The host lists
-// the buffers that are read and written at the element's own position in INPUTS and OUTPUTS, and
-// gives these callbacks:
+// the buffers of numbers that are read and written at the element's own position in INPUTS and
+// OUTPUTS. Other elements, such as structs, move one at a time. It gives these callbacks:
 //   extent()       how many elements there are
 //   load(raw, at)  the element at a position, from what the inputs hold there
 //   blank()        what stands in for an element past the end
+//   store_output(at, item), if there are outputs
 
 #define TILE (GROUP * ROWS * PACK)
 #define EACH_ROW UNROLL for (uint row = 0; row < ROWS; row++)
@@ -72,13 +73,13 @@ INLINE void load_tile(ulong start, ulong end, bool in_order, load_t items[ROWS][
 }
 
 INLINE void store_one(ulong at, output_t item PARAMS) {
-#define WRITE_ONE(field, T, buffer) buffer[at * STEP_##buffer] = item field;
-    OUTPUTS(WRITE_ONE)
+#ifdef store_output
+    store_output(at, item);
+#endif
 }
 
 INLINE void store_pack(ulong at, ulong end, bool whole, const output_t *items PARAMS) {
-#define OR_PAIRED(field, T, buffer) || STEP_##buffer > 1
-    if (!whole || (CPU && !STREAMS) OUTPUTS(OR_PAIRED)) {
+    if (!whole || (CPU && !STREAMS) || !STORES_PACKS) {
         EACH_OF_PACK if (whole || at + k < end) store_one(at + k, items[k] ARGS);
         return;
     }

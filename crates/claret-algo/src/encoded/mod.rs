@@ -43,25 +43,6 @@ macro_rules! encoded {
             }
         }
 
-        impl crate::columns::Columns for claret::Slice<$type> {
-            fn each_column<'a>(
-                &'a self,
-                access: claret::Access,
-                visit: &mut impl FnMut(crate::columns::Column<'a>),
-            ) {
-                let lanes = size_of::<$type>() / size_of::<$lane>();
-                for lane in 0..lanes {
-                    visit(crate::columns::Column {
-                        base: claret::Argument::base(self, access),
-                        kind: <$lane as crate::Primitive>::KIND,
-                        offset: lanes * self.offset() + lane,
-                        len: self.len(),
-                        is_paired: lanes == 2,
-                    });
-                }
-            }
-        }
-
         impl crate::Output<$type> for &mut claret::Slice<$type> {}
 
         impl<'s> crate::IntoChain for &'s claret::Slice<$type> {

@@ -1,51 +1,51 @@
 //! The methods of Rust's numbers, on expressions.
 
+use claret_form::{Binary, Math, Unary};
+
+use super::operation::Operation;
 use crate::{Expr, Float, Integer, IntoExpr, Scalar, constant};
+
+/// Applies the form's function that has the name of Rust's method.
+macro_rules! math {
+    ($name:ident $(, $operand:expr)*) => {{
+        const MATH: Math = Math::named(stringify!($name)).unwrap();
+        Expr::step(Operation::Math(MATH), &[$($operand.operand()),*])
+    }};
+}
 
 impl<T: Scalar> Expr<T> {
     /// The lesser. For floats a NaN is passed over, and -0.0 is less than 0.0.
     pub fn min(self, other: impl IntoExpr<T>) -> Self {
-        let template = if T::KIND.is_float() {
-            "$0 == $1 ? as_$T(as_$U($0) | as_$U($1)) : ($0 < $1) | ($1 != $1) ? $0 : $1"
-        } else {
-            "$0 < $1 ? $0 : $1"
-        };
-        self.binary(template, other.into_expr())
+        self.binary(Binary::Min, other.into_expr())
     }
 
     /// The greater. For floats a NaN is passed over, and 0.0 is greater than -0.0.
     pub fn max(self, other: impl IntoExpr<T>) -> Self {
-        let template = if T::KIND.is_float() {
-            "$0 == $1 ? as_$T(as_$U($0) & as_$U($1)) : ($0 > $1) | ($1 != $1) ? $0 : $1"
-        } else {
-            "$0 > $1 ? $0 : $1"
-        };
-        self.binary(template, other.into_expr())
+        self.binary(Binary::Max, other.into_expr())
     }
 
     /// The nearest value from `low` to `high`. A NaN stays a NaN.
     pub fn clamp(self, low: impl IntoExpr<T>, high: impl IntoExpr<T>) -> Self {
-        let operands = [self, low.into_expr(), high.into_expr()].map(Self::operand);
-        Self::step("$0 < $1 ? $1 : $0 > $2 ? $2 : $0", &operands)
+        let (low, high) = (low.into_expr(), high.into_expr());
+        self.lt(low).select(low, self.gt(high).select(high, self))
     }
 
     /// The absolute value. That of a signed type's least value wraps to itself.
     pub fn abs(self) -> Self {
-        self.unary(if T::KIND.is_float() {
-            "fabs($0)"
-        } else {
-            "$0 < 0 ? -($W)$0 : ($W)$0"
-        })
+        match T::KIND.is_float() {
+            true => math!(abs, self),
+            false => self.lt(constant(T::ZERO)).select(-self, self),
+        }
     }
 
     /// The same bits as an unsigned integer.
     pub fn to_bits(self) -> Expr<T::Bits> {
-        self.unary("as_$T($0)")
+        self.unary(Unary::Reinterpret(T::KIND.unsigned()))
     }
 
     /// The value that has these bits.
     pub fn from_bits(bits: Expr<T::Bits>) -> Self {
-        bits.unary("as_$T($0)")
+        bits.unary(Unary::Reinterpret(T::KIND))
     }
 
     /// `self < other` in the order of [`f32::total_cmp`], which for integers is the usual one.
@@ -62,30 +62,33 @@ impl<T: Scalar> Expr<T> {
     }
 }
 
-macro_rules! unary {
-    ($($(#[$doc:meta])* $name:ident -> $Result:ty = $template:literal;)*) => {$(
+macro_rules! functions {
+    ($($(#[$doc:meta])* $name:ident $(($other:ident))?;)*) => {$(
         $(#[$doc])*
-        pub fn $name(self) -> Expr<$Result> {
-            self.unary($template)
+        pub fn $name(self $(, $other: impl IntoExpr<T>)?) -> Self {
+            math!($name, self $(, $other.into_expr())?)
         }
     )*};
 }
 
 macro_rules! binary {
-    ($($(#[$doc:meta])* $name:ident($Other:ty) = $template:literal;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident($Other:ty) = $op:ident;)*) => {$(
         $(#[$doc])*
         pub fn $name(self, other: impl IntoExpr<$Other>) -> Self {
-            self.binary($template, other.into_expr())
+            self.binary(Binary::$op, other.into_expr())
         }
     )*};
 }
 
 impl<T: Integer> Expr<T> {
-    unary! {
-        /// The number of bits that are set.
-        count_ones -> u32 = "popcount($0)";
-        /// The number of clear bits above the highest that is set.
-        leading_zeros -> u32 = "clz($0)";
+    /// The number of bits that are set.
+    pub fn count_ones(self) -> Expr<u32> {
+        self.unary(Unary::CountOnes)
+    }
+
+    /// The number of clear bits above the highest that is set.
+    pub fn leading_zeros(self) -> Expr<u32> {
+        self.unary(Unary::LeadingZeros)
     }
 
     /// The number of clear bits below the lowest that is set.
@@ -93,94 +96,107 @@ impl<T: Integer> Expr<T> {
         (!self & (self - constant(T::ONE))).count_ones()
     }
 
+    /// Shifts right by `other` bits, and brings those that fall out in on the left.
+    pub fn rotate_right(self, other: impl IntoExpr<u32>) -> Self {
+        self.rotate_left(-other.into_expr())
+    }
+
     binary! {
         /// Shifts left by `other` bits, and brings those that fall out in on the right.
-        rotate_left(u32) = "rotate(($U)$0, ($U)$1)";
-        /// Shifts right by `other` bits, and brings those that fall out in on the left.
-        rotate_right(u32) = "rotate(($U)$0, ($U)-$1)";
+        rotate_left(u32) = RotateLeft;
         /// The sum, held within the type's range.
-        saturating_add(T) = "add_sat($0, $1)";
+        saturating_add(T) = SaturatingAdd;
         /// The difference, held within the type's range.
-        saturating_sub(T) = "sub_sat($0, $1)";
+        saturating_sub(T) = SaturatingSub;
         /// The upper half of the product at twice the width.
-        mul_high(T) = "mul_hi($0, $1)";
+        mul_high(T) = MulHigh;
     }
 }
 
 impl<T: Float> Expr<T> {
-    unary! {
+    functions! {
         /// The square root.
-        sqrt -> T = "sqrt($0)";
+        sqrt;
         /// The cube root.
-        cbrt -> T = "cbrt($0)";
+        cbrt;
         /// e to this power.
-        exp -> T = "exp($0)";
+        exp;
         /// 2 to this power.
-        exp2 -> T = "exp2($0)";
+        exp2;
         /// `exp(self) - 1`, accurate near 0.
-        exp_m1 -> T = "expm1($0)";
+        exp_m1;
         /// The natural logarithm.
-        ln -> T = "log($0)";
+        ln;
         /// `ln(1 + self)`, accurate near 0.
-        ln_1p -> T = "log1p($0)";
+        ln_1p;
         /// The logarithm to base 2.
-        log2 -> T = "log2($0)";
+        log2;
         /// The logarithm to base 10.
-        log10 -> T = "log10($0)";
+        log10;
         /// The sine of an angle in radians.
-        sin -> T = "sin($0)";
+        sin;
         /// The cosine of an angle in radians.
-        cos -> T = "cos($0)";
+        cos;
         /// The tangent of an angle in radians.
-        tan -> T = "tan($0)";
+        tan;
         /// The inverse sine.
-        asin -> T = "asin($0)";
+        asin;
         /// The inverse cosine.
-        acos -> T = "acos($0)";
+        acos;
         /// The inverse tangent.
-        atan -> T = "atan($0)";
+        atan;
         /// The hyperbolic sine.
-        sinh -> T = "sinh($0)";
+        sinh;
         /// The hyperbolic cosine.
-        cosh -> T = "cosh($0)";
+        cosh;
         /// The hyperbolic tangent.
-        tanh -> T = "tanh($0)";
+        tanh;
         /// The error function.
-        erf -> T = "erf($0)";
+        erf;
         /// Rounds down to a whole number.
-        floor -> T = "floor($0)";
+        floor;
         /// Rounds up to a whole number.
-        ceil -> T = "ceil($0)";
+        ceil;
         /// Rounds to the nearest whole number, and halves away from 0.
-        round -> T = "round($0)";
+        round;
         /// Rounds to the nearest whole number, and halves to the even one.
-        round_ties_even -> T = "rint($0)";
+        round_ties_even;
         /// Rounds towards 0 to a whole number.
-        trunc -> T = "trunc($0)";
-        /// Whether this is a NaN.
-        is_nan -> bool = "$0 != $0";
-        /// Whether this is an infinity of either sign.
-        is_infinite -> bool = "isinf($0)";
-        /// Whether this is neither a NaN nor an infinity.
-        is_finite -> bool = "isfinite($0)";
-    }
-
-    binary! {
+        trunc;
         /// This to the power `other`.
-        powf(T) = "pow($0, $1)";
-        /// This to the whole power `other`.
-        powi(i32) = "pown($0, $1)";
+        powf(other);
         /// The angle of the point whose y is this and whose x is `other`.
-        atan2(T) = "atan2($0, $1)";
+        atan2(other);
         /// The length of the vector (`self`, `other`).
-        hypot(T) = "hypot($0, $1)";
+        hypot(other);
         /// This with the sign of `other`.
-        copysign(T) = "copysign($0, $1)";
+        copysign(other);
     }
 
     /// `self * factor + term`, rounded once.
     pub fn mul_add(self, factor: impl IntoExpr<T>, term: impl IntoExpr<T>) -> Self {
-        let operands = [self, factor.into_expr(), term.into_expr()].map(Self::operand);
-        Self::step("mul_add($0, $1, $2)", &operands)
+        math!(mul_add, self, factor.into_expr(), term.into_expr())
+    }
+
+    binary! {
+        /// This to the whole power `other`.
+        powi(i32) = Powi;
+    }
+
+    /// Whether this is a NaN.
+    pub fn is_nan(self) -> Expr<bool> {
+        self.ne(self)
+    }
+
+    /// Whether this is an infinity of either sign.
+    pub fn is_infinite(self) -> Expr<bool> {
+        let infinity = T::nearest(f64::INFINITY);
+        self.eq(constant(infinity)) | self.eq(-constant(infinity))
+    }
+
+    /// Whether this is neither a NaN nor an infinity.
+    pub fn is_finite(self) -> Expr<bool> {
+        let infinity = T::nearest(f64::INFINITY);
+        self.lt(constant(infinity)) & self.gt(-constant(infinity))
     }
 }

@@ -1,13 +1,17 @@
-//! Typed expressions, from which closures write OpenCL C.
+//! Typed expressions, from which closures make a kernel's callbacks.
 
+pub(crate) mod call;
 mod math;
+pub(crate) mod operation;
 mod operators;
 pub(crate) mod trace;
 
 use std::marker::PhantomData;
 
-use self::trace::{MAX_OPERANDS, Operand};
-use crate::scalar::Type;
+use claret_form::{Binary, Unary};
+
+use self::operation::Operation;
+use self::trace::{Line, Operand, Text};
 use crate::{Primitive, Scalar, Symbolic};
 
 /// A value of type `T` on the device, as a closure sees it.
@@ -69,10 +73,11 @@ impl<T: Primitive> IntoExpr<T> for T {
 }
 
 macro_rules! comparisons {
-    ($($name:ident $operator:literal,)*) => {$(
+    ($($name:ident $operator:literal |$a:ident, $b:ident| $left:ident $op:ident $right:ident,)*) => {$(
         #[doc = concat!("`self ", $operator, " other`.")]
         pub fn $name(self, other: impl IntoExpr<T>) -> Expr<bool> {
-            self.binary(concat!("$0 ", $operator, " $1"), other.into_expr())
+            let ($a, $b) = (self, other.into_expr());
+            $left.binary(Binary::$op, $right)
         }
     )*};
 }
@@ -88,38 +93,33 @@ impl<T: Primitive> Expr<T> {
         self.operand
     }
 
-    /// The result of a template of [`Operand::step`].
-    pub(crate) fn step(template: &'static str, operands: &[Operand]) -> Self {
-        Self::of(Operand::step(template, T::KIND, operands))
+    fn step(operation: Operation, operands: &[Operand]) -> Self {
+        Self::of(Operand::step(operation, T::KIND, operands))
     }
 
-    fn unary<R: Primitive>(self, template: &'static str) -> Expr<R> {
-        Expr::step(template, &[self.operand])
+    fn unary<R: Primitive>(self, op: Unary) -> Expr<R> {
+        Expr::step(Operation::Unary(op), &[self.operand])
     }
 
-    fn binary<U, R: Primitive>(self, template: &'static str, other: Expr<U>) -> Expr<R> {
-        Expr::step(template, &[self.operand, other.operand])
+    pub(crate) fn binary<U, R: Primitive>(self, op: Binary, other: Expr<U>) -> Expr<R> {
+        Expr::step(Operation::Binary(op), &[self.operand, other.operand])
     }
 
     comparisons! {
-        lt "<",
-        le "<=",
-        gt ">",
-        ge ">=",
-        eq "==",
-        ne "!=",
+        lt "<" |a, b| a Lt b,
+        le "<=" |a, b| a Le b,
+        gt ">" |a, b| b Lt a,
+        ge ">=" |a, b| b Le a,
+        eq "==" |a, b| a Eq b,
+        ne "!=" |a, b| a Ne b,
     }
 
     /// Converts as Rust's `as` does. From a float to an integer that saturates, and NaN gives 0.
     pub fn cast<U: Scalar>(self) -> Expr<U> {
-        if T::KIND.is_float() && !U::KIND.is_float() {
-            self.unary("$0 != $0 ? 0 : convert_$T_sat($0)")
-        } else {
-            self.unary("($T)$0")
-        }
+        self.unary(Unary::Convert(U::KIND))
     }
 
-    /// An expression in OpenCL C, in which `$0` to `$3` stand for the fields of `operands`.
+    /// An expression in OpenCL C, in which `$0`, `$1` and so on stand for the fields of `operands`.
     ///
     /// ```
     /// use claret_algo::prelude::*;
@@ -136,9 +136,10 @@ impl<T: Primitive> Expr<T> {
     /// `code` must be one expression that has no side effect and no undefined behaviour for any
     /// operands, and whose value depends on them alone.
     pub unsafe fn from_c(code: &'static str, operands: impl Symbolic) -> Self {
-        let mut fields = Vec::with_capacity(MAX_OPERANDS);
-        operands.each_field(&mut |field| fields.push(field));
-        Self::step(code, &fields)
+        operands.each_field(&mut Operand::pass);
+        Self::of(Operand::of_line(T::KIND, |_| {
+            Line::Foreign(Text(code), T::KIND)
+        }))
     }
 }
 
@@ -155,16 +156,37 @@ impl Expr<bool> {
     /// [`select`](Self::select) for tuples of expressions.
     pub fn select_tuple<S: Symbolic>(self, if_true: S, if_false: S) -> S {
         if_true.zip_fields(if_false, &mut |a, b| {
-            Operand::step("$0 ? $1 : $2", a.kind, &[self.operand, a, b])
+            Operand::step(Operation::Select, a.kind, &[self.operand, a, b])
         })
     }
+
+    /// Like [`select_tuple`](Self::select_tuple), but a [device function](crate#device-functions)
+    /// in either closure runs only where that one is chosen. So it cannot panic elsewhere.
+    pub fn select_with<S: Symbolic>(
+        self,
+        if_true: impl FnOnce() -> S,
+        if_false: impl FnOnce() -> S,
+    ) -> S {
+        self.select_tuple(only_if(self, if_true), only_if(!self, if_false))
+    }
+}
+
+/// Traces `body` so that the device functions that it calls run only where `condition` holds.
+/// Elsewhere they give zeros.
+pub(crate) fn only_if<R>(condition: Expr<bool>, body: impl FnOnce() -> R) -> R {
+    let outer = trace::with_current(|trace| trace.condition).flatten();
+    let both = outer.map_or(condition, |outer| Expr::<bool>::of(outer) & condition);
+    trace::with_current(|trace| trace.condition = Some(both.operand));
+    let result = body();
+    trace::with_current(|trace| trace.condition = outer);
+    result
 }
 
 /// Whether `==` holds for each field.
 pub(crate) fn all_equal<S: Symbolic>(a: S, b: S) -> Expr<bool> {
     let mut equal = constant(true);
     a.zip_fields(b, &mut |a, b| {
-        equal &= Expr::<bool>::of(Operand::step("$0 == $1", Type::Bool, &[a, b]));
+        equal &= Expr::<bool>::step(Operation::Binary(Binary::Eq), &[a, b]);
         a
     });
     equal

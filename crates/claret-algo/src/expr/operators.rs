@@ -1,41 +1,21 @@
-//! Rust's operators on expressions. None of them has undefined behaviour in C.
+//! Rust's operators on expressions.
 
 use std::ops::{
     Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Div, DivAssign,
     Mul, MulAssign, Neg, Not, Rem, RemAssign, Shl, ShlAssign, Shr, ShrAssign, Sub, SubAssign,
 };
 
-use crate::scalar::Type;
+use claret_form::{Binary, Unary};
+
 use crate::{Bitwise, Expr, Integer, IntoExpr, Scalar};
 
-const fn division(kind: Type) -> &'static str {
-    if kind.is_float() {
-        "$0 / $1"
-    } else if kind.is_signed() {
-        "$1 == 0 ? 0 : $1 == -1 ? ($T)-($W)$0 : $0 / $1"
-    } else {
-        "$1 == 0 ? 0 : $0 / $1"
-    }
-}
-
-const fn remainder(kind: Type) -> &'static str {
-    if kind.is_float() {
-        "fmod($0, $1)"
-    } else if kind.is_signed() {
-        "$1 == 0 ? $0 : $1 == -1 ? 0 : $0 % $1"
-    } else {
-        // The mask spares `x % 2` a division, and covers a divisor of 0.
-        "($1 & ($1 - 1)) == 0 ? $0 & ($1 - 1) : $0 % $1"
-    }
-}
-
 macro_rules! operators {
-    ($($Trait:ident $method:ident $Assign:ident $assign:ident <$Bound:ident, $Right:ty> $template:expr;)*) => {$(
+    ($($Trait:ident $method:ident $Assign:ident $assign:ident <$Bound:ident, $Right:ty> $op:ident;)*) => {$(
         impl<T: $Bound, R: IntoExpr<$Right>> $Trait<R> for Expr<T> {
             type Output = Self;
 
             fn $method(self, right: R) -> Self {
-                self.binary($template, right.into_expr())
+                self.binary(Binary::$op, right.into_expr())
             }
         }
 
@@ -48,23 +28,23 @@ macro_rules! operators {
 }
 
 operators! {
-    Add add AddAssign add_assign <Scalar, T> "($W)$0 + ($W)$1";
-    Sub sub SubAssign sub_assign <Scalar, T> "($W)$0 - ($W)$1";
-    Mul mul MulAssign mul_assign <Scalar, T> "($W)$0 * ($W)$1";
-    Div div DivAssign div_assign <Scalar, T> division(T::KIND);
-    Rem rem RemAssign rem_assign <Scalar, T> remainder(T::KIND);
-    BitAnd bitand BitAndAssign bitand_assign <Bitwise, T> "$0 & $1";
-    BitOr bitor BitOrAssign bitor_assign <Bitwise, T> "$0 | $1";
-    BitXor bitxor BitXorAssign bitxor_assign <Bitwise, T> "$0 ^ $1";
-    Shl shl ShlAssign shl_assign <Integer, u32> "($W)$0 << ($1 & (uint)(8 * sizeof($T) - 1))";
-    Shr shr ShrAssign shr_assign <Integer, u32> "$0 >> ($1 & (uint)(8 * sizeof($T) - 1))";
+    Add add AddAssign add_assign <Scalar, T> Add;
+    Sub sub SubAssign sub_assign <Scalar, T> Sub;
+    Mul mul MulAssign mul_assign <Scalar, T> Mul;
+    Div div DivAssign div_assign <Scalar, T> Div;
+    Rem rem RemAssign rem_assign <Scalar, T> Rem;
+    BitAnd bitand BitAndAssign bitand_assign <Bitwise, T> And;
+    BitOr bitor BitOrAssign bitor_assign <Bitwise, T> Or;
+    BitXor bitxor BitXorAssign bitxor_assign <Bitwise, T> Xor;
+    Shl shl ShlAssign shl_assign <Integer, u32> Shl;
+    Shr shr ShrAssign shr_assign <Integer, u32> Shr;
 }
 
 impl<T: Scalar> Neg for Expr<T> {
     type Output = Self;
 
     fn neg(self) -> Self {
-        self.unary("-($W)$0")
+        self.unary(Unary::Neg)
     }
 }
 
@@ -72,7 +52,7 @@ impl<T: Bitwise> Not for Expr<T> {
     type Output = Self;
 
     fn not(self) -> Self {
-        self.unary(if T::KIND == Type::Bool { "!$0" } else { "~$0" })
+        self.unary(Unary::Not)
     }
 }
 

@@ -1,12 +1,19 @@
 //! The record of what closures did to their expressions.
 //!
 //! A trace's lines say everything about a program's source and nothing about its arguments, so they
-//! are the key under which the program is cached.
+//! are the key under which the program is cached. They are quicker to record and to compare than
+//! the typed form, which is made from them only for a build.
 
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use claret::Error;
+use claret_form::{Atomic, Callee};
+
+use super::operation::Operation;
+use crate::element::ElementType;
+use crate::error::invalid;
 use crate::scalar::Type;
 
 /// Text that is compared by its address, which is quick and at worst misses the cache.
@@ -25,34 +32,60 @@ impl Hash for Text {
     }
 }
 
-pub(crate) const MAX_OPERANDS: usize = 4;
-
 /// One step. A line that has a value is known by its number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+///
+/// A line that takes a list of values takes those of the `Operand` lines before it. What a line
+/// *gives* is taken by the `Field` lines after it. `when` is the condition on which a line runs;
+/// where it does not, it gives zeros.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Line {
     Define(Text, u64),
     Alias(Text, Type),
     BuildOption(Text),
-    /// A kernel argument.
+    /// A value from the host.
     Captured(Type),
     Literal(Type, u64),
-    /// A pointer to a slice, from two kernel arguments.
-    Buffer(Type),
-    /// The last kernel argument is `failures`, where bad input is noted.
-    Report,
-    /// What that `Buffer` line holds at the element's own position.
+    /// A slice.
+    Buffer(ElementType),
+    /// Gives the number that a `Buffer` line holds at the element's own position.
     Input(u32),
-    /// That `Buffer` line takes the next field of what is stored, at every second place if `true`.
-    Output(u32, bool),
+    /// That `Buffer` line takes the next fields of what is stored.
+    Output(u32),
     /// Starts a C function.
     Callback(Text),
     /// The callback's next parameter is what the inputs hold.
     RawParameter,
-    /// The callback's next parameter is made of the `Field` lines that follow.
+    /// Gives the callback's next parameter.
     Parameter,
     Field(Type),
-    /// A C expression over earlier lines, `$0` to `$3`.
-    Step(Text, Type, [u32; MAX_OPERANDS]),
+    Operand(u32),
+    /// An operation with fewer than three operands repeats one.
+    Step(Operation, Type, [u32; 3]),
+    /// Gives an element.
+    Load {
+        buffer: u32,
+        at: u32,
+        when: Option<u32>,
+    },
+    /// Takes an element.
+    Store {
+        buffer: u32,
+        at: u32,
+        when: u32,
+    },
+    /// Takes the operands, and gives the earlier value.
+    Atomic {
+        op: Atomic,
+        buffer: u32,
+        at: u32,
+        when: u32,
+    },
+    /// Takes a device function's arguments, and gives its result. The number is its `when`.
+    Call(Callee, Option<u32>),
+    /// An expression in C, which takes `$0`, `$1` and so on.
+    Foreign(Text, Type),
+    /// Notes bad input through `cl/failure.cl`. `$0` is the report, and it takes the rest.
+    Note(Text),
     /// The next field of what the callback returns.
     Result(u32),
     End,
@@ -60,14 +93,15 @@ pub(crate) enum Line {
 
 impl Line {
     /// The type that the line names, if it names one.
-    pub(crate) fn kind(self) -> Option<Type> {
-        match self {
+    pub(crate) fn kind(&self) -> Option<Type> {
+        match *self {
             Self::Alias(_, kind)
             | Self::Captured(kind)
             | Self::Literal(kind, _)
-            | Self::Buffer(kind)
             | Self::Field(kind)
+            | Self::Foreign(_, kind)
             | Self::Step(_, kind, _) => Some(kind),
+            Self::Buffer(element) => Some(element.unit),
             _ => None,
         }
     }
@@ -113,26 +147,51 @@ impl Operand {
         Self { kind, origin }
     }
 
-    /// The result of a C expression, in which `$T` is its type, `$U` the unsigned type of that
-    /// size and `$W` the type in which it wraps.
-    pub(crate) fn step(template: &'static str, kind: Type, operands: &[Operand]) -> Self {
-        with_current(kind, |trace| {
-            let mut numbers = [0; MAX_OPERANDS];
-            for (number, operand) in numbers.iter_mut().zip(operands) {
-                *number = trace.number_of(*operand);
+    /// The result of an operation on one to three operands.
+    pub(crate) fn step(operation: Operation, kind: Type, operands: &[Operand]) -> Self {
+        Self::of_line(kind, |trace| {
+            let (mut numbers, mut last) = ([0; 3], 0);
+            for (place, number) in numbers.iter_mut().enumerate() {
+                if let Some(&operand) = operands.get(place) {
+                    last = trace.number_of(operand);
+                }
+                *number = last;
             }
-            Line::Step(Text(template), kind, numbers)
+            Line::Step(operation, kind, numbers)
         })
+    }
+
+    /// The next of the values that earlier lines give.
+    pub(crate) fn field(kind: Type) -> Self {
+        Self::of_line(kind, |_| Line::Field(kind))
+    }
+
+    /// Makes this the next operand of a line that takes a list.
+    pub(crate) fn pass(self) {
+        add(|trace| Line::Operand(trace.number_of(self)));
+    }
+
+    /// Adds a line to the callback that this thread is tracing, as a value of type `kind`.
+    pub(crate) fn of_line(kind: Type, line: impl FnOnce(&mut Trace) -> Line) -> Self {
+        let origin = with_current(|trace| {
+            let line = line(trace);
+            let (callback, number) = (trace.callback, trace.push(line));
+            Origin::Line { callback, number }
+        });
+        let origin = origin.unwrap_or(Origin::Nowhere);
+        Self { kind, origin }
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Trace {
     pub(crate) lines: Vec<Line>,
-    /// The bits of each `Captured` line and the offset of each `Buffer` line, in their order.
-    pub(crate) arguments: Vec<u64>,
-    /// Whether a callback used an expression that was made outside it.
-    pub(crate) has_stray: bool,
+    /// The bits of each `Captured` line, in their order.
+    pub(crate) values: Vec<u64>,
+    /// Why no program can be built from it.
+    pub(crate) error: Option<Box<Error>>,
+    /// Where device functions are to run, if not everywhere.
+    pub(crate) condition: Option<Operand>,
     /// Tells this callback's expressions from all others. It is 0 outside a callback.
     callback: u64,
 }
@@ -148,15 +207,27 @@ impl Trace {
         match operand.origin {
             Origin::Line { callback, number } if callback == self.callback => number,
             Origin::Captured(bits) => {
-                self.arguments.push(bits);
+                self.values.push(bits);
                 self.push(Line::Captured(operand.kind))
             }
             Origin::Literal(bits) => self.push(Line::Literal(operand.kind, bits)),
             Origin::Line { .. } | Origin::Nowhere => {
-                self.has_stray = true;
+                self.refuse_stray();
                 0
             }
         }
+    }
+
+    pub(crate) fn refuse(&mut self, error: Error) {
+        self.error.get_or_insert_with(|| error.into());
+    }
+
+    #[cold]
+    fn refuse_stray(&mut self) {
+        self.refuse(invalid(
+            "a closure used an expression that was computed outside it; \
+             capture plain values, and compute inside the closure",
+        ));
     }
 }
 
@@ -164,19 +235,21 @@ thread_local! {
     static CURRENT: RefCell<Trace> = RefCell::default();
 }
 
-/// Adds a line to the callback that this thread is tracing, and returns it as a value of type
-/// `kind`.
-pub(crate) fn with_current(kind: Type, line: impl FnOnce(&mut Trace) -> Line) -> Operand {
-    let traced = CURRENT.try_with(|current| {
+/// Changes the trace of the callback that this thread is tracing, if there is one.
+pub(crate) fn with_current<R>(change: impl FnOnce(&mut Trace) -> R) -> Option<R> {
+    let changed = CURRENT.try_with(|current| {
         let trace = &mut *current.borrow_mut();
-        (trace.callback != 0).then(|| {
-            let line = line(trace);
-            let (callback, number) = (trace.callback, trace.push(line));
-            Origin::Line { callback, number }
-        })
+        (trace.callback != 0).then(|| change(trace))
     });
-    let origin = traced.ok().flatten().unwrap_or(Origin::Nowhere);
-    Operand { kind, origin }
+    changed.ok().flatten()
+}
+
+/// Adds a line that has no value to that trace.
+pub(crate) fn add(line: impl FnOnce(&mut Trace) -> Line) {
+    with_current(|trace| {
+        let line = line(trace);
+        trace.push(line)
+    });
 }
 
 /// Lends a trace to this thread's expressions. A closure may itself run an algorithm, or panic, so
@@ -188,6 +261,7 @@ pub(crate) struct Recording {
 impl Recording {
     pub(crate) fn start(mut trace: Trace) -> Self {
         static CALLBACKS: AtomicU64 = AtomicU64::new(1);
+        trace.condition = None;
         trace.callback = CALLBACKS.fetch_add(1, Ordering::Relaxed);
         Self {
             outer: Some(swap(trace)),
@@ -209,6 +283,8 @@ impl Drop for Recording {
 fn swap(mut trace: Trace) -> Trace {
     let swapped =
         CURRENT.try_with(|current| std::mem::swap(&mut *current.borrow_mut(), &mut trace));
-    trace.has_stray |= swapped.is_err();
+    if swapped.is_err() {
+        trace.refuse_stray();
+    }
     trace
 }

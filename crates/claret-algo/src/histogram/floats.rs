@@ -50,7 +50,8 @@ fn argument<T: Scalar>(value: f64) -> Expr<T> {
 
 /// Rounds down a float from 0 to 2^31. `cast` would also check the range.
 fn whole_part<T: Scalar>(value: Expr<T>) -> Expr<u32> {
-    Expr::step("(int)$0", &[value.operand()])
+    // SAFETY: in OpenCL C, a conversion that is out of range gives some value, and does no more.
+    unsafe { Expr::from_c("convert_int($0)", value) }
 }
 
 impl<T: Scalar> FloatBins<T> {

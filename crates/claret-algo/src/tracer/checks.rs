@@ -4,10 +4,10 @@ use claret::{Queue, Result};
 
 use super::Tracer;
 use crate::error::same_length;
-use crate::expr::trace::Operand;
+use crate::expr::trace::{self, Line, Operand, Text};
 use crate::failure::Problem;
 use crate::scalar::Type;
-use crate::{Expr, Integer, OnDevice, Scalar, constant};
+use crate::{Expr, Integer, OnDevice, Scalar, Symbolic, constant};
 
 /// The length of a chain that starts from a selection: its count, but no more than its bound.
 #[derive(Clone, Copy)]
@@ -40,9 +40,9 @@ impl<'a> Tracer<'a> {
     }
 
     /// The code of a new check. The program then has the parameter `failures`.
-    fn new_check(&mut self, problem: Problem, integer: Type) -> Operand {
+    fn new_check(&mut self, problem: Problem, integer: Type) -> Expr<u32> {
         self.checks += 1;
-        constant(problem.code(integer, self.checks)).operand()
+        constant(problem.code(integer, self.checks))
     }
 
     /// Fails the algorithm where `wrong` holds. `integer` is the type of the number at fault.
@@ -53,11 +53,12 @@ impl<'a> Tracer<'a> {
         integer: Type,
         figures: [Expr<u64>; 3],
     ) {
-        let operands = [wrong.operand(), self.new_check(problem, integer)];
-        let is_first = Operand::step("$0 && claim_report(failures, $1)", Type::Bool, &operands);
-        let [a, b, c] = figures.map(Expr::operand);
-        let note = "$0 && note_figures(failures, $1, $2, $3)";
-        Operand::step(note, Type::Bool, &[is_first, a, b, c]);
+        let code = self.new_check(problem, integer);
+        let [a, b, c] = figures;
+        note(
+            "$1 && claim_report($0, $2) && note_figures($0, $3, $4, $5)",
+            (wrong, code, a, b, c),
+        );
     }
 
     /// Whether `wanted` holds and `index` is below `len`. An index that is wanted and out of range
@@ -72,16 +73,10 @@ impl<'a> Tracer<'a> {
         // As an expression, the length is one argument however often it is used.
         let (index, len) = (index.cast::<u64>(), Expr::from(len as u64).cast::<u64>());
         let in_range = index.lt(len);
-        let operands = [
-            (wanted & !in_range).operand(),
-            self.new_check(problem, I::KIND),
-            index.operand(),
-            len.operand(),
-        ];
-        Operand::step(
-            "$0 && note_index(failures, $1, $2, $3)",
-            Type::Bool,
-            &operands,
+        let code = self.new_check(problem, I::KIND);
+        note(
+            "$1 && note_index($0, $2, $3, $4)",
+            (wanted & !in_range, code, index, len),
         );
         wanted & in_range
     }
@@ -115,4 +110,10 @@ impl<'a> Tracer<'a> {
             same_length("selection", first, "one paired with it", second)
         })
     }
+}
+
+/// Calls into `cl/failure.cl`. `$0` is the report, and the operands follow.
+fn note(expression: &'static str, operands: impl Symbolic) {
+    operands.each_field(&mut Operand::pass);
+    trace::add(|_| Line::Note(Text(expression)));
 }

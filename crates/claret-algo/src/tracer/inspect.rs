@@ -31,10 +31,15 @@ impl<'a> Tracer<'a> {
         })
     }
 
-    /// How many buffers are written at an element's own position.
-    pub(crate) fn outputs(&self) -> usize {
-        let is_output = |line: &&Line| matches!(line, Line::Output(..));
-        self.trace.lines.iter().filter(is_output).count()
+    /// Whether what is written at an element's own position is more than one number.
+    pub(crate) fn stores_several(&self) -> bool {
+        let lines = &self.trace.lines;
+        let mut outputs = lines.iter().filter_map(|line| match line {
+            Line::Output(buffer) => Some(&lines[*buffer as usize]),
+            _ => None,
+        });
+        matches!(outputs.next(), Some(Line::Buffer(first)) if !first.is_number())
+            || outputs.next().is_some()
     }
 
     /// How many fields the callback `name` returns.
@@ -46,6 +51,11 @@ impl<'a> Tracer<'a> {
             .skip_while(|line| !is_callback(line, name));
         let body = lines.take_while(|line| !matches!(line, Line::End));
         body.filter(|line| matches!(line, Line::Result(_))).count()
+    }
+
+    /// Whether a callback calls a device function.
+    pub(crate) fn has_calls(&self) -> bool {
+        (self.trace.lines.iter()).any(|line| matches!(line, Line::Call(..)))
     }
 
     /// Notes that a callback draws random numbers.

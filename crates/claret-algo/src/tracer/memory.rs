@@ -1,17 +1,17 @@
 //! How callbacks reach device memory.
 
 use claret::{Access, Slice};
+use claret_form::{Atomic, Binary};
 
-use super::Tracer;
+use super::{SliceUse, Tracer};
 use crate::columns::{Column, Columns};
-use crate::expr::trace::{self, Line, Operand};
-use crate::scalar::Type;
-use crate::{Expr, Symbolic, constant};
+use crate::expr::trace::{self, Line, Operand, Trace};
+use crate::{Expr, Scalar, Symbolic, constant};
 
 impl<'a> Tracer<'a> {
     /// Makes the callback a tile's `load(raw, at)`, and returns the position.
     pub(crate) fn position(&mut self) -> Expr<u64> {
-        trace::with_current(Type::Bool, |_| Line::RawParameter);
+        trace::add(|_| Line::RawParameter);
         let at: Expr<u64> = self.input();
         self.at_own_position = Some(at.operand());
         at
@@ -21,8 +21,8 @@ impl<'a> Tracer<'a> {
     pub(crate) fn output(&mut self, columns: &'a (impl Columns + ?Sized), access: Access) {
         self.narrowest_output = usize::MAX;
         columns.each_column(access, &mut |column| {
-            self.widest_column = self.widest_column.max(column.kind.size());
-            self.narrowest_output = self.narrowest_output.min(column.kind.size());
+            self.widest_column = self.widest_column.max(width(&column));
+            self.narrowest_output = self.narrowest_output.min(column.element.unit.size());
         });
         self.unpacked_output(columns, access);
     }
@@ -30,10 +30,8 @@ impl<'a> Tracer<'a> {
     /// The same for a kernel that stores single elements, whose size does not decide the pack's.
     pub(crate) fn unpacked_output(&mut self, columns: &'a (impl Columns + ?Sized), access: Access) {
         columns.each_column(access, &mut |column| {
-            self.trace.arguments.push(column.offset as u64);
-            let buffer = self.trace.push(Line::Buffer(column.kind));
-            self.trace.push(Line::Output(buffer, column.is_paired));
-            self.buffers.push(column.base);
+            let buffer = add_slice(&mut self.slices, &mut self.trace, column);
+            self.trace.push(Line::Output(buffer));
         });
     }
 
@@ -45,35 +43,6 @@ impl<'a> Tracer<'a> {
         self.narrowest_output
     }
 
-    fn pointer(&mut self, column: Column<'a>) -> Operand {
-        self.buffers.push(column.base);
-        trace::with_current(column.kind, |trace| {
-            trace.arguments.push(column.offset as u64);
-            Line::Buffer(column.kind)
-        })
-    }
-
-    /// The value that `read` makes of each column's pointer and pairing, field by field.
-    fn read_fields<S: Symbolic>(
-        &mut self,
-        columns: &'a (impl Columns + ?Sized),
-        mut read: impl FnMut(Operand, Type, bool) -> Operand,
-    ) -> S {
-        let mut field = 0;
-        S::from_fields(&mut |kind| {
-            let (mut seen, mut value) = (0, Operand::literal(kind, 0));
-            columns.each_column(Access::Read, &mut |column| {
-                if seen == field {
-                    let is_paired = column.is_paired;
-                    value = read(self.pointer(column), kind, is_paired);
-                }
-                seen += 1;
-            });
-            field += 1;
-            value
-        })
-    }
-
     /// The element of `columns` at a position that the caller keeps in range.
     pub(crate) fn read<S: Symbolic>(
         &mut self,
@@ -81,16 +50,21 @@ impl<'a> Tracer<'a> {
         at: Expr<u64>,
     ) -> S {
         let is_own = self.at_own_position == Some(at.operand());
-        let mut widest = self.widest_column;
-        let value = self.read_fields(columns, |pointer, kind, is_paired| {
-            if is_paired || !is_own {
-                return Operand::step("$0[$1]", kind, &[pointer, place(at, is_paired)]);
+        columns.each_column(Access::Read, &mut |column| {
+            let is_input = is_own && column.element.is_number();
+            if is_own {
+                self.widest_column = self.widest_column.max(width(&column));
             }
-            widest = widest.max(kind.size());
-            trace::with_current(kind, |trace| Line::Input(trace.number_of(pointer)))
+            self.access(column, |trace, buffer| match is_input {
+                true => Line::Input(buffer),
+                false => Line::Load {
+                    buffer,
+                    at: trace.number_of(at.operand()),
+                    when: None,
+                },
+            });
         });
-        self.widest_column = widest;
-        value
+        S::from_fields(&mut Operand::field)
     }
 
     /// The element at `at` where `when` holds, which the caller sees to only in range; else zero.
@@ -100,10 +74,14 @@ impl<'a> Tracer<'a> {
         columns: &'a (impl Columns + ?Sized),
         at: Expr<u64>,
     ) -> S {
-        self.read_fields(columns, |pointer, kind, is_paired| {
-            let operands = [when.operand(), pointer, place(at, is_paired)];
-            Operand::step("$0 ? $1[$2] : 0", kind, &operands)
-        })
+        columns.each_column(Access::Read, &mut |column| {
+            self.access(column, |trace, buffer| Line::Load {
+                buffer,
+                at: trace.number_of(at.operand()),
+                when: Some(trace.number_of(when.operand())),
+            });
+        });
+        S::from_fields(&mut Operand::field)
     }
 
     /// Stores `value` where `when` holds, unless `at` is out of range.
@@ -114,16 +92,37 @@ impl<'a> Tracer<'a> {
         at: Expr<u64>,
         value: impl Symbolic,
     ) {
-        let mut fields = Vec::new();
-        value.each_field(&mut |field| fields.push(field));
-        let mut fields = fields.into_iter();
+        value.each_field(&mut Operand::pass);
         columns.each_column(Access::Write, &mut |column| {
-            let Some(field) = fields.next() else { return };
             let allowed = when & at.lt(column.len as u64);
-            let place = place(at, column.is_paired);
-            let operands = [allowed.operand(), self.pointer(column), place, field];
-            Operand::step("$0 && ($1[$2] = $3, 1)", Type::Bool, &operands);
+            self.access(column, |trace, buffer| Line::Store {
+                buffer,
+                at: trace.number_of(at.operand()),
+                when: trace.number_of(allowed.operand()),
+            });
         });
+    }
+
+    /// Changes a number of 32 or 64 bits atomically where `when` holds, which the caller sees to
+    /// only in range. It gives what the number was, or elsewhere zero.
+    pub(crate) fn atomic<T: Scalar>(
+        &mut self,
+        when: Expr<bool>,
+        op: Atomic,
+        slice: &'a Slice<T>,
+        at: Expr<u64>,
+        operands: impl Symbolic,
+    ) -> Expr<T> {
+        operands.each_field(&mut Operand::pass);
+        self.access(Column::new(slice, Access::Write), |trace, buffer| {
+            Line::Atomic {
+                op,
+                buffer,
+                at: trace.number_of(at.operand()),
+                when: trace.number_of(when.operand()),
+            }
+        });
+        Expr::from_fields(&mut Operand::field)
     }
 
     /// Sets bit `at` of `bits` where `when` holds, which the caller sees to only in range. Of all
@@ -135,20 +134,34 @@ impl<'a> Tracer<'a> {
         at: Expr<u64>,
     ) -> Expr<bool> {
         let (word, bit) = (at >> constant(5), constant(1u32) << at.cast::<u32>());
-        let pointer = self.pointer(Column::new(bits, Access::Write));
-        let operands = [when.operand(), pointer, word.operand(), bit.operand()];
-        Expr::step("$0 && !(atomic_or($1 + $2, $3) & $3)", &operands)
+        let before = self.atomic(when, Atomic::Combine(Binary::Or), bits, word, bit);
+        when & (before & bit).eq(constant(0))
     }
 
     /// Clears the word in which [`claim`](Self::claim) would set a bit.
     pub(crate) fn clear_claims(&mut self, when: Expr<bool>, bits: &'a Slice<u32>, at: Expr<u64>) {
-        let pointer = self.pointer(Column::new(bits, Access::Write));
-        let operands = [when.operand(), pointer, (at >> constant(5)).operand()];
-        Operand::step("$0 && atomic_xchg($1 + $2, 0u)", Type::Bool, &operands);
+        self.atomic(when, Atomic::Swap, bits, at >> constant(5), constant(0u32));
+    }
+
+    /// Adds the line that `line` makes from the number of the column's `Buffer` line.
+    fn access(&mut self, column: Column<'a>, line: impl FnOnce(&mut Trace, u32) -> Line) {
+        trace::add(|trace| {
+            let buffer = add_slice(&mut self.slices, trace, column);
+            line(trace, buffer)
+        });
     }
 }
 
-/// Where a column keeps the element at a position.
-fn place(at: Expr<u64>, is_paired: bool) -> Operand {
-    if is_paired { at + at } else { at }.operand()
+fn add_slice<'a>(slices: &mut Vec<SliceUse<'a>>, trace: &mut Trace, column: Column<'a>) -> u32 {
+    slices.push(SliceUse {
+        base: column.base,
+        offset: column.offset as u64,
+        identity: (column.address, column.offset, column.access, column.element),
+    });
+    trace.push(Line::Buffer(column.element))
+}
+
+/// The size of an element, as far as it decides how many make a pack. A pack has at least two.
+fn width(column: &Column<'_>) -> usize {
+    column.element.size().next_power_of_two().min(8)
 }

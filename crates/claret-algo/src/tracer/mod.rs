@@ -1,5 +1,6 @@
 //! Assembles a program from `.cl` files and traced closures.
 
+mod arguments;
 mod cache;
 mod checks;
 mod inspect;
@@ -7,12 +8,14 @@ mod memory;
 mod program;
 mod source;
 
-use claret::{Argument, Queue, Result};
+use claret::{Queue, Result};
 
+use self::arguments::SliceUse;
 pub(crate) use self::checks::DeviceLength;
 pub(crate) use self::program::Program;
 use crate::cl::File;
-use crate::expr::trace::{self, Line, Recording, Text, Trace};
+use crate::expr::operation::cost_of;
+use crate::expr::trace::{self, Line, Operand, Recording, Text, Trace};
 use crate::scalar::Type;
 use crate::tuning::Tuning;
 use crate::{Path, Symbolic};
@@ -34,8 +37,8 @@ pub struct Tracer<'a> {
     module: &'static Module,
     tuning: Tuning,
     trace: Trace,
-    /// The allocation behind each `Buffer` line.
-    buffers: Vec<Argument<'a>>,
+    /// The slice behind each `Buffer` line.
+    slices: Vec<SliceUse<'a>>,
     /// How many checks of the input the callbacks make.
     checks: usize,
     /// See [`defer_failures`](Self::defer_failures).
@@ -46,7 +49,7 @@ pub struct Tracer<'a> {
     /// The size of the smallest among the outputs that take packs, or 0 if there are none.
     narrowest_output: usize,
     /// Set while a callback is traced at the element's own position.
-    at_own_position: Option<trace::Operand>,
+    at_own_position: Option<Operand>,
     is_random: bool,
 }
 
@@ -55,13 +58,13 @@ impl<'a> Tracer<'a> {
     pub(crate) fn tuned(queue: &'a Queue, module: &'static Module, tuning: Tuning) -> Self {
         let mut trace = Trace::default();
         trace.lines.reserve(64);
-        trace.arguments.reserve(8);
+        trace.values.reserve(8);
         Self {
             queue,
             module,
             tuning,
             trace,
-            buffers: Vec::new(),
+            slices: Vec::new(),
             checks: 0,
             defers_failures: queue.is_capturing(),
             equal_lengths: Vec::new(),
@@ -105,7 +108,7 @@ impl<'a> Tracer<'a> {
         self.trace.push(Line::Callback(Text(name)));
         let recording = Recording::start(std::mem::take(&mut self.trace));
         body(self).each_field(&mut |field| {
-            trace::with_current(field.kind, |trace| Line::Result(trace.number_of(field)));
+            trace::add(|trace| Line::Result(trace.number_of(field)));
         });
         self.trace = recording.finish();
         self.trace.push(Line::End);
@@ -114,8 +117,8 @@ impl<'a> Tracer<'a> {
 
     /// Gives the callback that is being traced its next parameter.
     pub(crate) fn input<S: Symbolic>(&mut self) -> S {
-        trace::with_current(Type::Bool, |_| Line::Parameter);
-        S::from_fields(&mut |kind| trace::with_current(kind, |_| Line::Field(kind)))
+        trace::add(|_| Line::Parameter);
+        S::from_fields(&mut Operand::field)
     }
 
     pub(crate) fn lines(&self) -> &[Line] {
@@ -125,12 +128,11 @@ impl<'a> Tracer<'a> {
     /// The operations in the callbacks so far, with `call` for each that calls a float function.
     pub(crate) fn cost(&self, call: usize) -> usize {
         let cost = |line: &Line| match *line {
-            Line::Step(code, kind, _)
-                if kind.is_float() && code.0.starts_with(char::is_lowercase) =>
-            {
-                call
-            }
-            Line::Step(..) => 1,
+            Line::Step(operation, kind, _) => operation.cost(kind, call),
+            Line::Foreign(_, kind) if kind.is_float() => call,
+            Line::Call(ref callee, _) => cost_of(&callee.0, call),
+            Line::Foreign(..) | Line::Note(_) => 1,
+            Line::Load { .. } | Line::Store { .. } | Line::Atomic { .. } => 1,
             _ => 0,
         };
         self.trace.lines.iter().map(cost).sum()
@@ -141,9 +143,6 @@ impl<'a> Tracer<'a> {
         self.define("CPU", (self.tuning.path == Path::Cpu).into());
         self.define("ON_GPU", self.queue.device().is_gpu().into());
         self.define("ONE_PASS", (self.tuning.path == Path::OnePass).into());
-        if self.checks > 0 {
-            self.trace.push(Line::Report);
-        }
         Program::new(self)
     }
 }

@@ -6,23 +6,26 @@ use claret::{
     Access, Argument, Buffer, CompilerBug, Error, ErrorKind, FailureReport, Kernel, Queue,
     QueueLocal, Result, Shape,
 };
+use claret_form::{MOST_PRIVATE_BYTES, Target};
 
+use super::arguments::Parameters;
 use super::cache::Cache;
 use super::{Module, Tracer, source};
 use crate::checks::constructs;
 use crate::error::invalid;
 use crate::expr::trace::{Line, Text};
 use crate::scalar::Type;
-use crate::{cl, failure};
+use crate::{Path, cl, failure};
 
 /// Compilers take minutes over much more than this.
 const MAX_LINES: usize = 1 << 16;
-/// What the kernels' own parameters may take of the device's limit.
-const OWN_PARAMETER_BYTES: usize = 192;
 
 struct Built {
     kernels: Vec<Kernel>,
     group: usize,
+    parameters: Parameters,
+    /// Whether a device function can panic.
+    can_fail: bool,
 }
 
 static BUILT: QueueLocal<Mutex<Cache<Built>>> = QueueLocal::new();
@@ -32,6 +35,8 @@ pub(crate) struct Program<'a> {
     tracer: Tracer<'a>,
     built: Arc<Built>,
     failures: Failures<'a>,
+    /// The captured values, if they are too many to be arguments.
+    table: Option<Buffer<u64>>,
 }
 
 /// Where the kernels note bad input.
@@ -46,11 +51,8 @@ enum Failures<'a> {
 
 impl<'a> Program<'a> {
     pub(super) fn new(mut tracer: Tracer<'a>) -> Result<Self> {
-        if tracer.trace.has_stray {
-            return Err(invalid(
-                "a closure used an expression that was computed outside it; \
-                 capture plain values, and compute inside the closure",
-            ));
+        if let Some(error) = tracer.trace.error.take() {
+            return Err(*error);
         }
         tracer.define("LANES", tracer.tuning.lanes as u64);
         tracer.define("VOLATILE_FIELDS", tracer.tuning.volatile_fields.into());
@@ -65,21 +67,30 @@ impl<'a> Program<'a> {
         let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
         let found = lock().get(&key);
         let built = match found {
-            Some(built) => built,
-            None => {
+            Some(built) if built.parameters.suit(&tracer) => built,
+            earlier => {
                 check_limits(&tracer, &key.2)?;
-                let built = Arc::new(build(&tracer, &key.2)?);
+                let earlier = earlier.as_ref().map(|built| &built.parameters);
+                let parameters = Parameters::choose(&tracer, earlier)?;
+                let built = Arc::new(build(&tracer, &key.2, parameters)?);
                 let _evicted = lock().insert(key, Arc::clone(&built));
                 built
             }
         };
         tracer.compare_lengths()?;
         let failures = match tracer.checks {
-            0 => Failures::Impossible,
+            0 if !built.can_fail => Failures::Impossible,
+            0 => Failures::Deferred(failure::report(tracer.queue)?),
             _ if tracer.defers_failures => Failures::Deferred(failure::report(tracer.queue)?),
             _ => Failures::Awaited(tracer.queue.zeroed(FailureReport::WORDS)?),
         };
+        // This upload is no command, so it waits for none, and a recording can keep it.
+        let table = built.parameters.has_table.then(|| {
+            let values: Vec<_> = built.parameters.values(&tracer).copied().collect();
+            Buffer::builder(tracer.queue).upload(&values)
+        });
         Ok(Self {
+            table: table.transpose()?,
             tracer,
             built,
             failures,
@@ -137,10 +148,14 @@ impl<'a> Program<'a> {
         let Some((_, kernel)) = kernels.find(|(listed, _)| **listed == name) else {
             return Err(invalid(format!("the module lists no kernel `{name}`")));
         };
-        let mut arguments = Vec::with_capacity(own.len() + self.tracer.parameter_count());
+        let parameters = &self.built.parameters;
+        let mut arguments = Vec::with_capacity(own.len() + parameters.count() + 1);
         arguments.extend_from_slice(own);
-        arguments.extend(tracer.trace.arguments.iter().map(Argument::value));
-        arguments.extend_from_slice(&tracer.buffers);
+        match &self.table {
+            Some(table) => arguments.push(Argument::base(table, Access::Read)),
+            None => arguments.extend(parameters.values(tracer).map(Argument::value)),
+        }
+        arguments.extend(parameters.slices(tracer));
         if let Failures::Awaited(words) = &self.failures {
             arguments.push(Argument::base(words, Access::Write));
         }
@@ -172,12 +187,6 @@ impl<'a> Program<'a> {
     }
 }
 
-impl Tracer<'_> {
-    fn parameter_count(&self) -> usize {
-        self.trace.arguments.len() + self.buffers.len() + usize::from(self.checks > 0)
-    }
-}
-
 fn check_limits(tracer: &Tracer<'_>, lines: &[Line]) -> Result<()> {
     let device = tracer.queue.device();
     if !device.has_f64() && lines.iter().any(|line| line.kind() == Some(Type::F64)) {
@@ -189,50 +198,41 @@ fn check_limits(tracer: &Tracer<'_>, lines: &[Line]) -> Result<()> {
     }
     if lines.len() > MAX_LINES {
         return Err(invalid(format!(
-            "the closures trace to {} steps, and the limit is {MAX_LINES}",
+            "the closures trace to {} steps, and the limit is {MAX_LINES}; \
+             a loop in a `#[device]` function is not unrolled",
             lines.len()
-        )));
-    }
-    let room = tracer
-        .tuning
-        .parameter_bytes
-        .saturating_sub(OWN_PARAMETER_BYTES)
-        / 8;
-    if tracer.parameter_count() > room {
-        return Err(invalid(format!(
-            "the closures and buffers need {} kernel arguments, and {} has room for {room}; \
-             a value wrapped in `constant` needs none",
-            tracer.parameter_count(),
-            device.name(),
         )));
     }
     Ok(())
 }
 
 /// Builds for the largest work-group, up to the one asked for, that every kernel can run.
-fn build(tracer: &Tracer<'_>, lines: &[Line]) -> Result<Built> {
-    let (device, declarations) = (tracer.queue.device(), source::declarations(lines));
-    let has = |bug| u8::from(device.has_compiler_bug(bug));
+fn build(tracer: &Tracer<'_>, lines: &[Line], parameters: Parameters) -> Result<Built> {
+    let device = tracer.queue.device();
+    let mut target = Target::of(device)?;
+    target.is_tuned_for_gpu = tracer.tuning.path != Path::Cpu;
+    let generated = source::generate(lines, &parameters, tracer.checks > 0, target)?;
     let Module { files, kernels } = tracer.module;
-    let mut group = tracer.tuning.group;
+    let mut group = group_with_room(tracer, generated.private_bytes)?;
+    let has_calls = lines.iter().any(|line| matches!(line, Line::Call(..)));
     loop {
-        let size = [Line::Define(Text("GROUP"), group as u64)];
-        let defines = source::defines(&size) + &source::defines(lines);
-        let mut builder = claret::Program::builder()
-            .define(
-                "FMA_KEEPS_NEGATIVE_ZERO",
-                has(CompilerBug::FmaKeepsNegativeZero),
+        // The generated functions avoid compilers' bugs by themselves. These are for the files.
+        let ignores_guards = device.has_compiler_bug(CompilerBug::IgnoresGuardsOfLoads);
+        let settings = [
+            ("GROUP", group as u64),
+            ("HAS_CALLS", has_calls.into()),
+            ("IGNORES_GUARDS_OF_LOADS", ignores_guards.into()),
+        ];
+        let settings = settings.map(|(name, value)| Line::Define(Text(name), value));
+        let builder = claret::Program::builder()
+            .text(
+                "defines.cl",
+                source::defines(&settings) + &source::defines(lines),
             )
-            .define(
-                "IGNORES_GUARDS_OF_LOADS",
-                has(CompilerBug::IgnoresGuardsOfLoads),
-            )
-            .text("defines.cl", &defines)
             .text(cl::BASE.0, cl::BASE.1)
-            .text(cl::FAILURE.0, cl::FAILURE.1)
-            .text("closures.cl", &declarations)
-            // Written code has constants and unused values that no user could act on.
-            .option("-w");
+            .text(cl::FAILURE.0, cl::FAILURE.1);
+        let mut builder =
+            (generated.functions.add_to(builder)).text("callbacks.cl", &generated.declarations);
         for (name, text) in *files {
             builder = builder.text(*name, text);
         }
@@ -240,20 +240,14 @@ fn build(tracer: &Tracer<'_>, lines: &[Line]) -> Result<Built> {
             builder = builder.text(constructs::FILE.0, constructs::FILE.1);
         }
         if tracer.tuning.is_simulator {
-            builder = builder.define("INLINE", "static").option("-cl-opt-disable");
+            builder = builder.define("INLINE", "static");
         }
         for line in lines {
             if let Line::BuildOption(option) = line {
                 builder = builder.option(option.0);
             }
         }
-        if tracer.tuning.divides_exactly {
-            builder = builder.option("-cl-fp32-correctly-rounded-divide-sqrt");
-        }
-        let program = builder
-            .device(device)
-            .shared()
-            .build(tracer.queue.context())?;
+        let program = builder.shared().build(tracer.queue.context())?;
         if tracer.tuning.checks_constructs {
             constructs::run(tracer.queue, &program)?;
         }
@@ -264,8 +258,28 @@ fn build(tracer: &Tracer<'_>, lines: &[Line]) -> Result<Built> {
             allowed = allowed.min(kernel.max_work_group_size(device)?);
         }
         if allowed == group || group <= tracer.tuning.lanes {
-            return Ok(Built { kernels, group });
+            return Ok(Built {
+                kernels,
+                group,
+                parameters,
+                can_fail: generated.can_fail,
+            });
         }
         group = (1 << allowed.max(1).ilog2()).max(tracer.tuning.lanes);
     }
+}
+
+/// The work-group size asked for, or less if each work-item needs this many bytes of arrays.
+fn group_with_room(tracer: &Tracer<'_>, private_bytes: usize) -> Result<usize> {
+    let Some(most) = (MOST_PRIVATE_BYTES / private_bytes.max(1)).checked_ilog2() else {
+        let message = format!(
+            "the device functions need {private_bytes} bytes of private arrays, \
+             and the limit is {MOST_PRIVATE_BYTES}"
+        );
+        return Err(Error::new(ErrorKind::OutOfMemory, message));
+    };
+    Ok(match tracer.queue.device().is_cpu() {
+        true => tracer.tuning.group.min(1 << most),
+        false => tracer.tuning.group,
+    })
 }

@@ -15,7 +15,7 @@ pub fn assert_refused<T: Debug>(result: claret::Result<T>, kind: ErrorKind, caus
 }
 
 #[track_caller]
-fn assert_invalid<T: Debug>(result: claret::Result<T>, cause: &str) {
+pub fn assert_invalid<T: Debug>(result: claret::Result<T>, cause: &str) {
     assert_refused(result, ErrorKind::InvalidInput, cause);
 }
 
@@ -207,8 +207,6 @@ fn a_closure_that_panics_does_not_spoil_the_next_call() {
 fn expressions_past_the_limits_are_refused_without_a_build() {
     let long = range(0u32..4).map(|x| (0..70_000).fold(x, |x, _| x * x));
     assert_invalid(long.sum(queue()), "the limit is 65536");
-    let many_captures = range(0u32..4).map(|x| (0..9_000).fold(x, |x, k| x + k));
-    assert_invalid(many_captures.sum(queue()), "kernel arguments");
     assert_invalid(range(0..u64::MAX).sum(queue()), "longer than the limit");
 }
 

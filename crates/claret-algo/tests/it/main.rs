@@ -3,12 +3,14 @@
 //! A build costs far more than a run, so each test has few programs and many lengths.
 
 mod accuracy;
+mod arguments;
 mod bad_input;
 mod by_key;
-#[cfg(feature = "num-complex")]
 mod checks;
+#[cfg(feature = "num-complex")]
 mod complex;
 mod containers;
+mod device_functions;
 mod exact_sums;
 mod expressions;
 mod failed_commands;

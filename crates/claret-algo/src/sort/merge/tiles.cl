@@ -36,8 +36,9 @@ INLINE void merge_round(local tile_t *tile, uint round, uint low, uint middle, u
     if (moves) {
         bits_t key_a = keys[a], key_b = keys[b];
         UNROLL for (uint row = 0; row < ROWS; row++) if (cut + row < next_cut) {
-            bool takes_b =
-                (b < b_end) & ((a == a_end) | ((a >= low) & (b < high) & PRECEDES(key_b, key_a)));
+            // Past the end of a run a key is stray, and a device function must not see it.
+            bool precedes = (!HAS_CALLS || (a < a_end && b < b_end)) && PRECEDES(key_b, key_a);
+            bool takes_b = (b < b_end) & ((a == a_end) | ((a >= low) & (b < high) & precedes));
             uint taken = takes_b ? b : a;
             merged[row] = takes_b ? key_b : key_a;
             origins[row] = WORDS ? tile->origins[taken] : 0;

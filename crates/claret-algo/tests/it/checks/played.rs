@@ -10,8 +10,8 @@ use crate::bad_input::assert_refused;
 use crate::support::{assert_same, running, values};
 
 const ON_PORTABLE: &str = "#define CPU 0";
-const STORE: &str = "buffer[at * STEP_##buffer] = item field";
-const WRONG_STORE: &str = "buffer[at * STEP_##buffer] = item field + 1";
+const STORE: &str = "store_output(at, item);";
+const WRONG_STORE: &str = "store_output(at, item + 1);";
 
 fn untested() -> Config {
     Config::new().untested()
@@ -64,6 +64,31 @@ fn a_variant_that_only_large_inputs_take_has_a_check_of_its_own() {
         let (queue, len) = (queue_on(Path::Cpu), 1 << 21);
         let numbers = queue.download(&range(0..len).collect(&queue).unwrap());
         assert_same(&numbers.unwrap(), &Vec::from_iter(0u32..len), "2^21");
+    });
+}
+
+#[test]
+fn a_compiler_that_gets_only_device_functions_wrong_is_refused_only_those() {
+    #[claret_kernel::device]
+    fn bit_length(x: u32) -> u32 {
+        for bits in 0..32 {
+            if x >> bits == 0 {
+                return bits;
+            }
+        }
+        32
+    }
+    // It ignores jumps out of loops.
+    let config = untested().miscompiling("#define HAS_CALLS 1", " goto end", " if (0) goto end");
+    run(config, |_| {
+        let queue = Queue::best().unwrap();
+        let lengths = range(0u32..9).map(bit_length::on_device).collect(&queue);
+        assert_refused(
+            lengths,
+            ErrorKind::WrongResult,
+            "maps through device functions",
+        );
+        assert!(range(0u32..9).map(|x| x + 1).collect(&queue).is_ok());
     });
 }
 
