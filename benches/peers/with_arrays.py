@@ -50,6 +50,7 @@ JOBS: dict[str, Job] = {
     "standardise": standardise,
     "softmax": softmax,
     "stencil": stencil,
+    "fft": lambda xp, x: lambda: xp.fft.fftn(x, axes=tuple(range(1, x.ndim))),
 }
 
 

@@ -125,14 +125,26 @@ pub fn enter<'a, R: Dtype>(
     step: usize,
     check: impl Fn(&[R]) -> Result<()> + 'a,
 ) {
+    enter_as(Who::Cupy, session, race, job, inputs, step, check);
+}
+
+/// The same, but on a GPU under the name of the `library` that CuPy calls.
+pub fn enter_as<'a, R: Dtype>(
+    library: Who,
+    session: &'a Session,
+    race: &mut Race<'a>,
+    job: &str,
+    inputs: &[Input<'_>],
+    step: usize,
+    check: impl Fn(&[R]) -> Result<()> + 'a,
+) {
     let peer = &session.array_peer;
-    let who = if session.target.device.is_cpu() {
-        Who::Numpy
-    } else {
-        Who::Cupy
+    let (who, module) = match session.target.device.is_cpu() {
+        true => (Who::Numpy, Who::Numpy),
+        false => (library, Who::Cupy),
     };
     race.enter(who, || {
-        let child = peer.child(session, who)?;
+        let child = peer.child(session, module)?;
         peer.share(inputs)?;
         let inputs: Vec<_> = inputs.iter().map(|input| &*input.description).collect();
         child

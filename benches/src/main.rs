@@ -7,6 +7,7 @@ mod chart;
 mod child;
 mod data;
 mod endurance;
+mod fft;
 mod host;
 mod in_rust;
 mod library;
@@ -73,6 +74,7 @@ fn run(options: Options) -> Result<()> {
     let mut benches = host::benches();
     benches.extend(algorithms::benches());
     benches.extend(arrays::benches());
+    benches.extend(fft::benches());
     benches.extend(in_rust::benches());
     benches.extend(endurance::benches());
     benches.retain(|bench| options.selects(&bench.path()));

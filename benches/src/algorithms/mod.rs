@@ -18,7 +18,7 @@ use anyhow::Result;
 
 use self::contest::{Case, Input};
 pub use self::peer::Peers;
-pub use self::programs::build_peers;
+pub use self::programs::{build_peers, start_peer};
 use crate::Bench;
 use crate::data::Number;
 use crate::options::Who;

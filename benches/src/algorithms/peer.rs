@@ -91,18 +91,12 @@ impl Peers {
         // A peer that crashed on one case still gets the next.
         slot.take_if(|state| state.as_mut().is_ok_and(Child::has_stopped));
         let state = slot.get_or_insert_with(|| {
-            self.start(session, who)
+            programs::start_peer(session, who, self.folder.path())
                 .map_err(|error| Absent(format!("{error:#}")))
         });
         state.as_ref().map_err(Absent::clone)?;
         let child = RefMut::filter_map(slot, |slot| slot.as_mut()?.as_mut().ok());
         child.ok().context("it is not running")
-    }
-
-    fn start(&self, session: &Session, who: Who) -> Result<Child> {
-        let mut child = Child::start(programs::command(session, who)?.current_dir(&self.folder))?;
-        session.target.ensure_named(&child.receive()?)?;
-        Ok(child)
     }
 
     /// One of the shared files, with room for `bytes`. They only grow, since new pages are slow.

@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 
+use crate::child::Child;
 use crate::options::Who;
 use crate::session::Session;
 
@@ -42,6 +43,13 @@ const CUB: Compiled = Compiled {
     source: include_str!("../../peers/cub.cu"),
     compiler: ["NVCC", "nvcc"],
     flags: &["-arch=native"],
+};
+
+const VKFFT: Compiled = Compiled {
+    name: "vkfft",
+    file: "vkfft.cpp",
+    source: include_str!("../../peers/vkfft.cpp"),
+    ..BOOST
 };
 
 impl Compiled {
@@ -98,12 +106,13 @@ impl Compiled {
     }
 }
 
-/// The command that starts `who` on the session's device.
-pub fn command(session: &Session, who: Who) -> Result<Command> {
+/// Starts `who` on the session's device, in the folder that has its files.
+pub fn start_peer(session: &Session, who: Who, folder: &Path) -> Result<Child> {
     let (target, prebuilt) = (&session.target, session.options.peers.as_deref());
     let mut command;
     match who {
         Who::Boost => command = Command::new(BOOST.program(prebuilt)?),
+        Who::Vkfft => command = Command::new(VKFFT.program(prebuilt)?),
         Who::Cub => {
             let id = target.cuda_id().context("it needs an NVIDIA GPU")?;
             command = Command::new(CUB.program(prebuilt)?);
@@ -115,12 +124,14 @@ pub fn command(session: &Session, who: Who) -> Result<Command> {
         }
     }
     command.arg(target.name()).arg(target.nth.to_string());
-    Ok(command)
+    let mut child = Child::start(command.current_dir(folder))?;
+    target.ensure_named(&child.receive()?)?;
+    Ok(child)
 }
 
 /// Compiles what can be compiled here, to be taken to a machine that cannot.
 pub fn build_peers() -> Result<()> {
-    for peer in [BOOST, CUB] {
+    for peer in [BOOST, VKFFT, CUB] {
         match peer.program(None) {
             Ok(program) => println!("{}", program.display()),
             Err(error) => eprintln!("{} is absent: {error:#}", peer.name),
