@@ -4,6 +4,7 @@ mod bench;
 mod demo;
 mod driver;
 mod generate;
+mod layers;
 mod packages;
 mod test;
 mod workspace;
@@ -27,6 +28,7 @@ usage: cargo xtask COMMAND
        --oclgrind, --valgrind      under those tools
        --driver NAME               on just one of the above, named as in the summary
        --strict                    fail on a missing driver, an unlisted skip or a slow exit
+  layers                           check that no layer of the core uses one above it
   packages                         package the crates, and use them and git's HEAD from outside
   generate PATH/cl.xml [--check]   write claret-sys from the Khronos registry, or check it";
 
@@ -49,6 +51,7 @@ fn run() -> Result<()> {
         "bench" => bench::run(arguments),
         "demo" => demo::run(arguments),
         "generate" => generate::run(arguments),
+        "layers" => layers::run(arguments),
         "packages" => packages::run(arguments),
         "test" => test::run(arguments),
         "help" | "--help" | "-h" => {

@@ -78,7 +78,14 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            output::error(format_args!("{error:#}"));
+            // claret's errors already have the words of their sources.
+            let mut message = error.to_string();
+            for cause in error.chain().skip(1).map(ToString::to_string) {
+                if !message.contains(&cause) {
+                    message = format!("{message}: {cause}");
+                }
+            }
+            output::error(format_args!("{message}"));
             ExitCode::FAILURE
         }
     }

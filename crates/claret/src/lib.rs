@@ -11,81 +11,61 @@
 //! | `CLARET_TRACE` | A file to write a timeline to, which Perfetto opens |
 //! | `CLARET_LIBRARY` | The OpenCL library to open instead of the system's |
 
-pub mod array;
-mod buffer;
-mod c_type;
-pub mod checks;
-mod command_buffer;
-mod context;
-mod device;
-mod element;
-mod error;
-mod event;
-mod exit;
-mod failure_report;
-mod foreign;
-pub mod image;
-pub mod info;
-mod integrations;
-mod kernel;
-mod memory;
-mod offload;
-mod order;
-mod pipe;
-mod platform;
-mod program;
-mod queue;
-mod raw;
-mod registry;
-mod resident;
-mod sampler;
-pub mod sharing;
-mod svm;
-mod sync;
-mod token;
-mod trace;
-mod transfer;
-pub mod typed;
-pub mod vector;
-mod version;
-mod wakeup;
-mod workers;
+// The layers, from the lowest up. Each uses only those before it: see docs/architecture.md.
+mod base;
 
-pub use array::{ArrayView, ArrayViewMut, AsView, AsViewMut, DeviceArray};
-pub use buffer::{
+mod driver;
+
+mod order;
+
+mod objects;
+
+mod features;
+
+pub use base::c_type::{CField, CStruct, CType};
+pub use base::element::Element;
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::foreign::Foreign;
+// For the command, which fills mapped memory from files.
+#[doc(hidden)]
+pub use base::host_memory::prefer_huge_pages;
+pub use base::token::random_token;
+pub use base::vector;
+pub use base::version::Version;
+pub use bytemuck;
+pub use claret_sys as sys;
+pub use claret_sys::Status;
+pub use driver::Reference;
+pub use driver::bugs::compilers::CompilerBug;
+pub use driver::device::{Device, DeviceType, Partition, PciAddress, Selector, Uuid};
+pub use driver::platform::Platform;
+pub use driver::query::Answer;
+pub use driver::shape::{Extent, Shape};
+pub use features::array::{ArrayView, ArrayViewMut, AsView, AsViewMut, DeviceArray};
+pub use features::atomics::{AtomicElement, Atomics};
+pub use features::command_buffer::CommandBuffer;
+pub use features::image::{
+    Image, Image1d, Image1dArray, Image1dBuffer, Image2d, Image2dArray, Image3d,
+};
+pub use features::pipe::{Pipe, PipeReader, PipeWriter};
+pub use features::typed::macros::{Element, kernels};
+pub use features::{array, checks, image, sharing, typed};
+pub use objects::buffer::{
     Buffer, BufferBuilder, Mapped, MappedMut, MappedWriter, PageAligned, Pinned, Pool, PoolStats,
     Slice, SliceMut, SliceRef, Storage,
 };
-pub use bytemuck;
-pub use c_type::{CField, CStruct, CType};
-pub use claret_sys as sys;
-pub use claret_sys::Status;
-pub use command_buffer::CommandBuffer;
-pub use context::{Context, ContextBuilder};
-pub use device::{CompilerBug, Device, DeviceType, Partition, PciAddress, Selector, Uuid};
-pub use element::Element;
-pub use error::{Error, ErrorKind, Result};
-pub use event::{Event, Pending, Rejected, UserEvent};
-pub use failure_report::FailureReport;
-pub use foreign::Foreign;
-pub use image::{Image, Image1d, Image1dArray, Image1dBuffer, Image2d, Image2dArray, Image3d};
-pub use kernel::{Arg, Args, Argument, Extent, Kernel, Local, NativeArgs, Shape};
-pub use memory::{
-    Destination, HostAccess, KernelAccess, MemoryFlags, MemoryKind, MemoryObject, RectLayout,
+pub use objects::context::{Context, ContextBuilder};
+pub use objects::event::{Pending, Rejected, UserEvent};
+pub use objects::failure_report::FailureReport;
+pub use objects::info;
+pub use objects::kernel::{Arg, Args, Argument, Kernel, Local, NativeArgs};
+pub use objects::memory::{
+    Destination, HostAccess, KernelAccess, MemoryFlags, MemoryKind, MemoryObject, PendingMap,
+    RectLayout,
 };
-pub use order::{Access, PendingMap};
-pub use pipe::{Pipe, PipeReader, PipeWriter};
-pub use platform::Platform;
-pub use program::{CompiledProgram, Linker, Program, ProgramBuilder, ProgramCache};
-pub use queue::{DeviceQueue, Level, Queue, QueueBuilder, QueueLocal};
-pub use raw::Reference;
-pub use raw::query::Answer;
-pub use sampler::{Addressing, Coordinates, Filter, Sampler};
-pub use svm::{AtomicElement, Atomics};
-// For the command, which fills mapped memory from files.
-pub use token::random_token;
-#[doc(hidden)]
-pub use transfer::prefer_huge_pages;
-pub use transfer::{Download, HostData, HostDataMut, Scope, ScopedRead, scope};
-pub use typed::macros::{Element, kernels};
-pub use version::Version;
+pub use objects::program::{CompiledProgram, Linker, Program, ProgramBuilder, ProgramCache};
+pub use objects::queue::{DeviceQueue, Level, Queue, QueueBuilder, QueueLocal};
+pub use objects::sampler::{Addressing, Coordinates, Filter, Sampler};
+pub use objects::transfer::{Download, HostData, HostDataMut, Scope, ScopedRead, scope};
+pub use order::Access;
+pub use order::event::Event;

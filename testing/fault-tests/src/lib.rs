@@ -3,11 +3,11 @@
 
 // These are private to their crates, and need nothing else of them.
 #[allow(dead_code)]
-#[path = "../../../crates/claret/src/program/bitcode/mod.rs"]
+#[path = "../../../crates/claret/src/driver/bugs/stack_overflow/bitcode/mod.rs"]
 mod bitcode;
-#[path = "../../../crates/claret/src/program/entry.rs"]
+#[path = "../../../crates/claret/src/objects/program/entry.rs"]
 mod entry;
-#[path = "../../../crates/claret/src/program/log.rs"]
+#[path = "../../../crates/claret/src/driver/bugs/ignored_line_marks.rs"]
 mod log;
 #[allow(dead_code)]
 #[path = "../../../crates/claret-cli/src/types.rs"]
@@ -66,7 +66,7 @@ pub fn build_log(input: &[u8]) {
     let lines = |text: &str| text.matches('\n').count();
     assert_eq!(lines(&log::locate(log, source)), lines(log));
     assert_eq!(log::locate(log, ""), log);
-    assert_eq!(log::split(&log::join(log, input)), Some((log, input)));
+    assert_eq!(entry::split(&entry::join(log, input)), Some((log, input)));
 }
 
 /// A pattern finds a device or says that it finds none, and addresses print as they are read.

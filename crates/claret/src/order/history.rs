@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Stamp, Timeline};
+use crate::base::Sweeps;
 
 /// So many displaced commands cost nothing to go through at each write.
 const FEW_DISPLACED: usize = 8;
@@ -17,6 +18,8 @@ pub(crate) struct History {
     /// Earlier commands that only a wait list holds ahead of the last write. If that write fails,
     /// it can end before them.
     displaced: Vec<Stamp>,
+    read_sweeps: Sweeps<1>,
+    displaced_sweeps: Sweeps<{ 2 * FEW_DISPLACED }>,
 }
 
 impl History {
@@ -33,7 +36,7 @@ impl History {
     }
 
     /// The commands that must end before the memory is freed.
-    pub(super) fn users(&self) -> impl Iterator<Item = &Stamp> {
+    pub(crate) fn users(&self) -> impl Iterator<Item = &Stamp> {
         self.displaced.iter().chain(self.conflicts(true))
     }
 
@@ -63,17 +66,13 @@ impl History {
                 known.number = known.number.max(stamp.number);
                 continue;
             }
-            if displaced.len() > FEW_DISPLACED && displaced.len() == displaced.capacity() {
-                displaced.retain(|stamp| !stamp.has_ended());
-                displaced.reserve(displaced.len());
-            }
-            displaced.push(stamp.clone());
+            (self.displaced_sweeps).push(displaced, stamp.clone(), |stamp| !stamp.has_ended());
         }
     }
 
     /// After a failure, makes the next write wait for the displaced commands itself.
     #[cold]
-    pub(super) fn recall(&mut self) {
+    pub(super) fn restore_displaced(&mut self) {
         self.reads.extend(self.displaced.drain(..));
     }
 
@@ -98,12 +97,7 @@ impl History {
         }
         match &mut self.write {
             Some(write) if write.is_on(timeline) => write.number = number,
-            write => {
-                *write = Some(Stamp {
-                    timeline: timeline.clone(),
-                    number,
-                })
-            }
+            write => *write = Some(timeline.stamp(number)),
         }
     }
 
@@ -120,13 +114,10 @@ impl History {
 
     #[inline(never)]
     fn add_read(&mut self, timeline: &Arc<Timeline>, number: u64) {
-        if self.reads.len() == self.reads.capacity() {
+        if self.read_sweeps.is_due(self.reads.len()) {
             self.reads.retain(|read| !read.has_ended());
-            self.reads.reserve(self.reads.len());
+            self.read_sweeps.note_done(self.reads.len());
         }
-        self.reads.push(Stamp {
-            timeline: timeline.clone(),
-            number,
-        });
+        self.reads.push(timeline.stamp(number));
     }
 }

@@ -1,26 +1,26 @@
-//! Which parts of a root the host has mapped.
+//! Which parts of an allocation the host has mapped.
 
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::command::Role;
 use super::{Access, Use};
-use crate::device::Quirks;
+use crate::driver::bugs::forgotten_maps;
+use crate::order::{OrderedMemory, Role};
 use crate::{Error, ErrorKind, Result};
 
-/// The maps of one root. They are counted here because a guard can be forgotten.
+/// The maps of one allocation. They are counted here because a guard can be forgotten.
 #[derive(Default)]
 pub(super) struct Maps(SmallVec<[Map; 1]>);
 
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Map {
-    pub(super) bytes: Range<usize>,
-    pub(super) writes: bool,
+pub(crate) struct Map {
+    pub(crate) bytes: Range<usize>,
+    pub(crate) writes: bool,
 }
 
 impl Map {
-    pub(super) fn of(used: &Use<'_>) -> Self {
+    pub(crate) fn of<M>(used: &Use<'_, M>) -> Self {
         Self {
             bytes: used.range.clone(),
             writes: used.access != Access::Read,
@@ -33,28 +33,13 @@ impl Maps {
         self.0.is_empty()
     }
 
-    /// Refuses `uses` that the maps rule out. A map of any part locks the whole root against
+    /// Refuses a use that the maps rule out. A map of any part locks the whole allocation against
     /// commands, but other parts can still be mapped.
-    #[inline]
-    pub(super) fn admit(&self, role: Role, uses: &[Use<'_>]) -> Result<()> {
-        match self.is_empty() || role == Role::Unmap {
-            true => Ok(()),
-            false => uses.iter().try_for_each(|used| self.admit_one(role, used)),
-        }
-    }
-
     #[cold]
-    fn admit_one(&self, role: Role, used: &Use<'_>) -> Result<()> {
+    pub(super) fn admit(&self, role: Role, used: &Use<'_, impl OrderedMemory>) -> Result<()> {
         let start = used.range.start;
-        if role == Role::Map
-            && (used.root.context.handle()).has(Quirks::ONE_MAP_AT_AN_ADDRESS)
-            && self.0.iter().any(|map| map.bytes.start == start)
-        {
-            let message = format!(
-                "the memory is already mapped from byte {start}, and this driver cannot have two \
-                 maps that start at one place; share that guard, or drop it first"
-            );
-            return Err(Error::new(ErrorKind::Mapped, message));
+        if role == Role::Map && self.0.iter().any(|map| map.bytes.start == start) {
+            forgotten_maps::check_second_map(used.root.context_handle(), start)?;
         }
         let conflict = self.0.iter().find(|map| {
             let apart = map.bytes.end <= used.range.start || used.range.end <= map.bytes.start;

@@ -1,31 +1,33 @@
-//! Orders commands by the memory that they use, mostly without events.
+//! Which command follows which, when new memory is zeroed, and what a failure spoils.
 //!
-//! Each queue numbers its commands on a [`Timeline`]. Each allocation, a [`Root`], remembers the
-//! [`Stamp`]s of its last write and of the reads since. Every [`Command`] goes through here.
+//! Each queue numbers its commands on a [`Timeline`]. Each allocation has a [`Usage`], which holds
+//! the [`Stamp`]s of its last write and of the reads since. A [`Command`] compares the two to find
+//! what it must wait for, and mostly needs no event for that. This layer knows queues and memory
+//! only through the traits in [`interface`].
 //!
-//! Locks are taken in this order: a kernel, roots (by address), one timeline, the context's
-//! user events. Nothing waits for the device while it holds one, but for a brief transfer that
-//! can start at once, and a launch that holds its kernel's while a root makes room for sub-buffers.
+//! Locks are taken in this order: a kernel, usages (by address), one timeline, the context's user
+//! events. Nothing waits for the device while it holds one, with two exceptions: a brief transfer
+//! that can start at once, and a launch that holds its kernel's while it makes room for sub-buffers.
 
 mod command;
+pub(crate) mod event;
+mod fast_path;
 mod history;
-mod lineage;
-mod mapping;
+mod interface;
 mod maps;
-mod root;
-mod routine;
+mod producers;
 mod stamp;
-mod sub_buffers;
-mod tenure;
 mod timeline;
+pub(crate) mod trace;
+mod usage;
 
-pub use command::Access;
-pub(crate) use command::{Command, Use};
+pub(crate) use command::{Command, MayBlock, NoEvent, Wanted, WithEvent};
+pub(crate) use fast_path::try_fast_path;
 pub(crate) use history::History;
-pub(crate) use lineage::Lineage;
-pub use mapping::PendingMap;
-pub(crate) use mapping::{Caller, Mapping, Unmap};
-pub(crate) use root::{Backing, Contents, Root};
-pub(crate) use routine::enqueue_routine;
+pub use interface::Access;
+pub(crate) use interface::{OrderedMemory, OrderedQueue, Use};
+pub(crate) use maps::Map;
+pub(crate) use producers::Producers;
 pub(crate) use stamp::Stamp;
-pub(crate) use timeline::{Enqueue, Timeline, Tracking};
+pub(crate) use timeline::{Timeline, Tracking};
+pub(crate) use usage::{Contents, Owner, Role, Usage};

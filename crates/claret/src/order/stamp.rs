@@ -6,7 +6,7 @@ use claret_sys::cl_int;
 
 use super::Timeline;
 use crate::Result;
-use crate::raw::EventHandle;
+use crate::driver::EventHandle;
 
 /// One command's place on its queue.
 #[derive(Clone)]

@@ -1,7 +1,4 @@
-use claret::{
-    Buffer, Context, Device, DeviceType, Error, ErrorKind, Event, Kernel, Pending, Pinned,
-    Platform, Program, Queue, SliceMut, SliceRef, UserEvent,
-};
+use claret::{Context, Device, DeviceType, ErrorKind, Platform};
 
 use crate::common::assert_error;
 
@@ -82,25 +79,3 @@ fn a_device_is_the_same_however_it_was_obtained() {
         &["needs a device"],
     );
 }
-
-const _: () = {
-    const fn shared<T: Send + Sync>() {}
-    shared::<(
-        Platform,
-        Device,
-        Context,
-        Queue,
-        Program,
-        Kernel,
-        Event,
-        UserEvent,
-        Error,
-    )>();
-    shared::<(
-        Buffer<f32>,
-        SliceRef<f32>,
-        SliceMut<f32>,
-        Pinned<f32>,
-        Pending<Vec<f32>>,
-    )>();
-};

@@ -21,5 +21,6 @@ mod sharing;
 mod staging;
 #[cfg(feature = "tracing")]
 mod subscribers;
+mod traits;
 mod typed;
 mod vendors;

@@ -1,51 +1,23 @@
-//! A command's hold on its memory: what it must wait for, and what it leaves behind.
+//! A command's claims on its memory: the locks, what it must wait for, and what it records.
 
 use std::ops::Range;
 use std::sync::MutexGuard;
-use std::sync::atomic::Ordering;
 
 use smallvec::SmallVec;
 
 use super::Command;
-use crate::error::refuse_fork;
-use crate::order::lineage::poisoned;
-use crate::order::root::RootState;
-use crate::order::{Contents, Lineage, Root, Stamp};
-use crate::raw::{Reason, WaitList};
-use crate::sync::lock;
-use crate::trace::{Activity, Span};
-use crate::{Error, Queue, Result};
-
-/// How a command uses some memory. claret orders commands by it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Access {
-    /// The command only reads.
-    Read,
-    /// The command may read and write.
-    Write,
-    /// The command writes every element before it reads it, so new memory is not zeroed first.
-    Overwrite,
-}
-
-/// One use of a root by a command. `range` counts bytes.
-#[derive(Clone)]
-pub(crate) struct Use<'a> {
-    pub(crate) root: &'a Root,
-    pub(crate) range: Range<usize>,
-    pub(crate) access: Access,
-}
-
-/// What a command has to do with the host's maps of its memory, or with another API's turn.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::order) enum Role {
-    Other,
-    Map,
-    Unmap,
-    Acquire,
-}
+use crate::base::{lock, refuse_fork};
+use crate::driver::{Reason, WaitList};
+use crate::order::producers::poisoned;
+use crate::order::trace::{Activity, Span};
+use crate::order::usage::State;
+use crate::order::{
+    Contents, Map, OrderedMemory, OrderedQueue, Owner, Producers, Role, Stamp, Use,
+};
+use crate::{Access, Error, Result};
 
 pub(super) struct Claim<'a> {
-    pub(super) state: MutexGuard<'a, RootState>,
+    pub(super) state: MutexGuard<'a, State>,
     pub(super) writes: bool,
     /// Nothing of the earlier contents is read or kept.
     replaces: bool,
@@ -53,17 +25,17 @@ pub(super) struct Claim<'a> {
 
 /// The bytes of a root that these uses of it write without reading.
 #[inline]
-fn overwritten(same_root: &[Use<'_>]) -> Range<usize> {
+fn overwritten<M>(same_root: &[Use<'_, M>]) -> Range<usize> {
     match same_root {
         [only] if only.access == Access::Overwrite => only.range.clone(),
         _ => 0..0,
     }
 }
 
-impl<'a> Command<'a> {
+impl<'a, Q: OrderedQueue> Command<'a, Q> {
     /// A command that has claimed `uses`.
     #[inline]
-    pub(crate) fn begin(queue: &'a Queue, uses: &mut [Use<'a>]) -> Result<Self> {
+    pub(crate) fn begin(queue: &'a Q, uses: &mut [Use<'a, Q::Memory>]) -> Result<Self> {
         let mut command = Self::new(queue);
         command.claim(uses)?;
         Ok(command)
@@ -72,43 +44,43 @@ impl<'a> Command<'a> {
     /// Locks the roots, refuses those that cannot be used, and zeroes those that need it.
     /// Call it once, with all of the command's uses.
     #[inline]
-    pub(crate) fn claim(&mut self, uses: &mut [Use<'a>]) -> Result<()> {
+    pub(crate) fn claim(&mut self, uses: &mut [Use<'a, Q::Memory>]) -> Result<()> {
         self.claim_as(Role::Other, uses)
     }
 
-    pub(in crate::order) fn claim_as(&mut self, role: Role, uses: &mut [Use<'a>]) -> Result<()> {
+    /// As [`Self::claim`], for a command that maps, unmaps or acquires.
+    pub(crate) fn claim_as(&mut self, role: Role, uses: &mut [Use<'a, Q::Memory>]) -> Result<()> {
         refuse_fork()?;
-        self.refuse_capture()?;
+        self.queue.check_runs_commands()?;
+        self.role = role;
         uses.sort_unstable_by_key(|used| std::ptr::from_ref(used.root));
         let timeline = self.queue.timeline();
         timeline.catch_up()?;
         let by_root = || uses.chunk_by(|a, b| std::ptr::eq(a.root, b.root));
         for same_root in by_root() {
             let root = same_root[0].root;
-            self.queue
-                .context()
-                .check_owns(root.context.handle(), "the memory")?;
-            let state = lock(&root.state);
-            state.tenure.admit(role)?;
-            state.maps.admit(role, same_root)?;
+            (timeline.context()).check_owns(root.context_handle(), "the memory")?;
+            let state = lock(&root.usage().0);
+            state.admit(role, same_root)?;
             if let Some(write) = &state.history.write
                 && !write.is_on(timeline)
             {
-                // Asking brings a failure of that write to light.
+                // Asking its queue logs the failure of that write, if it has failed.
                 write.timeline.catch_up()?;
                 write.has_ended();
             }
             self.claims.push(Claim {
                 state,
                 writes: same_root.iter().any(|used| used.access != Access::Read),
-                replaces: overwritten(same_root) == (0..root.size()),
+                replaces: overwritten(same_root) == (0..root.reachable_bytes()),
             });
         }
-        // With a count each, an output could be cleared of a failure that its input had not heard of.
-        let failures = timeline.context().failures.load(Ordering::Acquire);
+        // One count serves all claims. Otherwise an output could be cleared of a failure that had
+        // not yet been applied to its input.
+        let failures = timeline.context().failure_count();
         for (index, same_root) in by_root().enumerate() {
             let claim = &mut self.claims[index];
-            claim.state.audit(failures);
+            claim.state.apply_failures(failures);
             match claim.state.contents {
                 _ if claim.replaces || role == Role::Unmap => {}
                 Contents::Valid => {}
@@ -120,11 +92,11 @@ impl<'a> Command<'a> {
     }
 
     /// Zeroes a claim's root, apart from the range that the command will overwrite.
-    fn zero_around(&mut self, index: usize, same_root: &[Use<'_>]) -> Result<()> {
+    fn zero_around(&mut self, index: usize, same_root: &[Use<'_, Q::Memory>]) -> Result<()> {
         let (root, overwritten) = (same_root[0].root, overwritten(same_root));
         self.zeroing = Some(index);
         // SAFETY: the root is claimed.
-        let zeroed = unsafe { root.zero_around(self, &overwritten) };
+        let zeroed = unsafe { Q::zero(self, root, &overwritten) };
         self.zeroing = None;
         if zeroed.is_ok() && overwritten.is_empty() {
             self.claims[index].state.contents = Contents::Valid;
@@ -133,7 +105,7 @@ impl<'a> Command<'a> {
     }
 
     /// The states of the claimed roots.
-    pub(in crate::order) fn states(&mut self) -> impl Iterator<Item = &mut RootState> {
+    fn states(&mut self) -> impl Iterator<Item = &mut State> {
         self.claims.iter_mut().map(|claim| &mut *claim.state)
     }
 
@@ -143,12 +115,34 @@ impl<'a> Command<'a> {
             .for_each(|state| state.contents = Contents::Unwritten);
     }
 
+    /// Call once the claimed memory has been acquired from another API, or released to it.
+    pub(crate) fn set_owner(&mut self, owner: Owner) {
+        self.states().for_each(|state| state.owner = owner);
+    }
+
+    pub(crate) fn note_mapped(&mut self, map: &Map) {
+        self.states().for_each(|state| state.maps.add(map));
+    }
+
+    pub(crate) fn note_unmapped(&mut self, map: &Map) {
+        self.states().for_each(|state| state.maps.remove(map));
+    }
+
+    /// Whether the contents are in place, and nothing that the command would wait for is running.
+    pub(crate) fn is_known_ready(&self) -> bool {
+        let is_ready = |Claim { state, writes, .. }: &Claim<'_>| {
+            state.contents == Contents::Valid
+                && state.history.all_conflicts(*writes, Stamp::is_known_ended)
+        };
+        self.queue.waits().is_empty() && self.claims.iter().all(is_ready)
+    }
+
     /// Like [`Self::begin`], but first sleeps until the command would start at once.
-    pub(crate) fn begin_when_clear(queue: &'a Queue, used: Use<'a>) -> Result<Self> {
+    pub(crate) fn begin_when_clear(queue: &'a Q, used: Use<'a, Q::Memory>) -> Result<Self> {
         let mut command = Self::begin(queue, &mut [used.clone()])?;
         let (timeline, mut waits) = (queue.timeline(), WaitList::default());
         command.find_waits(&mut waits)?;
-        let ahead = timeline.last_slow().filter(|_| timeline.in_order);
+        let ahead = timeline.last_running().filter(|_| timeline.in_order);
         if let Some(event) = ahead.as_ref().map(Stamp::event).transpose()?.flatten() {
             waits.push(event, Reason::Order);
         }
@@ -157,13 +151,13 @@ impl<'a> Command<'a> {
         }
         drop(command);
         let span = Span::new(Activity::Wait, "earlier commands", None);
-        timeline.flush_all()?;
+        timeline.queue.flush()?;
         for (event, _) in waits.iter() {
             // The second claim reports a failure, if it concerns this command.
             event.wait(timeline.waiting)?;
         }
         drop(span);
-        timeline.reap();
+        timeline.forget_ended();
         Self::begin(queue, &mut [used])
     }
 
@@ -176,25 +170,25 @@ impl<'a> Command<'a> {
         {
             state.contents = Contents::Valid;
             if *replaces {
-                state.lineage.clear();
+                state.producers.clear();
             }
         }
     }
 
     /// Where the claimed contents came from. Verify it before the host trusts what it read.
-    pub(crate) fn lineage(&self) -> Lineage {
+    pub(crate) fn producers(&self) -> Producers {
         let states = self.claims.iter().map(|claim| &claim.state);
-        let mut lineage = Lineage::new(
+        let mut producers = Producers::new(
             states
                 .clone()
-                .map(|state| state.lineage.cleared)
+                .map(|state| state.producers.cleared)
                 .min()
                 .unwrap_or(0),
         );
         states
             .flat_map(|state| state.sources())
-            .for_each(|stamp| lineage.add(stamp));
-        lineage
+            .for_each(|stamp| producers.add(stamp));
+        producers
     }
 
     /// Lists what the next part must wait for, and says whether any of its memory is contended.
@@ -206,7 +200,7 @@ impl<'a> Command<'a> {
         };
         let mut any_contended = false;
         for claim in claims {
-            let RootState {
+            let State {
                 history, contended, ..
             } = &mut *claim.state;
             for stamp in history.conflicts(claim.writes || zeroing) {
@@ -221,22 +215,27 @@ impl<'a> Command<'a> {
         }
         if !zeroing {
             for event in self.queue.waits() {
-                event.join_wait_list(self.queue, waits, Reason::Requested)?;
+                event.join_wait_list(timeline, waits, Reason::Requested)?;
             }
             if let Some(event) = self.behind {
-                event.join_wait_list(self.queue, waits, Reason::Order)?;
+                event.join_wait_list(timeline, waits, Reason::Order)?;
             }
         }
         Ok(any_contended)
     }
 
-    pub(super) fn stamp_claims(&mut self) {
+    /// Records the latest part as a use of the claimed memory.
+    pub(super) fn record_uses(&mut self) {
         let timeline = self.queue.timeline();
         if let Some(index) = self.zeroing {
             let history = &mut self.claims[index].state.history;
             history.displace(timeline);
             return history.record_write(timeline, self.latest);
         }
+        // An unmap counts as a write, but leaves poisoned contents as they are.
+        let unmapped = self.claims.iter().filter(|_| self.role == Role::Unmap);
+        let poison = (unmapped.map(|claim| claim.state.contents))
+            .find(|contents| matches!(contents, Contents::Poisoned(_)));
         // Sources on this queue need no entry: the new write comes after them.
         let mut foreign = SmallVec::<[Stamp; 4]>::new();
         for Claim { state, .. } in self.claims.iter().filter(|claim| !claim.replaces) {
@@ -254,19 +253,21 @@ impl<'a> Command<'a> {
                 state.history.record_read(timeline, self.latest);
                 continue;
             }
-            state.lineage.clear();
-            foreign.iter().for_each(|stamp| state.lineage.add(stamp));
+            state.producers.clear();
+            foreign.iter().for_each(|stamp| state.producers.add(stamp));
             state.history.displace(timeline);
             state.history.record_write(timeline, self.latest);
-            state.contents = Contents::Valid;
+            state.contents = poison.unwrap_or(Contents::Valid);
             *replaces = false;
         }
         self.started = true;
     }
 
-    /// A command that stops between its parts leaves what it writes half done.
+    /// A command that stops between its parts leaves what it writes half done. If its caller goes
+    /// on another way, the next part is recorded in full, which makes the contents valid again.
     #[cold]
     pub(super) fn abandon(&mut self, error: &Error) {
+        self.follows_first = false;
         if self.started {
             for claim in self.claims.iter_mut().filter(|claim| claim.writes) {
                 claim.state.contents = Contents::poisoned_by(error);

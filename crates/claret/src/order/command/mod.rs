@@ -7,25 +7,70 @@ use std::sync::Arc;
 use claret_sys::cl_int;
 use smallvec::SmallVec;
 
-pub use self::claims::Access;
 use self::claims::Claim;
-pub(super) use self::claims::Role;
-pub(crate) use self::claims::Use;
-use super::{Enqueue, Stamp, Tracking};
-use crate::exit::{Until, await_at_exit};
-use crate::raw::{CommandKind, EventHandle, WaitList};
-use crate::trace::{Note, Work};
-use crate::{Error, ErrorKind, Event, Queue, Result};
+use super::{Stamp, Tracking};
+use crate::driver::{CommandKind, Enqueue, EventHandle, WaitList};
+use crate::order::trace::{Note, Work};
+use crate::order::{OrderedQueue, Role};
+use crate::{Error, Event, Result};
 
 /// Moving this many bytes takes so little time that no wait for it needs to sleep.
 const LARGEST_BRIEF: usize = 1 << 20;
 
-/// A command of one or more parts. It holds the locks of its roots, so drop it before waiting.
-pub(crate) struct Command<'a> {
-    queue: &'a Queue,
+/// What the caller of [`Command::enqueue`] gets back: [`NoEvent`], [`WithEvent`] or [`MayBlock`].
+pub(crate) trait Wanted {
+    type Output;
+    const TRACKING: Tracking;
+
+    fn output(call: &str, event: impl FnOnce() -> Option<Event>) -> Result<Self::Output>;
+}
+
+/// Nothing, which is the cheapest.
+pub(crate) struct NoEvent;
+
+/// The part's event.
+pub(crate) struct WithEvent;
+
+/// For a brief transfer or a map whose caller will wait. If it can start at once it runs in a
+/// blocking call, which is faster than an event. Otherwise the caller gets its event.
+pub(crate) struct MayBlock;
+
+impl Wanted for NoEvent {
+    type Output = ();
+    const TRACKING: Tracking = Tracking::None;
+
+    fn output(_: &str, _: impl FnOnce() -> Option<Event>) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Wanted for WithEvent {
+    type Output = Event;
+    const TRACKING: Tracking = Tracking::Event;
+
+    fn output(call: &str, event: impl FnOnce() -> Option<Event>) -> Result<Event> {
+        event().ok_or_else(|| Error::returned_nothing(call))
+    }
+}
+
+impl Wanted for MayBlock {
+    type Output = Option<Event>;
+    const TRACKING: Tracking = Tracking::EventUnlessBlocking;
+
+    fn output(_: &str, event: impl FnOnce() -> Option<Event>) -> Result<Option<Event>> {
+        Ok(event())
+    }
+}
+
+/// A command of one or more parts, each of which is one `clEnqueue*` call. It holds the locks of the
+/// memory that it has claimed, so drop it before waiting.
+pub(crate) struct Command<'a, Q> {
+    queue: &'a Q,
+    role: Role,
     claims: SmallVec<[Claim<'a>; 16]>,
     /// The claim being zeroed. The parts that do so are not the user's.
     zeroing: Option<usize>,
+    /// Whether some part may have written to the memory.
     started: bool,
     /// The first part has waited for all that the claims ask for, and the rest need only follow it.
     follows_first: bool,
@@ -37,12 +82,13 @@ pub(crate) struct Command<'a> {
     behind: Option<&'a Event>,
 }
 
-impl<'a> Command<'a> {
+impl<'a, Q: OrderedQueue> Command<'a, Q> {
     /// A command that has claimed no memory yet.
     #[inline]
-    pub(crate) fn new(queue: &'a Queue) -> Self {
+    pub(crate) fn new(queue: &'a Q) -> Self {
         Self {
             queue,
+            role: Role::Other,
             claims: SmallVec::new(),
             zeroing: None,
             started: false,
@@ -54,21 +100,12 @@ impl<'a> Command<'a> {
         }
     }
 
-    /// The commands that a command buffer can hold are taken down before they get here.
-    #[inline]
-    fn refuse_capture(&self) -> Result<()> {
-        match self.queue.is_capturing() {
-            true => Err(crate::command_buffer::Capture::refusal()),
-            false => Ok(()),
-        }
-    }
-
-    pub(crate) fn queue(&self) -> &'a Queue {
+    pub(crate) fn queue(&self) -> &'a Q {
         self.queue
     }
 
     /// Has the command wait until `event` has ended, even if that is known to fail.
-    pub(super) fn put_behind(&mut self, event: Option<&'a Event>) {
+    pub(crate) fn put_behind(&mut self, event: Option<&'a Event>) {
         self.behind = event;
     }
 
@@ -76,6 +113,12 @@ impl<'a> Command<'a> {
     #[inline]
     pub(crate) fn moving(&mut self, bytes: usize) {
         self.work = Work::Transfer(bytes);
+    }
+
+    /// Says what the next part is, if it is not plain work.
+    #[inline]
+    pub(crate) fn set_kind(&mut self, kind: CommandKind) {
+        self.kind = kind;
     }
 
     /// Tells the trace, if there is one, what the next part does.
@@ -88,33 +131,38 @@ impl<'a> Command<'a> {
 
     /// The place of the latest part.
     pub(crate) fn stamp(&self) -> Stamp {
-        Stamp {
-            timeline: self.queue.timeline().clone(),
-            number: self.latest,
-        }
+        self.queue.timeline().stamp(self.latest)
     }
 
-    /// Enqueues one part, after all that it depends on, with no event unless one is needed.
+    /// Enqueues one part, after all that it depends on. After an error, that part is not running.
     ///
     /// # Safety
     ///
-    /// `enqueue` must pass its argument to the C function `call` and return that status. The
-    /// part must use no memory of claret's beyond what was claimed.
+    /// `enqueue` must pass its argument to the C function `call`, as [`cl_enqueue`](crate::driver::cl_enqueue) does, and return that
+    /// status. With [`MayBlock`], that includes `blocking`. The part must use no memory of claret's
+    /// beyond what was claimed.
     #[inline]
-    pub(crate) unsafe fn enqueue(
+    pub(crate) unsafe fn enqueue<W: Wanted>(
         &mut self,
+        _: W,
         call: &str,
         mut enqueue: impl FnMut(Enqueue) -> cl_int,
-    ) -> Result<()> {
+    ) -> Result<W::Output> {
+        let follows =
+            self.follows_first && W::TRACKING == Tracking::None && self.kind == CommandKind::Work;
         // SAFETY: passed on from the caller.
-        unsafe {
-            match self.follows_first {
-                true => self.follow(call, &mut enqueue),
-                false => self.submit(call, Tracking::None, &mut enqueue).map(drop),
+        let event = unsafe {
+            match follows {
+                true => self.follow(call, &mut enqueue).map(|()| None),
+                false => self.submit(call, W::TRACKING, &mut enqueue),
             }
-        }
+        };
+        let event = event.inspect_err(|error| self.abandon(error))?;
+        W::output(call, || Some(Event::of_command(event?, self.stamp())))
     }
 
+    /// Enqueues a later part of a command on an in-order queue, which has nothing more to wait for.
+    ///
     /// # Safety
     ///
     /// As for [`Self::enqueue`].
@@ -124,97 +172,14 @@ impl<'a> Command<'a> {
         enqueue: &mut dyn FnMut(Enqueue) -> cl_int,
     ) -> Result<()> {
         self.work = Work::Other;
-        let (timeline, pool) = (self.queue.timeline(), self.queue.context().pool());
+        let timeline = self.queue.timeline();
         // SAFETY: passed on from the caller.
         let issue = || unsafe { timeline.issue(call, None, Tracking::None, &mut *enqueue) };
-        (self.latest, _) = pool
-            .retry_when_full(issue)
-            .inspect_err(|error| self.abandon(error))?;
+        (self.latest, _) = self.queue.retry_when_full(issue)?;
         for Claim { state, writes, .. } in &mut self.claims {
             state.history.record(timeline, self.latest, *writes);
         }
         Ok(())
-    }
-
-    /// Enqueues one part and gives its event. After an error, that part is not running.
-    ///
-    /// # Safety
-    ///
-    /// As for [`Self::enqueue`].
-    pub(crate) unsafe fn enqueue_with_event(
-        &mut self,
-        call: &str,
-        mut enqueue: impl FnMut(Enqueue) -> cl_int,
-    ) -> Result<Event> {
-        // SAFETY: passed on from the caller.
-        let handle = unsafe { self.submit(call, Tracking::Event, &mut enqueue) }?;
-        let handle =
-            handle.ok_or_else(|| Error::new(ErrorKind::Driver, format!("{call} made no event")))?;
-        Ok(Event::of_command(handle, self.stamp()))
-    }
-
-    /// Enqueues one part that the process's exit must wait for.
-    ///
-    /// # Safety
-    ///
-    /// As for [`Self::enqueue`].
-    pub(crate) unsafe fn enqueue_before_exit(
-        &mut self,
-        until: Until,
-        call: &str,
-        mut enqueue: impl FnMut(Enqueue) -> cl_int,
-    ) -> Result<()> {
-        // SAFETY: passed on from the caller.
-        let event = unsafe { self.submit(call, Tracking::Event, &mut enqueue) }?;
-        // Without a flush it may never start. The part is enqueued, so a refusal is no error.
-        if let (Some(event), Ok(())) = (event, self.queue.timeline().flush(self.latest)) {
-            await_at_exit(&event, until);
-        }
-        Ok(())
-    }
-
-    /// Enqueues a launch that the driver may have to compile, which the process's exit must wait
-    /// for. `covers_later` is called if launches like it need no such care from now on.
-    ///
-    /// # Safety
-    ///
-    /// As for [`Self::enqueue`].
-    pub(crate) unsafe fn enqueue_compiling(
-        &mut self,
-        call: &str,
-        enqueue: impl FnMut(Enqueue) -> cl_int,
-        covers_later: impl FnOnce(),
-    ) -> Result<()> {
-        // SAFETY: passed on from the caller.
-        unsafe { self.enqueue_before_exit(Until::Started, call, enqueue) }?;
-        // A later launch could overtake one that waits for the host.
-        if !self.queue.context().handle().may_be_stalled() {
-            covers_later();
-        }
-        Ok(())
-    }
-
-    /// Runs a short transfer in a blocking call if it can start at once, or else gives its event.
-    ///
-    /// # Safety
-    ///
-    /// As for [`Self::enqueue`], and `enqueue` must pass `blocking` on.
-    pub(crate) unsafe fn enqueue_or_run(
-        &mut self,
-        call: &str,
-        mut enqueue: impl FnMut(Enqueue) -> cl_int,
-    ) -> Result<Option<Event>> {
-        let mut blocked = false;
-        let mut enqueue = |at: Enqueue| {
-            blocked = at.blocking != 0;
-            enqueue(at)
-        };
-        // SAFETY: passed on from the caller.
-        let handle = unsafe { self.submit(call, Tracking::EventUnlessBlocking, &mut enqueue) };
-        // A blocking call can fail halfway.
-        self.started |= blocked;
-        let handle = handle.inspect_err(|error| self.abandon(error))?;
-        Ok(handle.map(|handle| Event::of_command(handle, self.stamp())))
     }
 
     /// Enqueues a marker as one part.
@@ -223,7 +188,11 @@ impl<'a> Command<'a> {
         timeline.catch_up()?;
         self.kind = CommandKind::Marker;
         // SAFETY: the closure passes its argument on, and a marker uses no memory.
-        unsafe { self.enqueue_with_event("clEnqueueMarker", |at| timeline.synchronise(at, false)) }
+        unsafe {
+            self.enqueue(WithEvent, "clEnqueueMarker", |at| {
+                timeline.queue.synchronise(at, false)
+            })
+        }
     }
 
     /// Enqueues a barrier as one part.
@@ -232,7 +201,11 @@ impl<'a> Command<'a> {
         timeline.catch_up()?;
         self.kind = CommandKind::Barrier;
         // SAFETY: the closure passes its argument on, and a barrier uses no memory.
-        unsafe { self.enqueue("clEnqueueBarrier", |at| timeline.synchronise(at, true)) }
+        unsafe {
+            self.enqueue(NoEvent, "clEnqueueBarrier", |at| {
+                timeline.queue.synchronise(at, true)
+            })
+        }
     }
 
     /// # Safety
@@ -244,34 +217,30 @@ impl<'a> Command<'a> {
         tracking: Tracking,
         enqueue: &mut dyn FnMut(Enqueue) -> cl_int,
     ) -> Result<Option<Arc<EventHandle>>> {
-        self.refuse_capture()?;
         let queue = self.queue;
+        queue.check_runs_commands()?;
         let recorded = self.zeroing.is_none() && queue.is_recording();
         let work = std::mem::take(&mut self.work);
+        let mut waits = WaitList::for_kind(std::mem::take(&mut self.kind));
+        let note = self.note(call, &work);
+        let contended = self.find_waits(&mut waits)?;
         let tracking = match (tracking, &work) {
+            _ if recorded || contended || note.is_some() => Tracking::Event,
             (Tracking::None, Work::Transfer(..=LARGEST_BRIEF)) => Tracking::Brief,
             _ => tracking,
         };
-        let mut waits = WaitList::for_kind(std::mem::take(&mut self.kind));
-        let note = self.note(call, &work);
-        let issued = self.find_waits(&mut waits).and_then(|contended| {
-            let tracking = if recorded || contended || note.is_some() {
-                Tracking::Event
-            } else {
-                tracking
-            };
-            // SAFETY: passed on from the caller.
-            let issue = || unsafe {
-                queue
-                    .timeline()
-                    .issue(call, Some(&waits), tracking, &mut *enqueue)
-            };
-            // Drivers allocate at first use, so this is where a full device shows.
-            queue.context().pool().retry_when_full(issue)
-        });
-        let (number, event) = issued.inspect_err(|error| self.abandon(error))?;
+        let mut enqueue = |at: Enqueue| {
+            // A blocking call can fail halfway.
+            self.started |= at.blocking != 0;
+            enqueue(at)
+        };
+        // SAFETY: passed on from the caller.
+        let issue =
+            || unsafe { (queue.timeline()).issue(call, Some(&waits), tracking, &mut enqueue) };
+        // Drivers allocate at first use, so this is where a full device shows.
+        let (number, event) = queue.retry_when_full(issue)?;
         self.latest = number;
-        self.stamp_claims();
+        self.record_uses();
         self.follows_first = self.started && event.is_none() && queue.waits().is_empty();
         if let (Some(note), Some(track), Some(event)) = (note, &queue.timeline().track, &event) {
             track.add(event.clone(), note);

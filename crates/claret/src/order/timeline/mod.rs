@@ -8,38 +8,21 @@ use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use claret_sys::{self as sys, Core, cl_command_queue, cl_event, cl_int, cl_uint};
+use claret_sys::{self as sys, cl_command_queue, cl_event, cl_int};
 
 use self::progress::{Log, Watched};
 use super::Stamp;
-use crate::device::Quirks;
-use crate::error::{check, refuse_fork};
-use crate::raw::{
-    self, CommandKind, ContextHandle, EventHandle, Origin, Owned, Reason, UserWait, WaitList,
-    Waiting,
+use crate::base::{check, lock, lock_unless_forked, refuse_fork};
+use crate::driver::bugs::{crashes_at_exit, hidden_failures, released_queues};
+use crate::driver::{
+    self, CommandKind, ContextHandle, Enqueue, EventHandle, Origin, Owned, QueueHandle, Reason,
+    UserWait, WaitList, Waiting,
 };
-use crate::sync::lock;
-use crate::trace::{self, Track};
-use crate::workers::JOBS;
-use crate::{Device, Error, ErrorKind, Result, Version};
-
-/// The fewest watched events at which enqueueing looks for those that have ended.
-const FIRST_REAP: usize = 64;
+use crate::order::trace::{self, Track};
+use crate::{Device, Error, ErrorKind, Result};
 
 /// More brief commands than this in a row may take long together.
 const MOST_BRIEF: u64 = 64;
-
-/// The arguments that every `clEnqueue*` function shares.
-#[derive(Clone, Copy)]
-pub(crate) struct Enqueue {
-    pub(crate) api: &'static Core,
-    pub(crate) queue: cl_command_queue,
-    pub(crate) wait_count: cl_uint,
-    pub(crate) wait_list: *const cl_event,
-    pub(crate) event: *mut cl_event,
-    /// True only for [`Tracking::EventUnlessBlocking`].
-    pub(crate) blocking: sys::cl_bool,
-}
 
 /// What the caller needs to know of a command's end.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,13 +36,11 @@ pub(crate) enum Tracking {
 }
 
 pub(crate) struct Timeline {
-    queue: Arc<Owned<cl_command_queue>>,
-    version: Version,
+    pub(crate) queue: Arc<QueueHandle>,
     pub(crate) in_order: bool,
     /// A later command tells nothing of an earlier one, so each needs an event.
     watches_all: bool,
-    /// See [`Quirks::FRAGILE_OUT_OF_ORDER`].
-    is_fragile: bool,
+
     pub(crate) waiting: Waiting,
     /// Present while a trace is written.
     pub(crate) track: Option<Box<Track>>,
@@ -78,14 +59,12 @@ impl Timeline {
         device: &Device,
         in_order: bool,
     ) -> Arc<Self> {
-        let watches_all = !in_order || queue.context().has(Quirks::HIDES_FAILURES);
+        let watches_all = !in_order || hidden_failures::needs_every_event(queue.context());
         // An earlier wrapper of the same queue may have left it held back.
-        let may_be_held = queue.context().may_be_stalled();
+        let may_be_held = queue.context().may_wait_for_host();
         let timeline = Arc::new(Self {
             watches_all,
-            is_fragile: !in_order && queue.context().has(Quirks::FRAGILE_OUT_OF_ORDER),
-            queue: Arc::new(queue),
-            version: device.version(),
+            queue: Arc::new(QueueHandle::new(queue, device, in_order)),
             track: trace::is_on()
                 .is_ok_and(|on| on)
                 .then(|| Box::new(Track::new(device))),
@@ -104,20 +83,26 @@ impl Timeline {
                 ..Log::default()
             }),
         });
-        if timeline.is_fragile {
-            crate::exit::drain_at_exit(&timeline);
-        }
+        crashes_at_exit::await_idle(&timeline.queue, &timeline, Self::is_draining);
         timeline
     }
 
     #[inline]
     pub(crate) fn raw(&self) -> cl_command_queue {
-        self.queue.raw()
+        self.queue.handle.raw()
     }
 
     #[inline]
     pub(crate) fn context(&self) -> &Arc<ContextHandle> {
         self.queue.context()
+    }
+
+    #[inline]
+    pub(crate) fn stamp(self: &Arc<Self>, number: u64) -> Stamp {
+        Stamp {
+            timeline: self.clone(),
+            number,
+        }
     }
 
     /// Enqueues a command and gives its number, and its event if it has one.
@@ -133,15 +118,16 @@ impl Timeline {
         tracking: Tracking,
         enqueue: impl FnOnce(Enqueue) -> cl_int,
     ) -> Result<(u64, Option<Arc<EventHandle>>)> {
-        refuse_fork()?;
-        let mut log = lock(&self.log);
+        let mut log = lock_unless_forked(&self.log)?;
+        let kind = waits.map(|waits| waits.kind);
+        let holds_exit = kind.filter(|&kind| crashes_at_exit::must_await(self.context(), kind));
         let has_waits = waits.is_some_and(|waits| !waits.raw().is_empty());
         if has_waits {
             self.fence_locked(&mut log)?;
         }
         let at_once = || self.is_idle_locked(&log) && !self.exposed.load(Ordering::Relaxed);
         let tracking = match tracking {
-            _ if has_waits || log.needs_events => Tracking::Event,
+            _ if has_waits || log.needs_events || holds_exit.is_some() => Tracking::Event,
             Tracking::Brief if !at_once() || log.issued - self.ended() > MOST_BRIEF => {
                 Tracking::None
             }
@@ -150,7 +136,15 @@ impl Timeline {
         };
         // SAFETY: passed on from the caller.
         let event = unsafe { self.issue_locked(&mut log, call, waits, tracking, enqueue) }?;
-        Ok((log.issued, event))
+        let number = log.issued;
+        // Without a flush it may never start. The command is enqueued, so a refusal is no error.
+        if let (Some(kind), Some(event)) = (holds_exit, &event)
+            && self.flush_locked(&mut log, number).is_ok()
+        {
+            drop(log);
+            crashes_at_exit::await_command(event, kind);
+        }
+        Ok((number, event))
     }
 
     /// # Safety
@@ -165,10 +159,10 @@ impl Timeline {
         tracking: Tracking,
         enqueue: impl FnOnce(Enqueue) -> cl_int,
     ) -> Result<Option<Arc<EventHandle>>> {
-        let (wait_count, wait_list) = raw::list(waits.map_or(&[], WaitList::raw));
+        let (wait_count, wait_list) = driver::list(waits.map_or(&[], WaitList::raw));
         let (mut event, blocking) = (null_mut(), tracking == Tracking::EventUnlessBlocking);
         let status = enqueue(Enqueue {
-            api: self.queue.api(),
+            api: self.queue.handle.api(),
             queue: self.raw(),
             wait_count,
             wait_list,
@@ -209,14 +203,15 @@ impl Timeline {
     ) -> Result<Arc<EventHandle>> {
         if event.is_null() {
             // The command may be using memory that the caller is about to give back.
-            let _ = self.finish_in_driver();
+            let _ = self.queue.finish();
             let message = format!("{call} reported success but made no event");
             return Err(Error::new(ErrorKind::Driver, message));
         }
         let (first, number) = (log.last_watched + 1, log.issued);
         let origin = Origin::Command {
             queue: self.queue.clone(),
-            number: self.in_order.then_some(number),
+            number,
+            has_wait_list: waits.is_some_and(|waits| !waits.raw().is_empty()),
         };
         let user_wait = self.find_user_wait(log, waits);
         // SAFETY: the caller gives up the reference.
@@ -225,15 +220,14 @@ impl Timeline {
             first,
             number,
             event: event.clone(),
-            has_wait_list: waits.is_some_and(|waits| !waits.raw().is_empty()),
             has_ended: false,
             is_failure_logged: false,
         });
         log.last_watched = number;
-        if log.watched.len() >= log.reap_at.max(FIRST_REAP) {
-            self.reap_front(log);
+        if log.sweeps.is_due(log.watched.len()) {
+            self.forget_ended_locked(log);
             self.forget_overtakers(log);
-            log.reap_at = 2 * log.watched.len();
+            log.sweeps.note_done(log.watched.len());
         }
         Ok(event)
     }
@@ -250,40 +244,6 @@ impl Timeline {
         log.may_be_held = is_held;
         log.needs_events = is_held || self.watches_all;
         wait
-    }
-
-    /// Enqueues a marker or a barrier with the calls that this driver has.
-    ///
-    /// # Safety
-    ///
-    /// `at` must come from [`Self::issue`] on this timeline.
-    pub(crate) unsafe fn synchronise(&self, at: Enqueue, barrier: bool) -> cl_int {
-        let Enqueue {
-            api,
-            queue,
-            wait_count,
-            wait_list,
-            event,
-            ..
-        } = at;
-        // SAFETY: `issue` vouches for the queue, the list and the event's place.
-        unsafe {
-            if self.version >= Version::V1_2 {
-                return match barrier {
-                    true => api.clEnqueueBarrierWithWaitList(queue, wait_count, wait_list, event),
-                    false => api.clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, event),
-                };
-            }
-            let status = match (wait_count, barrier) {
-                (0, false) => sys::CL_SUCCESS,
-                (0, true) => api.clEnqueueBarrier(queue),
-                _ => api.clEnqueueWaitForEvents(queue, wait_count, wait_list),
-            };
-            match status == sys::CL_SUCCESS && !event.is_null() {
-                true => api.clEnqueueMarker(queue, event),
-                false => status,
-            }
-        }
     }
 
     fn mark(&self, log: &mut Log) -> Result<Option<Arc<EventHandle>>> {
@@ -306,7 +266,7 @@ impl Timeline {
                 "clEnqueueMarker",
                 Some(&waits),
                 Tracking::Event,
-                |at| self.synchronise(at, false),
+                |at| self.queue.synchronise(at, false),
             )
         }
     }
@@ -314,40 +274,25 @@ impl Timeline {
     /// Gives all work so far an event, before a command that may wait for long. A marker put
     /// after that command would make whoever needs the earlier work wait too, perhaps for ever.
     pub(crate) fn fence(&self) -> Result<()> {
-        refuse_fork()?;
-        self.fence_locked(&mut lock(&self.log))
+        self.fence_locked(&mut *lock_unless_forked(&self.log)?)
     }
 
     /// Call when the last [`Queue`](crate::Queue) is dropped.
     pub(crate) fn retire(self: &Arc<Self>) -> Result<()> {
         refuse_fork()?;
-        // Exit waits only for commands whose events are kept, and PoCL would free its compiler
-        // after the last command, perhaps during exit.
-        let holds_exit = self
-            .context()
-            .has(Quirks::COMPILES_AT_LAUNCH | Quirks::UNMAPS_RACE_EXIT);
-        // A trace still needs the commands that are running.
-        let outlives_commands = holds_exit || self.track.is_some();
         self.update_trace();
-        if self.in_order && !(outlives_commands && self.last_slow().is_some()) {
+        let is_busy = self.last_running().is_some();
+        // A trace still needs the commands that are running.
+        let is_traced = is_busy && self.track.is_some();
+        if !(is_traced || released_queues::must_outlive_commands(&self.queue, is_busy)) {
             // Memory outlives the queue. An event on the last command lets it forget the queue later.
-            return self.fence().and_then(|()| self.flush_all());
+            return self.fence().and_then(|()| self.queue.flush());
         }
-        // Intel's CPU runtime deadlocks if a command is the last to hold an out-of-order queue.
-        let last = self.mark(&mut lock(&self.log))?;
-        let (flushed, timeline) = (self.flush_all(), self.clone());
-        // It can also crash if it must release such a queue itself, at exit.
-        let must_go = self.is_fragile && flushed.is_ok();
-        let exit = must_go.then(|| crate::exit::hold_unless_stalled(self.context()));
-        let release = move |_| {
-            if !timeline.in_order {
-                let _ = timeline.finish_in_driver();
-            }
-            timeline.update_trace();
-            drop((timeline, exit));
-        };
-        last.map_or(Ok(()), |last| last.on_end(&JOBS, release))
-            .and(flushed)
+        let (last, timeline) = (self.mark(&mut lock(&self.log))?, self.clone());
+        let release = move || timeline.update_trace();
+        last.map_or(Ok(()), |last| {
+            released_queues::release_after(&self.queue, &last, release)
+        })
     }
 
     fn fence_locked(&self, log: &mut Log) -> Result<()> {
@@ -358,12 +303,9 @@ impl Timeline {
     }
 
     /// The latest command, unless all of claret's have ended or are about to.
-    pub(crate) fn last_slow(self: &Arc<Self>) -> Option<Stamp> {
+    pub(crate) fn last_running(self: &Arc<Self>) -> Option<Stamp> {
         let log = lock(&self.log);
-        (!self.is_idle_locked(&log)).then(|| Stamp {
-            timeline: self.clone(),
-            number: log.issued,
-        })
+        (!self.is_idle_locked(&log)).then(|| self.stamp(log.issued))
     }
 
     fn is_idle_locked(&self, log: &Log) -> bool {
@@ -377,19 +319,12 @@ impl Timeline {
 
     /// Makes sure that command `number` has been sent to the device.
     pub(crate) fn flush(&self, number: u64) -> Result<()> {
-        refuse_fork()?;
-        self.flush_locked(&mut lock(&self.log), number)
-    }
-
-    /// Sends everything to the device, other libraries' commands included.
-    pub(crate) fn flush_all(&self) -> Result<()> {
-        // SAFETY: the queue is alive.
-        check("clFlush", unsafe { self.queue.api().clFlush(self.raw()) })
+        self.flush_locked(&mut *lock_unless_forked(&self.log)?, number)
     }
 
     fn flush_locked(&self, log: &mut Log, number: u64) -> Result<()> {
         if log.flushed < number {
-            self.flush_all()?;
+            self.queue.flush()?;
             log.flushed = log.issued;
         }
         Ok(())

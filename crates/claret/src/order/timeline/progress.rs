@@ -8,19 +8,20 @@ use claret_sys::{self as sys, cl_int};
 
 use super::Timeline;
 use super::failures::{Failure, Failures};
-use crate::device::Quirks;
-use crate::error::{check, refuse_fork};
-use crate::failure_report::messages::is_reported_by_kernel;
-use crate::raw::{EventHandle, Waiting};
-use crate::sync::lock;
+use crate::base::kernel_failures::is_reported_by_kernel;
+use crate::base::{Sweeps, lock, lock_unless_forked};
+use crate::driver::bugs::slow_event_calls;
+use crate::driver::{EventHandle, Waiting};
 use crate::{Error, Result};
 
-/// From this many watched commands on, it pays to settle them together.
+/// From this many watched commands on, it pays to ask about them together.
 const SMALLEST_BATCH: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Log {
+    /// The number of the latest command. The first is 1.
     pub(super) issued: u64,
+    /// Every command up to this one has been sent to the device.
     pub(super) flushed: u64,
     /// No command up to this one can take long, or is behind one that can.
     pub(super) brief: u64,
@@ -28,12 +29,13 @@ pub(super) struct Log {
     pub(super) last_watched: u64,
     /// The commands with events that are not known to have ended, in order.
     pub(super) watched: VecDeque<Watched>,
-    pub(super) reap_at: usize,
+    pub(super) sweeps: Sweeps<64>,
     /// A command may be waiting for an unset user event.
     pub(super) may_be_held: bool,
     /// Every command gets an event, as the queue watches all or may be held back.
     pub(super) needs_events: bool,
     pub(super) failures: Failures,
+    /// The status of a failure that no caller has been told of.
     pub(super) unreported: Option<cl_int>,
 }
 
@@ -42,9 +44,9 @@ pub(super) struct Watched {
     pub(super) first: u64,
     pub(super) number: u64,
     pub(super) event: Arc<EventHandle>,
-    pub(super) has_wait_list: bool,
+
     pub(super) has_ended: bool,
-    /// Behind a failed user event, this comes before the end.
+    /// A command that waits for a failed user event has its failure logged before it has ended.
     pub(super) is_failure_logged: bool,
 }
 
@@ -54,20 +56,18 @@ impl Timeline {
         self.ended.load(Ordering::Acquire)
     }
 
-    pub(in crate::order) fn reap(&self) {
-        if sys::is_forked() {
-            return;
+    pub(in crate::order) fn forget_ended(&self) {
+        if let Ok(mut log) = lock_unless_forked(&self.log) {
+            self.forget_ended_locked(&mut log);
         }
-        self.reap_front(&mut lock(&self.log));
     }
 
     /// Whether command `number` can be shown to have ended, without enqueueing anything.
     pub(in crate::order) fn has_ended(&self, number: u64) -> bool {
-        if sys::is_forked() {
+        let Ok(mut log) = lock_unless_forked(&self.log) else {
             return false;
-        }
-        let mut log = lock(&self.log);
-        self.reap_front(&mut log);
+        };
+        self.forget_ended_locked(&mut log);
         self.ended() >= number || self.is_forgotten(&log, number)
     }
 
@@ -80,12 +80,13 @@ impl Timeline {
             .is_err()
     }
 
-    /// Forgets the commands that have ended behind one that may wait for the host for long.
+    /// Out of order, the oldest command may wait for the host for long. This forgets the later ones
+    /// that have ended meanwhile.
     pub(super) fn forget_overtakers(&self, log: &mut Log) {
-        if !self.in_order && self.context().may_be_stalled() {
+        if !self.in_order && self.context().may_wait_for_host() {
             (0..log.watched.len()).for_each(|index| _ = self.look_at(log, index));
             log.watched.retain(|watched| !watched.has_ended);
-            self.reap_front(log);
+            self.forget_ended_locked(log);
         }
     }
 
@@ -94,12 +95,11 @@ impl Timeline {
     }
 
     pub(in crate::order) fn event_for(&self, number: u64) -> Result<Option<Arc<EventHandle>>> {
-        refuse_fork()?;
         if self.in_order {
             self.catch_up()?;
         }
-        let mut log = lock(&self.log);
-        self.reap_front(&mut log);
+        let mut log = lock_unless_forked(&self.log)?;
+        self.forget_ended_locked(&mut log);
         if self.ended.load(Ordering::Relaxed) >= number || self.is_forgotten(&log, number) {
             return Ok(None);
         }
@@ -163,7 +163,7 @@ impl Timeline {
     }
 
     /// Forgets the leading watched commands that have ended.
-    pub(super) fn reap_front(&self, log: &mut Log) {
+    pub(super) fn forget_ended_locked(&self, log: &mut Log) {
         if log.watched.len() >= SMALLEST_BATCH {
             self.confirm_completed(log);
         }
@@ -172,56 +172,27 @@ impl Timeline {
         self.ended.fetch_max(ended, Ordering::Release);
     }
 
-    /// Settles a leading run of completed commands with fewer calls than two for each.
+    /// Marks a leading run of completed commands as ended, with fewer calls than two for each.
     fn confirm_completed(&self, log: &mut Log) {
         // After a failure, commands may end out of order.
-        if !self.in_order || self.context().failures.load(Ordering::Acquire) > 0 {
+        if !self.in_order || self.context().failure_count() > 0 {
             return;
         }
-        let is_complete =
-            |watched: &Watched| matches!(watched.event.status(), Ok(sys::CL_COMPLETE));
-        let has = |quirk| self.context().has(quirk);
-        let (count, confirmed) = if has(Quirks::SLOW_WAITS) {
-            // But only a wait shows, on Intel's runtime, that a command's wait list failed.
-            let is_plain = |watched: &&Watched| !watched.has_wait_list && is_complete(watched);
-            let count = log.watched.iter().take_while(is_plain).count();
-            (count, count.saturating_sub(1))
-        } else if has(Quirks::SLOW_STATUS) {
-            if !log.watched.front().is_some_and(is_complete) {
-                return;
-            }
-            (log.watched.partition_point(is_complete), 0)
-        } else {
-            // Any other driver is asked about each command, and waits for them all.
-            (
-                log.watched.iter().take_while(|it| is_complete(it)).count(),
-                0,
-            )
-        };
-        let events: Vec<_> = log
-            .watched
-            .range(confirmed..count)
-            .map(|watched| &*watched.event)
-            .collect();
-        if EventHandle::wait_together(&events) {
-            for watched in log.watched.range_mut(..count) {
-                if watched.event.verdict(sys::CL_COMPLETE) == sys::CL_COMPLETE {
-                    watched.has_ended = true;
-                }
-            }
+        let count = slow_event_calls::count_complete(self.context(), &log.watched, |it| &it.event);
+        for watched in log.watched.range_mut(..count) {
+            watched.has_ended |= watched.event.final_status(sys::CL_COMPLETE) == sys::CL_COMPLETE;
         }
     }
 
     /// Looks for failures among all running commands, after a sign that there may be one.
     pub(crate) fn look_for_failures(&self) {
-        if sys::is_forked() {
+        let Ok(mut log) = lock_unless_forked(&self.log) else {
             return;
-        }
-        let mut log = lock(&self.log);
+        };
         for index in 0..log.watched.len() {
             self.look_at(&mut log, index);
         }
-        self.reap_front(&mut log);
+        self.forget_ended_locked(&mut log);
     }
 
     /// Writes the commands that have ended to the trace. Call it after a wait.
@@ -242,7 +213,7 @@ impl Timeline {
             .is_some_and(|watched| watched.number == number && !watched.has_ended)
         {
             self.log_status(&mut log, index, status, true);
-            self.reap_front(&mut log);
+            self.forget_ended_locked(&mut log);
         }
         if status < 0 {
             drop(log);
@@ -263,23 +234,17 @@ impl Timeline {
 
     /// Whether commands with events are still running, and will end without the host's help.
     pub(crate) fn is_draining(&self) -> bool {
-        !self.context().may_be_stalled() && self.flush_all().is_ok() && {
-            self.reap();
+        !self.context().may_wait_for_host() && self.queue.flush().is_ok() && {
+            self.forget_ended();
             self.backlog() > 0
         }
     }
 
-    pub(crate) fn finish_in_driver(&self) -> Result<()> {
-        // SAFETY: the queue is alive.
-        check("clFinish", unsafe { self.queue.api().clFinish(self.raw()) })
-    }
-
     /// Waits for all commands, and reports the first failure that no wait has reported yet.
     pub(crate) fn finish(&self) -> Result<()> {
-        refuse_fork()?;
         // To poll, there must be an event that ends last.
         let polls = self.waiting == Waiting::PollThenSleep && self.catch_up().is_ok();
-        let mut log = lock(&self.log);
+        let mut log = lock_unless_forked(&self.log)?;
         let exposed = self.exposed.load(Ordering::Relaxed);
         let last = match log.watched.back() {
             _ if !polls => None,
@@ -296,7 +261,7 @@ impl Timeline {
         // A failed command may end early, so only the driver can tell when the rest has.
         let finished = match last.map(|last| last.wait(self.waiting)) {
             Some(Ok(sys::CL_COMPLETE)) => Ok(()),
-            _ => self.finish_in_driver(),
+            _ => self.queue.finish(),
         };
         let mut log = lock(&self.log);
         if let Err(error) = &finished {
@@ -305,7 +270,7 @@ impl Timeline {
                 .map_or(sys::CL_OUT_OF_RESOURCES, |status| status.0);
             self.log_end(&mut log, 0, status.min(-1));
         }
-        self.reap_front(&mut log);
+        self.forget_ended_locked(&mut log);
         let unreported = log.unreported.take();
         finished?;
         // An event whose status could not be read may still turn out to have failed.

@@ -90,3 +90,23 @@ fn the_contents_of_a_failed_command_are_not_mapped_until_they_are_overwritten() 
         }
     });
 }
+
+#[test]
+fn a_copy_whose_later_part_is_refused_goes_on_by_rows() {
+    // For Rusticl, a rectangle with as many rows as its pitch is copied in two parts.
+    let config = Config::new().answer(claret::sys::CL_PLATFORM_NAME, "rusticl\0");
+    fake_driver::run(config, |driver| {
+        let (queue, rows) = (queue(), RectLayout::rows(4));
+        let source = queue.upload(&[7u8; 16]).unwrap();
+        let copy = || {
+            let mut target = queue.upload(&[1u8; 16]).unwrap();
+            (queue.copy_rect(&mut target, rows, &source, rows, [2, 4])).unwrap();
+            assert_eq!(queue.download(&target).unwrap(), [7, 7, 1, 1].repeat(4));
+        };
+        copy();
+        let refusal = Fault::call("clEnqueueCopyBufferRect").status(claret::sys::CL_INVALID_VALUE);
+        driver.inject(refusal.after(1));
+        copy();
+        assert_eq!(driver.faults_hit(), ["clEnqueueCopyBufferRect"]);
+    });
+}

@@ -1,0 +1,41 @@
+//! Correct source that a compiler gets wrong. Only the code that writes the source can avoid it, so
+//! these bugs are public.
+
+use super::Quirk;
+use crate::Device;
+
+/// A way in which a driver's compiler is known to get correct source wrong.
+///
+/// claret's own kernels avoid these. Yours can ask [`Device::has_compiler_bug`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CompilerBug {
+    /// Mesa's Rusticl before 26.1 does not count the copy of a struct or union as a read. So it
+    /// can drop a store to one that is assigned, passed or returned by value and then written
+    /// again, as in a loop. Declaring the fields `volatile` avoids that.
+    DropsStructStores,
+    /// On Rusticl, `fma` of `float`s can give -0 where a product of -0 is added to 0, which makes 0.
+    FmaKeepsNegativeZero,
+    /// Rusticl reads the wrong bytes for a misaligned field of a packed struct that a kernel takes
+    /// by value. A launch refuses such an [`Element`](crate::Element), but cannot tell from bytes.
+    MisreadsPackedArguments,
+    /// Rusticl keeps no log of a build that succeeds, so warnings show only with `-Werror`.
+    HidesWarnings,
+    /// In Mesa 26.1, llvmpipe carries out a load whose address is the same for all work-items
+    /// even where the `if` or the loop's test around it is false, and so can crash on an address
+    /// that is out of range. An address that depends on `get_local_id` avoids that.
+    IgnoresGuardsOfLoads,
+}
+
+impl Device {
+    /// Whether this device's compiler is known to have `bug`.
+    pub fn has_compiler_bug(&self, bug: CompilerBug) -> bool {
+        self.quirks().contains(match bug {
+            CompilerBug::DropsStructStores => Quirk::DropsStructStores,
+            CompilerBug::IgnoresGuardsOfLoads => Quirk::IgnoresGuardsOfLoads,
+            CompilerBug::FmaKeepsNegativeZero => Quirk::FmaKeepsNegativeZero,
+            CompilerBug::MisreadsPackedArguments => Quirk::MisreadsPackedArguments,
+            CompilerBug::HidesWarnings => Quirk::HidesWarnings,
+        })
+    }
+}

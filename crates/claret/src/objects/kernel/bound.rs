@@ -1,0 +1,266 @@
+//! What a kernel's arguments are set to, so that a launch sets only those that changed.
+
+use std::ptr::{null, null_mut};
+use std::sync::Arc;
+
+use claret_sys::cl_kernel;
+use smallvec::SmallVec;
+
+use super::argument::Value;
+use crate::driver::bugs::fragile_sub_buffers::SubBuffer;
+use crate::driver::bugs::kept_pointers::KeptPointers;
+use crate::driver::bugs::stack_overflow::Planners;
+use crate::driver::bugs::{misread_arguments, overstated_local_memory};
+use crate::driver::{Memory, Owned, Pointer};
+use crate::objects::svm::Reachable;
+use crate::{Argument, Result, Version};
+
+/// Sub-buffers that a launch must keep until it is enqueued.
+pub(super) type SubBuffers = SmallVec<[Arc<SubBuffer>; 8]>;
+
+#[derive(Default)]
+pub(super) struct BoundArguments {
+    values: Vec<Bound>,
+    /// Someone else has the raw handle, and may have set any of them.
+    distrusted: bool,
+    kept_pointers: KeptPointers,
+    pub(super) reachable: Reachable,
+    /// The local memory that the source declares itself, or 0 if the driver is left to count it.
+    pub(super) own_local_bytes: u64,
+    /// Kept here, so that one lock serves a launch.
+    pub(super) planners: Planners,
+}
+
+/// A value's bytes have a place of their own, which is kept so that launches do not allocate.
+#[derive(Clone, Default)]
+struct Bound {
+    kind: Kind,
+    bytes: Vec<u8>,
+    /// The driver has shown that it does not take this parameter for a buffer.
+    is_no_buffer: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Kind {
+    #[default]
+    Unknown,
+    Word(u32),
+    DoubleWord(u64),
+    /// Of another size, kept beside the kind.
+    Bytes,
+    Local(usize),
+    Null,
+    Object(u64),
+    /// An offset into an allocation.
+    Pointer(u64, usize),
+    Sampler(u64),
+}
+
+impl BoundArguments {
+    /// For a kernel that has had no arguments, which would count as its own local memory.
+    pub(super) fn new(kernel: &Owned<cl_kernel>) -> Self {
+        Self {
+            own_local_bytes: overstated_local_memory::declared_bytes(kernel),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn distrust(&mut self) {
+        self.distrusted = true;
+    }
+
+    /// Whether one of `arguments` is no pointer, in a place that now takes nothing else.
+    #[inline]
+    pub(super) fn replaces_a_kept_pointer(&self, arguments: &[Argument<'_>]) -> bool {
+        (self
+            .kept_pointers
+            .parameters()
+            .iter()
+            .filter_map(|&at| arguments.get(at)))
+        .any(|argument| pointer_of(argument.0).is_none())
+    }
+
+    /// Whether no argument has ever been set.
+    pub(super) fn is_untouched(&self) -> bool {
+        self.values.is_empty() && !self.distrusted
+    }
+
+    /// # Safety
+    ///
+    /// `value` must be of the kind that the parameter is, and of the kernel's context.
+    #[inline(never)]
+    pub(super) unsafe fn set(
+        &mut self,
+        kernel: &Owned<cl_kernel>,
+        index: usize,
+        value: Value<'_>,
+        kept: &mut SubBuffers,
+    ) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            if let Some((pointer, kind)) = pointer_of(value) {
+                if kind == Kind::Unknown {
+                    kernel
+                        .context()
+                        .require(Version::V2_0, "shared virtual memory")?;
+                }
+                self.kept_pointers.note(kernel.context(), index);
+                return self.change(index, kind, || {
+                    pointer.set_as_argument(kernel.api(), kernel.raw(), index as u32)
+                });
+            }
+            let memory = match value {
+                Value::Bytes(bytes) | Value::AlignedStruct(bytes) | Value::PackedStruct(bytes) => {
+                    return self.set_bytes(kernel, index, bytes);
+                }
+                Value::Local(size) => {
+                    return self.change(index, Kind::Local(size), || {
+                        kernel.set_argument(index, size, null())
+                    });
+                }
+                Value::Sampler(sampler) => {
+                    self.check_not_a_buffer(kernel, index)?;
+                    return self.set_handle(
+                        kernel,
+                        index,
+                        Kind::Sampler(sampler.id()),
+                        sampler.as_raw(),
+                    );
+                }
+                Value::Queue(queue) => {
+                    return self.set_handle(kernel, index, Kind::Unknown, queue.as_raw());
+                }
+                Value::Base(region, _) => region.root.memory(),
+                Value::Slice(region, _) if region.bytes.is_empty() => None,
+                Value::Slice(region, _) if region.is_whole() => region.root.memory(),
+                Value::Slice(region, _) => {
+                    kept.push(region.root.sub_buffer_for_kernel(region.bytes.clone())?);
+                    kept.last().map(|part| &part.memory)
+                }
+                Value::Object(_, memory, _) => {
+                    self.check_not_a_buffer(kernel, index)?;
+                    Some(memory)
+                }
+                Value::Null | Value::SvmPointer(_) | Value::OverAligned { .. } => None,
+            };
+            self.set_memory(kernel, index, memory)
+        }
+    }
+
+    /// Refuses, the first time, an image's or a sampler's parameter that the driver takes for a buffer.
+    fn check_not_a_buffer(&mut self, kernel: &Owned<cl_kernel>, index: usize) -> Result<()> {
+        let bound = self.bound(index);
+        if !bound.is_no_buffer {
+            bound.kind = Kind::Unknown;
+            // SAFETY: `self` is the kernel's lock.
+            unsafe { misread_arguments::check_not_a_buffer(kernel, index) }?;
+            bound.is_no_buffer = true;
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::set`].
+    #[inline(always)]
+    pub(super) unsafe fn set_bytes(
+        &mut self,
+        kernel: &Owned<cl_kernel>,
+        index: usize,
+        bytes: &[u8],
+    ) -> Result<()> {
+        // Comparing a number is cheaper than a call of `memcmp`.
+        let word = match bytes.len() {
+            4 => Some(Kind::Word(bytemuck::pod_read_unaligned(bytes))),
+            8 => Some(Kind::DoubleWord(bytemuck::pod_read_unaligned(bytes))),
+            _ => None,
+        };
+        // SAFETY: the slice holds its bytes, and the caller vouches for the rest.
+        let set = || unsafe { kernel.set_argument(index, bytes.len(), bytes.as_ptr().cast()) };
+        if let Some(kind) = word {
+            return self.change(index, kind, set);
+        }
+        let bound = self.bound(index);
+        if bound.bytes != bytes {
+            bound.kind = Kind::Unknown;
+            bytes.clone_into(&mut bound.bytes);
+        }
+        self.change(index, Kind::Bytes, set)
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::set`].
+    #[inline(always)]
+    pub(super) unsafe fn set_memory(
+        &mut self,
+        kernel: &Owned<cl_kernel>,
+        index: usize,
+        memory: Option<&Memory>,
+    ) -> Result<()> {
+        let (kind, handle) = memory.map_or((Kind::Null, null_mut()), |memory| {
+            (Kind::Object(memory.id), memory.raw())
+        });
+        // SAFETY: passed on from the caller.
+        unsafe { self.set_handle(kernel, index, kind, handle) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::set`].
+    #[inline(always)]
+    unsafe fn set_handle<H>(
+        &mut self,
+        kernel: &Owned<cl_kernel>,
+        index: usize,
+        kind: Kind,
+        handle: *mut H,
+    ) -> Result<()> {
+        // SAFETY: the place holds one handle, and the caller vouches for the rest.
+        self.change(index, kind, || unsafe {
+            kernel.set_argument(index, size_of_val(&handle), (&raw const handle).cast())
+        })
+    }
+
+    /// Runs `set` unless the argument is known to be `kind` already.
+    #[inline(always)]
+    fn change(&mut self, index: usize, kind: Kind, set: impl FnOnce() -> Result<()>) -> Result<()> {
+        let trusted = !self.distrusted;
+        let bound = self.bound(index);
+        if !(trusted && kind != Kind::Unknown && bound.kind == kind) {
+            bound.kind = Kind::Unknown;
+            set()?;
+            bound.kind = kind;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn bound(&mut self, index: usize) -> &mut Bound {
+        if self.values.len() <= index {
+            self.grow(index + 1);
+        }
+        &mut self.values[index]
+    }
+
+    #[cold]
+    fn grow(&mut self, len: usize) {
+        self.values.resize(len, Bound::default());
+    }
+}
+
+/// The address that `value` is passed as, if it is SVM or USM.
+#[inline]
+fn pointer_of(value: Value<'_>) -> Option<(Pointer, Kind)> {
+    let (region, offset) = match value {
+        Value::Base(region, _) => (region, 0),
+        Value::Slice(region, _) if !region.bytes.is_empty() => (region, region.bytes.start),
+        Value::SvmPointer(pointer) => return Some((pointer, Kind::Unknown)),
+        _ => return None,
+    };
+    let allocation = region.root.allocation()?;
+    Some((
+        allocation.start.at(offset),
+        Kind::Pointer(allocation.id, offset),
+    ))
+}

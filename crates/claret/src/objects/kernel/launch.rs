@@ -1,0 +1,432 @@
+//! Setting a kernel's arguments and enqueueing it, as one step.
+
+use std::sync::MutexGuard;
+
+use claret_sys as sys;
+use smallvec::SmallVec;
+
+use super::argument::Value;
+use super::bound::{BoundArguments, SubBuffers};
+use crate::base::lock;
+use crate::driver::bugs::misread_arguments;
+use crate::driver::bugs::stack_overflow::{Planner, Planners};
+use crate::driver::{CommandKind, Enqueue, cl_enqueue};
+use crate::objects::memory::Root;
+use crate::objects::{Command, Use};
+use crate::order::trace::Work;
+use crate::order::{NoEvent, try_fast_path};
+use crate::{Access, Args, Argument, Device, Error, ErrorKind, Kernel, Queue, Result, Shape};
+
+const LAUNCH: &str = "clEnqueueNDRangeKernel";
+
+impl Kernel {
+    /// Runs the kernel once for each item of `shape`, without waiting. No items is no launch.
+    ///
+    /// # Errors
+    ///
+    /// If the number or sizes of the arguments are wrong, one is of another context, or the shape
+    /// is past the kernel's or the device's limits.
+    ///
+    /// # Safety
+    ///
+    /// A kernel is foreign code. Each argument must match its parameter in kind and type, and the
+    /// kernel must be free of undefined behaviour with this shape and these arguments: it stays
+    /// within each slice, writes only those passed as `&mut` (or with a writing
+    /// [`Access`](crate::Access), which nothing else may then be using), and has no data race.
+    #[doc(alias = "clEnqueueNDRangeKernel", alias = "clSetKernelArg")]
+    #[inline]
+    pub unsafe fn launch(
+        &self,
+        queue: &Queue,
+        shape: impl Into<Shape>,
+        args: impl Args,
+    ) -> Result<()> {
+        let shape = shape.into();
+        // SAFETY: passed on from the caller.
+        args.with_arguments(|arguments| unsafe { self.launch_with(queue, &shape, arguments) })
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::launch`].
+    unsafe fn launch_with(
+        &self,
+        queue: &Queue,
+        shape: &Shape,
+        arguments: &[Argument<'_>],
+    ) -> Result<()> {
+        #[cfg(feature = "tracing")]
+        let _span = tracing::trace_span!(target: "claret", "launch", kernel = self.name(), items = ?shape.items).entered();
+        // SAFETY: passed on from the caller.
+        let launched = unsafe { self.try_launch(queue, shape, arguments) };
+        for argument in arguments {
+            if let Value::Sampler(sampler) = argument.0 {
+                sampler.outlive_commands(queue);
+            }
+        }
+        launched.map_err(|error| self.explain(error, queue.device(), shape))
+    }
+
+    /// Launches another kernel for the same function, which has been given fewer pointers.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::launch`].
+    #[cold]
+    #[inline(never)]
+    unsafe fn launch_spare(
+        &self,
+        queue: &Queue,
+        shape: &Shape,
+        arguments: &[Argument<'_>],
+    ) -> Result<()> {
+        let spare = match self.0.spare.get() {
+            Some(kept) => kept,
+            None => {
+                let made = self.duplicate()?;
+                self.0.spare.get_or_init(|| made)
+            }
+        };
+        // SAFETY: it is the same function, and the caller vouches for the rest.
+        unsafe { spare.try_launch(queue, shape, arguments) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::launch`].
+    #[inline]
+    unsafe fn try_launch(
+        &self,
+        queue: &Queue,
+        shape: &Shape,
+        arguments: &[Argument<'_>],
+    ) -> Result<()> {
+        if let Some(capture) = queue.capture() {
+            // SAFETY: passed on from the caller.
+            return unsafe { capture.launch(queue, self, shape, arguments) };
+        }
+        let (mut kept, mut bound) = (SubBuffers::new(), lock(&self.0.bound));
+        if bound.replaces_a_kept_pointer(arguments) {
+            drop(bound);
+            // SAFETY: passed on from the caller.
+            return unsafe { self.launch_spare(queue, shape, arguments) };
+        }
+        // SAFETY: passed on from the caller.
+        unsafe { self.bind_locked(&mut bound, queue, shape, arguments, &mut kept) }?;
+        if shape.is_empty() {
+            return Ok(());
+        }
+        // SAFETY: every argument is set and of this context, and the caller vouches for the kernel.
+        unsafe {
+            if self.0.needs_planning {
+                return self.launch_planned(queue, shape, arguments, &mut bound);
+            }
+            match self.launch_fast(queue, shape, arguments) {
+                Some(done) => done,
+                None => self.launch_in_full(queue, arguments, &mut bound, |command, _| {
+                    self.enqueue(command, shape)
+                }),
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::launch_in_full`].
+    #[inline(always)]
+    unsafe fn launch_fast(
+        &self,
+        queue: &Queue,
+        shape: &Shape,
+        arguments: &[Argument<'_>],
+    ) -> Option<Result<()>> {
+        if !queue.reach().is_empty() {
+            return None;
+        }
+        let regions = arguments.iter().filter_map(Argument::region);
+        let uses = regions.map(|(region, access)| (&region.root.usage, access));
+        // SAFETY: passed on from the caller.
+        unsafe { try_fast_path(queue, uses, LAUNCH, self.call(shape)) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::launch_in_full`].
+    #[inline(never)]
+    unsafe fn launch_planned(
+        &self,
+        queue: &Queue,
+        shape: &Shape,
+        arguments: &[Argument<'_>],
+        bound: &mut BoundArguments,
+    ) -> Result<()> {
+        let planner = self.planner(&mut bound.planners, queue.device())?;
+        let (body, rest) = planner.plan(shape)?;
+        // SAFETY: the parts have the items of `shape`, and the kernel cannot tell them from it.
+        unsafe {
+            if rest.is_none()
+                && !planner.variants.is_new(&body)
+                && let Some(done) = self.launch_fast(queue, &body, arguments)
+            {
+                return done;
+            }
+            self.launch_in_full(queue, arguments, bound, |command, planners| {
+                let variants = &mut self.planner(planners, queue.device())?.variants;
+                for part in [body].iter().chain(&rest) {
+                    if variants.is_new(part) {
+                        command.set_kind(CommandKind::FirstLaunch);
+                    }
+                    self.enqueue(command, part)?;
+                    variants.note_enqueued(part, self.context().handle());
+                }
+                Ok(())
+            })
+        }
+    }
+
+    /// `planners` must be this kernel's.
+    pub(super) fn planner<'a>(
+        &self,
+        planners: &'a mut Planners,
+        device: &Device,
+    ) -> Result<&'a mut Planner> {
+        planners.on(&self.0.handle, self.program().handle(), device)
+    }
+
+    /// Claims the memory for `enqueue`.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::launch`], and `bound` must have set the arguments.
+    #[inline(never)]
+    unsafe fn launch_in_full(
+        &self,
+        queue: &Queue,
+        arguments: &[Argument<'_>],
+        bound: &mut BoundArguments,
+        enqueue: impl FnOnce(&mut Command<'_>, &mut Planners) -> Result<()>,
+    ) -> Result<()> {
+        let (mut uses, reach) = (uses_of(arguments), queue.reach());
+        uses.extend(reach.iter().map(|(region, access)| region.used(*access)));
+        let mut command = Command::new(queue);
+        command.claim(&mut uses)?;
+        // SAFETY: the kernel is locked, and claiming has checked the memory's context.
+        let _listed = unsafe { bound.reachable.list(&self.0.handle, reach) }?;
+        enqueue(&mut command, &mut bound.planners)
+    }
+
+    /// Checks a launch and sets its arguments, which stay set while the guard is held.
+    ///
+    /// # Safety
+    ///
+    /// Each argument must match its parameter in kind.
+    #[inline]
+    pub(super) unsafe fn bind(
+        &self,
+        queue: &Queue,
+        shape: &Shape,
+        arguments: &[Argument<'_>],
+        kept: &mut SubBuffers,
+    ) -> Result<MutexGuard<'_, BoundArguments>> {
+        let mut bound = lock(&self.0.bound);
+        // SAFETY: passed on from the caller.
+        unsafe { self.bind_locked(&mut bound, queue, shape, arguments, kept) }?;
+        Ok(bound)
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::bind`], and `bound` must be this kernel's.
+    #[inline]
+    unsafe fn bind_locked(
+        &self,
+        bound: &mut BoundArguments,
+        queue: &Queue,
+        shape: &Shape,
+        arguments: &[Argument<'_>],
+        kept: &mut SubBuffers,
+    ) -> Result<()> {
+        let kernel = &self.0.handle;
+        queue.context().check_owns(kernel.context(), "the kernel")?;
+        if arguments.len() != self.parameter_count() {
+            return Err(wrong_count(self.parameter_count(), arguments.len()));
+        }
+        shape.check(queue.device())?;
+        let mut local_bytes = bound.own_local_bytes;
+        for (index, argument) in arguments.iter().enumerate() {
+            // SAFETY: the argument is checked first, and the caller vouches for its kind.
+            let set = unsafe {
+                match argument.0 {
+                    Value::Bytes(bytes) => bound.set_bytes(kernel, index, bytes),
+                    Value::Slice(region, access) | Value::Base(region, access)
+                        if region.is_plain_buffer() =>
+                    {
+                        check_memory(queue, &region.root, access)
+                            .and_then(|()| bound.set_memory(kernel, index, region.root.memory()))
+                    }
+                    value => {
+                        local_bytes = local_bytes.saturating_add(argument.local_bytes());
+                        check_argument(queue, argument)
+                            .and_then(|()| bound.set(kernel, index, value, kept))
+                    }
+                }
+            };
+            if let Err(error) = set {
+                return Err(self.blame(error, index, argument));
+            }
+        }
+        check_local_size(local_bytes, queue.device())
+    }
+
+    /// # Safety
+    ///
+    /// Every argument must be set, stay so, and be claimed by `command`. The launch must be sound.
+    pub(super) unsafe fn enqueue(&self, command: &mut Command<'_>, shape: &Shape) -> Result<()> {
+        command.describe(|| Work::Kernel(self.name().into(), shape.items));
+        // SAFETY: passed on from the caller.
+        unsafe { command.enqueue(NoEvent, LAUNCH, self.call(shape)) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::enqueue`], whenever the closure is called.
+    #[inline]
+    unsafe fn call(&self, shape: &Shape) -> impl FnMut(Enqueue) -> sys::cl_int {
+        move |at| {
+            let (kernel, (dimensions, offset, items, group)) = (self.0.handle.raw(), shape.raw());
+            // SAFETY: each array has `dimensions` entries, and the caller vouches for the rest.
+            unsafe {
+                cl_enqueue!(
+                    at,
+                    clEnqueueNDRangeKernel(kernel, dimensions, offset, items, group)
+                )
+            }
+        }
+    }
+
+    #[cold]
+    fn blame(&self, error: Error, index: usize, argument: &Argument<'_>) -> Error {
+        match self
+            .0
+            .declared_names
+            .get()
+            .and_then(|names| names.get(index))
+        {
+            Some(name) => error.because(format_args!("argument `{name}` ({argument:?})")),
+            None => error.because(format_args!("argument {index} ({argument:?})")),
+        }
+    }
+
+    /// Adds the figures behind a refusal, which are too slow to check before every launch.
+    #[cold]
+    pub(super) fn explain(&self, error: Error, device: &Device, shape: &Shape) -> Error {
+        let cause = match error.status().map(|status| status.0) {
+            Some(
+                sys::CL_INVALID_WORK_GROUP_SIZE
+                | sys::CL_INVALID_WORK_ITEM_SIZE
+                | sys::CL_OUT_OF_RESOURCES,
+            ) => {
+                let local = || check_local_size(self.local_mem_size(device).ok()?, device).err();
+                self.explain_group(device, shape)
+                    .or_else(|| local().map(|cause| cause.to_string()))
+            }
+            Some(sys::CL_INVALID_PROGRAM_EXECUTABLE) => {
+                Some(format!("its program was not built for {device}"))
+            }
+            _ => None,
+        };
+        let error = cause.into_iter().fold(error, Error::because);
+        error.because(format_args!("cannot launch `{}`", self.name()))
+    }
+
+    fn explain_group(&self, device: &Device, shape: &Shape) -> Option<String> {
+        let group = shape.group.map(|group| group.padded());
+        if let Some(required) = self.required_work_group_size(device).ok()?
+            && group != Some(required)
+        {
+            return Some(format!(
+                "its source requires work-groups of {required:?} items"
+            ));
+        }
+        let (group, items) = (shape.group?, shape.items);
+        let (size, limit) = (
+            group
+                .iter()
+                .fold(1usize, |size, &side| size.saturating_mul(side)),
+            self.max_work_group_size(device).ok()?,
+        );
+        if size > limit {
+            return Some(format!(
+                "a work-group of {size} items; this kernel allows {limit} here"
+            ));
+        }
+        let sides = device.max_work_item_sizes().ok()?;
+        if group.iter().zip(&sides).any(|(side, limit)| side > limit) {
+            return Some(format!(
+                "a work-group of {group:?} items; the device allows {sides:?} on its axes"
+            ));
+        }
+        let uneven = items
+            .iter()
+            .zip(group.iter())
+            .any(|(items, group)| !items.is_multiple_of(*group));
+        uneven.then(|| {
+            format!(
+                "{items:?} items are not whole work-groups of {group:?}; round them up with \
+                 `items >= ..` or Shape::rounded_up"
+            )
+        })
+    }
+}
+
+pub(super) fn uses_of<'a>(arguments: &[Argument<'a>]) -> SmallVec<[Use<'a>; 16]> {
+    arguments.iter().filter_map(Argument::used).collect()
+}
+
+#[cold]
+fn wrong_count(takes: usize, given: usize) -> Error {
+    Error::invalid(format!("it takes {takes} arguments, but was given {given}"))
+}
+
+#[inline]
+fn check_memory(queue: &Queue, root: &Root, access: Access) -> Result<()> {
+    root.check_is_of(queue.context())?;
+    root.allowed.check_kernel(access)
+}
+
+fn check_argument(queue: &Queue, argument: &Argument<'_>) -> Result<()> {
+    let context = queue.context();
+    match argument.0 {
+        Value::Local(size) => check_local_size(size as u64, queue.device()),
+        Value::AlignedStruct(_) => misread_arguments::check_aligned_struct(context.handle()),
+        Value::PackedStruct(_) => misread_arguments::check_packed_struct(context.handle()),
+        Value::OverAligned { needed, given } => Err(Error::unsupported(format!(
+            "its type is aligned to {needed} bytes, but the device aligns such an argument \
+                 only to {given}; use padding in place of `align({needed})`"
+        ))),
+        Value::Sampler(sampler) => context.check_owns(sampler.context().handle(), "the sampler"),
+        Value::Queue(given) => {
+            context.check_owns(given.handle.context(), "the device's queue")?;
+            match given.device() == queue.device() {
+                true => Ok(()),
+                false => Err(Error::invalid(format!("it is on {}", given.device()))),
+            }
+        }
+        _ => argument.region().map_or(Ok(()), |(region, access)| {
+            check_memory(queue, &region.root, access)
+        }),
+    }
+}
+
+/// Some drivers crash, rather than refuse, when a launch asks for too much local memory.
+#[inline]
+fn check_local_size(size: u64, device: &Device) -> Result<()> {
+    let limit = device.local_mem_size();
+    match size <= limit {
+        true => Ok(()),
+        false => Err(Error::new(
+            ErrorKind::OutOfMemory,
+            format!("{size} bytes of local memory are needed; the device has {limit}"),
+        )),
+    }
+}

@@ -1,0 +1,66 @@
+//! Staged transfers of host memory that is not in the buffer's order.
+
+use std::ops::Range;
+use std::ptr::null_mut;
+
+use super::linear::Consecutive;
+use super::ring::{self, Pieces};
+use super::{Direction, Transfer};
+use crate::{Element, Event, Queue, Result, Slice};
+
+type Copier<'a> = &'a (dyn Fn(Range<usize>, *mut u8) + Sync);
+
+/// Moves `slice` through the ring, or gives nothing if that would be no faster. `copy` is given
+/// each range of elements once, on any thread, to copy into or out of a chunk.
+///
+/// # Safety
+///
+/// To the device, `slice` must be the caller's to write, and `copy` must write all of its range.
+pub(crate) unsafe fn through_ring<T: Element>(
+    queue: &Queue,
+    slice: &Slice<T>,
+    direction: Direction,
+    copy: Copier<'_>,
+) -> Option<Result<()>> {
+    let (region, unit) = (slice.region(), size_of::<T>());
+    if let Err(error) = region.root.allowed.check_host(direction) {
+        return Some(Err(error));
+    }
+    let host = null_mut();
+    let ring = ring::reserve(queue, host, region.bytes.len(), direction)?;
+    let transfer = &Transfer {
+        queue,
+        region,
+        host,
+        direction,
+    };
+    let size = ring.piece_size / unit * unit;
+    let pieces = Packed {
+        moves: Consecutive { transfer, size },
+        unit,
+        copy,
+    };
+    (size > 0).then(|| ring.run(queue, transfer.used(), &pieces))
+}
+
+struct Packed<'a> {
+    moves: Consecutive<'a>,
+    unit: usize,
+    copy: Copier<'a>,
+}
+
+impl Pieces for Packed<'_> {
+    fn count(&self) -> usize {
+        self.moves.count()
+    }
+
+    unsafe fn copy(&self, piece: usize, chunk: *mut u8) {
+        let bytes = self.moves.bytes(piece);
+        (self.copy)(bytes.start / self.unit..bytes.end / self.unit, chunk);
+    }
+
+    unsafe fn enqueue(&self, piece: usize, chunk: *mut u8) -> Result<Event> {
+        // SAFETY: passed on from the caller.
+        unsafe { self.moves.enqueue(piece, chunk) }
+    }
+}
