@@ -1,7 +1,9 @@
 //! Kernels in safe Rust beside the same in unchecked OpenCL C. Both must give the bits that the
 //! Rust gives on the host.
 
+mod call;
 mod kernels;
+mod on_host;
 
 use anyhow::Result;
 use claret::info::FpConfig;
@@ -38,7 +40,13 @@ pub fn benches() -> Vec<Bench> {
             })
         })
     };
-    all.into_iter().map(bench).collect()
+    let costs = [
+        Bench::new("kernels", "rust_call", call::run),
+        Bench::new("kernels", "rust_on_host_saxpy", on_host::saxpy),
+        Bench::new("kernels", "rust_on_host_stencil", on_host::stencil),
+        Bench::new("kernels", "rust_on_host_mandelbrot", on_host::mandelbrot),
+    ];
+    all.into_iter().map(bench).chain(costs).collect()
 }
 
 struct Contest<'a> {
