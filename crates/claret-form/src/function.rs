@@ -72,11 +72,29 @@ pub enum Space {
     Private(usize),
     /// The bits of constant elements.
     Table(Arc<[u64]>),
-    /// A 2D image of float channels, which is either read or written.
+    /// An image, which is either read or written. Its channels are `F32`, `I32` or `U32`.
     Image {
         /// Whether it is written.
         is_writable: bool,
+        /// Its axes.
+        kind: ImageKind,
     },
+}
+
+/// The axes of an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ImageKind {
+    /// The axes along which it can be blended: one, two or three.
+    pub dimensions: u8,
+    /// Whether it is an array, whose layers are one more axis.
+    pub has_layers: bool,
+}
+
+impl ImageKind {
+    /// How many coordinates a pixel has.
+    pub fn coordinates(self) -> usize {
+        usize::from(self.dimensions) + usize::from(self.has_layers)
+    }
 }
 
 /// A line of Rust.
@@ -164,8 +182,8 @@ pub enum Op {
         operands: Vec<Value>,
     },
     /// Four lanes, at `I32` coordinates or, with sampling, at `F32` ones.
-    ReadImage(BufferId, [Value; 2], Option<Sampling>),
-    WriteImage(BufferId, [Value; 2], [Value; 4]),
+    ReadImage(BufferId, Vec<Value>, Option<Sampling>),
+    WriteImage(BufferId, Vec<Value>, [Value; 4]),
     /// Calls a helper that takes only scalars. Its results are lanes.
     Call(Callee, Vec<Value>),
     Foreign(Box<Foreign>),

@@ -37,8 +37,8 @@ pub use builder::{Builder, Checkpoint, Edge};
 pub use emit::{Entry, MOST_PRIVATE_BYTES, Source, Target};
 pub use failure::{MOST_FIGURES, explain_failure, failure_report};
 pub use function::{
-    Buffer, BufferId, Callee, Foreign, Function, Instruction, Label, Location, Op, Parameter,
-    Space, Variable,
+    Buffer, BufferId, Callee, Foreign, Function, ImageKind, Instruction, Label, Location, Op,
+    Parameter, Space, Variable,
 };
 pub use helper::Helper;
 pub use message::{Format, Message, Piece};

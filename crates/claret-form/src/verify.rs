@@ -106,6 +106,19 @@ fn has_right_types(function: &Function, Instruction { op, ty, .. }: &Instruction
         let fits = ty.size() >= function.buffer(*id).element.size() && ty != Scalar::Bool;
         Some(is_allowed && fits && index.ty() == Scalar::Size)
     };
+    let suits_image = |id: &BufferId, at: &[Value], ty: Scalar, writes: bool| {
+        let Space::Image { is_writable, kind } = *space(id)? else {
+            return None;
+        };
+        let is_channel = matches!(ty, Scalar::F32 | Scalar::I32 | Scalar::U32)
+            && ty == function.buffer(*id).element;
+        Some(
+            is_channel
+                && is_writable == writes
+                && at.len() == kind.coordinates()
+                && matches!(at.len(), 1..=3),
+        )
+    };
     Some(match op {
         Op::Nothing | Op::Set(_) | Op::Block | Op::Loop | Op::Phase | Op::End | Op::Print(_) => {
             ty.is_none()
@@ -154,14 +167,18 @@ fn has_right_types(function: &Function, Instruction { op, ty, .. }: &Instruction
                 && (ty.size() >= 4 && ty != Scalar::Size)
                 && (all(operands, ty) && operands.len() == count)
         }
-        Op::ReadImage(image, at, sampling) => {
-            *space(image)? == Space::Image { is_writable: false }
-                && all(at, sampling.map_or(Scalar::I32, |_| Scalar::F32))
+        Op::ReadImage(image, at, None) => {
+            suits_image(image, at, (*ty)?, false)? && all(at, Scalar::I32)
+        }
+        Op::ReadImage(image, at, Some(_)) => {
+            suits_image(image, at, Scalar::F32, false)?
+                && all(at, Scalar::F32)
                 && *ty == Some(Scalar::F32)
         }
         Op::WriteImage(image, at, color) => {
-            *space(image)? == Space::Image { is_writable: true }
-                && (all(at, Scalar::I32) && all(color, Scalar::F32))
+            suits_image(image, at, color[0].ty(), true)?
+                && all(at, Scalar::I32)
+                && all(color, color[0].ty())
         }
         Op::Call(callee, values) => {
             let given = values.iter().map(|value| Parameter::Value(value.ty()));

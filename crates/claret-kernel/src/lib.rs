@@ -49,9 +49,12 @@ mod random;
 #[cfg(doctest)]
 #[doc = include_str!("refused.md")]
 mod refused {}
+#[allow(missing_docs)]
+mod segments;
 mod shared;
 mod split;
 mod syntax;
+mod texel;
 #[allow(missing_docs)]
 mod twins;
 
@@ -61,9 +64,10 @@ pub use claret_kernel_macros::{device, kernel};
 pub use data::Data;
 pub use group::{Group, Item, Parts, PerItem};
 pub use numbers::{ArrayAt, Number, Real};
-pub use picture::{Picture, Sampler, Texel};
+pub use picture::{Picture, PictureKind, Sampler};
 pub use random::Random;
 pub use shared::{Part, Shared, Split};
+pub use texel::Texel;
 
 /// What most kernels use.
 pub mod prelude {
@@ -76,7 +80,7 @@ pub mod prelude {
 /// For the macros' code, and not stable. What is trusted here is `unsafe`.
 #[doc(hidden)]
 pub mod __private {
-    pub use claret::{Image2d, Queue, Result, Slice};
+    pub use claret::{Queue, Result, Slice};
     pub use claret_form::Callee as Translated;
 
     pub use crate::data::{Names, Record, Type};
@@ -84,6 +88,8 @@ pub mod __private {
     pub use crate::helper::helper;
     pub use crate::launch::{Cache, Cut, Extent, Grid, Input, Launch, instance};
     pub use crate::lookup::*;
+    pub use crate::picture::ImageOf;
+    pub use crate::segments::Order;
 
     pub mod host {
         pub use crate::host::*;

@@ -2,49 +2,23 @@
 
 use std::ops::{Deref, DerefMut};
 
-use claret::bytemuck::{Zeroable, cast_slice, cast_slice_mut};
-use claret::image::{Bgra, R, Rg, Rgba, Typed, Unorm8, Unorm16};
+use claret::bytemuck::Zeroable;
+use claret::image::{D1, D1Array, D2, D2Array, D3, Image, Kind};
 use claret::{Error, ErrorKind, Result};
+use claret_form::ImageKind;
 
 use crate::host::Parts;
 use crate::launch::Cut;
-use crate::{Item, device};
+use crate::{Item, Texel, device};
 
-/// A pixel format that kernels in Rust can use: `R`, `Rg`, `Rgba` or `Bgra`, of `Unorm8`,
-/// `Unorm16` or `f32`. A kernel sees red, green, blue and alpha as `f32`s.
-pub trait Texel: Typed<Color = [f32; 4]> {
+/// A kind of image that kernels in Rust can use: `D1`, `D2`, `D3`, `D1Array` or `D2Array`.
+pub trait PictureKind: Kind {
     #[doc(hidden)]
-    fn decode(data: Self::Data) -> [f32; 4];
-    #[doc(hidden)]
-    fn encode(color: [f32; 4]) -> Self::Data;
+    const AXES: ImageKind;
 }
 
-macro_rules! texels {
-    ($($channel:ty, $stored:ty, $decode:expr, $encode:expr;)*) => {$(
-        texels!(@ $channel, $stored, $decode, $encode; R [0] Rg [0, 1] Rgba [0, 1, 2, 3] Bgra [2, 1, 0, 3]);
-    )*};
-    (@ $channel:ty, $stored:ty, $decode:expr, $encode:expr; $($Order:ident $places:tt)*) => {$(
-        impl Texel for $Order<$channel> {
-            fn decode(data: Self::Data) -> [f32; 4] {
-                let (mut color, decode): (_, fn($stored) -> f32) = ([0.0, 0.0, 0.0, 1.0], $decode);
-                $places.into_iter().zip(cast_slice(&[data])).for_each(|(at, &it): (usize, _)| color[at] = decode(it));
-                color
-            }
-
-            fn encode(color: [f32; 4]) -> Self::Data {
-                let (mut data, encode): (_, fn(f32) -> $stored) = ([Self::Data::zeroed()], $encode);
-                $places.into_iter().zip(cast_slice_mut(&mut data)).for_each(|(at, it): (usize, _)| *it = encode(color[at]));
-                data[0]
-            }
-        }
-    )*};
-}
-
-texels! {
-    Unorm8, u8, |it| f32::from(it) / 255.0, |it| (it * 255.0).round_ties_even() as u8;
-    Unorm16, u16, |it| f32::from(it) / 65535.0, |it| (it * 65535.0).round_ties_even() as u16;
-    f32, f32, |it| it, |it| it;
-}
+/// What a launch takes for a `Picture<P, K>`.
+pub type ImageOf<P, K = D2> = Image<K, P>;
 
 /// How a [`Picture`] is read between its pixels and past its edges.
 ///
@@ -52,7 +26,7 @@ texels! {
 #[device]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sampler {
-    /// Whether the four nearest pixels are blended. Devices round the weights, often to 8 bits.
+    /// Whether the nearest pixels are blended. Devices round the weights, often to 8 bits.
     pub is_linear: bool,
     /// Whether the edge continues outside the picture. Otherwise the channels there are 0.
     pub repeats_edge: bool,
@@ -64,28 +38,29 @@ impl Sampler {
         is_linear: false,
         repeats_edge: true,
     };
-    /// A blend of four pixels, with the edge continued.
+    /// A blend of the nearest pixels, with the edge continued.
     pub const LINEAR: Self = Self {
         is_linear: true,
         repeats_edge: true,
     };
 }
 
-/// A 2D image as a kernel sees it. A launch passes an `Image2d` for it, and `on_host` one of these.
+/// An image as a kernel sees it. A launch passes an `Image<K, P>` for it, and `on_host` one of these.
 #[derive(Debug)]
-pub struct Picture<P: Texel> {
-    size: [usize; 2],
+pub struct Picture<P: Texel, K: PictureKind = D2> {
+    size: K::Coords,
     pixels: Vec<P::Data>,
 }
 
-impl<P: Texel> Picture<P> {
+impl<P: Texel, K: PictureKind> Picture<P, K> {
     /// A picture on the host, from its pixels row by row.
     ///
     /// # Errors
     ///
-    /// If there are none, or not as many as the width times the height.
-    pub fn new(size: [usize; 2], pixels: Vec<P::Data>) -> Result<Self> {
-        if pixels.is_empty() || size[0].checked_mul(size[1]) != Some(pixels.len()) {
+    /// If there are none, or not as many as the product of its sides.
+    pub fn new(size: K::Coords, pixels: Vec<P::Data>) -> Result<Self> {
+        let count = (size.as_ref().iter()).try_fold(1usize, |count, &side| count.checked_mul(side));
+        if pixels.is_empty() || count != Some(pixels.len()) {
             return Err(Error::new(
                 ErrorKind::InvalidInput,
                 format!("{} pixels do not make a picture of {size:?}", pixels.len()),
@@ -99,51 +74,96 @@ impl<P: Texel> Picture<P> {
         &self.pixels
     }
 
-    /// Its width and height, on the host.
-    pub fn size(&self) -> [usize; 2] {
+    /// The number of pixels on each axis. The last axis of an array counts its layers.
+    pub fn size(&self) -> K::Coords {
         self.size
     }
 
     /// Its width.
     pub fn width(&self) -> usize {
-        self.size[0]
+        self.size.as_ref()[0]
     }
 
+    #[inline]
+    fn pixel(&self, at: &[usize]) -> P::Color {
+        let axes = at.iter().zip(self.size.as_ref());
+        assert!(
+            axes.clone().all(|(at, side)| at < side),
+            "the pixel {at:?} is outside a picture of {:?}",
+            self.size
+        );
+        P::decode(self.pixels[axes.rfold(0, |index, (at, side)| index * side + at)])
+    }
+}
+
+impl<P: Texel<Color = [f32; 4]>, K: PictureKind> Picture<P, K> {
+    /// Blends along the axes of `point`, at the positions that `at` has for the later axes. `at` is
+    /// `None` outside the picture.
+    fn blend(&self, sampler: Sampler, point: &[f32], at: Option<K::Coords>) -> [f32; 4] {
+        let Some((last, point)) = point.split_last() else {
+            return at.map_or(P::decode(P::Data::zeroed()), |at| self.pixel(at.as_ref()));
+        };
+        let side = self.size.as_ref()[point.len()] as f32;
+        let slice = |position: f32| {
+            let nearest = position.clamp(0.0, side - 1.0);
+            let mut at = at.filter(|_| sampler.repeats_edge || nearest == position);
+            (at.iter_mut()).for_each(|at| at.as_mut()[point.len()] = nearest as usize);
+            self.blend(sampler, point, at)
+        };
+        let last = last.max(-1.0).min(side + 1.0);
+        if !sampler.is_linear {
+            return slice(last.floor());
+        }
+        let below = (last - 0.5).floor();
+        let (low, high, weight) = (slice(below), slice(below + 1.0), last - 0.5 - below);
+        std::array::from_fn(|at| low[at] * (1.0 - weight) + high[at] * weight)
+    }
+}
+
+macro_rules! kinds {
+    ($($Kind:ident: $dimensions:literal, $($axis:ident)* $(; $layer:ident)?,)*) => {$(
+        impl PictureKind for $Kind {
+            const AXES: ImageKind = ImageKind {
+                dimensions: $dimensions,
+                has_layers: !stringify!($($layer)?).is_empty(),
+            };
+        }
+
+        impl<P: Texel> Picture<P, $Kind> {
+            /// The colour of a pixel, which must exist.
+            pub fn read(&self, $($axis: usize,)* $($layer: usize)?) -> P::Color {
+                self.pixel(&[$($axis,)* $($layer)?])
+            }
+        }
+
+        impl<P: Texel<Color = [f32; 4]>> Picture<P, $Kind> {
+            /// The colour at any point, of a layer that exists. The centre of the first pixel is at
+            /// 0.5 on each axis.
+            pub fn sample(&self, sampler: Sampler, $($axis: f32,)* $($layer: usize)?) -> [f32; 4] {
+                let at = Default::default();
+                $(
+                    let (mut at, layers): (<$Kind as Kind>::Coords, _) = (at, self.size[$dimensions]);
+                    assert!($layer < layers, "index out of bounds: the len is {layers} but the index is {}", $layer);
+                    at[$dimensions] = $layer;
+                )?
+                self.blend(sampler, &[$($axis),*], Some(at))
+            }
+        }
+    )*};
+}
+
+kinds! {
+    D1: 1, x,
+    D2: 2, x y,
+    D3: 3, x y z,
+    D1Array: 1, x; layer,
+    D2Array: 2, x y; layer,
+}
+
+impl<P: Texel> Picture<P> {
     /// Its height.
     pub fn height(&self) -> usize {
         self.size[1]
-    }
-
-    /// The colour of a pixel, which must exist.
-    pub fn read(&self, x: usize, y: usize) -> [f32; 4] {
-        let [width, height] = self.size;
-        assert!(
-            x < width && y < height,
-            "the pixel [{x}, {y}] is outside a picture of {width} by {height}"
-        );
-        P::decode(self.pixels[y * width + x])
-    }
-
-    /// The colour at any point. The centre of the first pixel is at 0.5, 0.5.
-    pub fn sample(&self, sampler: Sampler, x: f32, y: f32) -> [f32; 4] {
-        let [width, height] = self.size.map(|side| side as f32);
-        let pixel = |x: f32, y: f32| {
-            let nearest = (x.clamp(0.0, width - 1.0), y.clamp(0.0, height - 1.0));
-            match sampler.repeats_edge || nearest == (x, y) {
-                true => self.read(nearest.0 as usize, nearest.1 as usize),
-                false => P::decode(P::Data::zeroed()),
-            }
-        };
-        let (x, y) = (x.max(-1.0).min(width + 1.0), y.max(-1.0).min(height + 1.0));
-        if !sampler.is_linear {
-            return pixel(x.floor(), y.floor());
-        }
-        let (left, top) = ((x - 0.5).floor(), (y - 0.5).floor());
-        let mix = |a: [f32; 4], b: [f32; 4], t: f32| {
-            std::array::from_fn(|at| a[at] * (1.0 - t) + b[at] * t)
-        };
-        let row = |y| mix(pixel(left, y), pixel(left + 1.0, y), x - 0.5 - left);
-        mix(row(top), row(top + 1.0), y - 0.5 - top)
     }
 }
 
@@ -151,10 +171,10 @@ impl<P: Texel> Picture<P> {
 pub struct Pixels<'a, P: Texel>(Parts<'a, P::Data>);
 
 /// An item's colour, which is stored when this is dropped.
-pub struct Color<'a, P: Texel>([f32; 4], &'a mut P::Data);
+pub struct Color<'a, P: Texel>(P::Color, &'a mut P::Data);
 
 impl<'a, P: Texel> Pixels<'a, P> {
-    pub fn new(picture: &'a mut Picture<P>) -> Self {
+    pub fn new<K: PictureKind>(picture: &'a mut Picture<P, K>) -> Self {
         Self(Parts::output(&mut picture.pixels, Cut::Each))
     }
 
@@ -163,20 +183,20 @@ impl<'a, P: Texel> Pixels<'a, P> {
     /// As for the methods of [`Parts`].
     pub unsafe fn at(&self, item: Item) -> Color<'_, P> {
         // SAFETY: passed on from the caller.
-        Color([0.0; 4], unsafe { self.0.element_mut(item) })
+        Color(Default::default(), unsafe { self.0.element_mut(item) })
     }
 }
 
 impl<P: Texel> Deref for Color<'_, P> {
-    type Target = [f32; 4];
+    type Target = P::Color;
 
-    fn deref(&self) -> &[f32; 4] {
+    fn deref(&self) -> &P::Color {
         &self.0
     }
 }
 
 impl<P: Texel> DerefMut for Color<'_, P> {
-    fn deref_mut(&mut self) -> &mut [f32; 4] {
+    fn deref_mut(&mut self) -> &mut P::Color {
         &mut self.0
     }
 }

@@ -55,6 +55,17 @@ fn uniform<T: Scalar>(random: Random, len: usize) -> Vec<T> {
 }
 
 #[test]
+fn kernels_in_rust_draw_the_same_numbers() {
+    let in_kernels = claret_kernel::Random::new(RANDOM.0).stream(RANDOM.1);
+    assert_eq!(
+        Vec::from_iter((0..99).map(|at| in_kernels.bits(at))),
+        words(99)
+    );
+    let floats = Vec::from_iter((0..99).map(|at| in_kernels.uniform(at)));
+    assert_eq!(floats, uniform::<f32>(random(), 99));
+}
+
+#[test]
 fn philox_gives_its_published_values() {
     let zeros = [0x6627_e8d5, 0xe169_c58d, 0xbc57_ac4c, 0x9b00_dbd8];
     assert_eq!(philox([0; 4], [0; 2]), zeros);

@@ -1,13 +1,14 @@
-//! Buffers and images in C.
+//! Buffers in C.
 
+use super::images::image_type;
 use super::writer::Writer;
-use crate::{BufferId, Op, Sampling, Scalar, Space, Value};
+use crate::{BufferId, Op, Scalar, Space, Value};
 
 /// What every buffer is aligned to, and so the largest vector that is moved whole.
 const ALIGNMENT: usize = 16;
 
 impl Writer<'_> {
-    fn buffer_name(&self, id: BufferId) -> String {
+    pub fn buffer_name(&self, id: BufferId) -> String {
         match self.function.buffer(id).space {
             Space::Table(_) => format!("{}_table{}", self.entry.name, id.0),
             _ => format!("b{}", id.0),
@@ -36,8 +37,9 @@ impl Writer<'_> {
     pub fn buffer_parameter(&self, id: BufferId) -> String {
         let (name, ty) = (self.buffer_name(id), self.element(id).c_name());
         match self.function.buffer(id).space {
-            Space::Image { is_writable: true } => format!("write_only image2d_t {name}"),
-            Space::Image { is_writable: false } => format!("read_only image2d_t {name}"),
+            Space::Image { is_writable, kind } => {
+                format!("{} {name}", image_type(is_writable, kind))
+            }
             // Items pass values to each other through a group's writable memory.
             Space::Global { is_writable, .. } if is_writable && self.function.group.is_some() => {
                 format!("global {ty} *{name}")
@@ -158,14 +160,7 @@ impl Writer<'_> {
                 };
                 (lanes, whole)
             }
-            Op::ReadImage(image, [x, y], sampling) => {
-                let (sampler, kind) = (self.sampler(sampling), x.ty().c_name());
-                let (image, x, y) = (self.buffer_name(image), self.operand(x), self.operand(y));
-                (
-                    4,
-                    format!("read_imagef({image}, {sampler}, ({kind}2)({x}, {y}))"),
-                )
-            }
+            Op::ReadImage(image, ref at, sampling) => (4, self.read_image(image, at, sampling)),
             _ => return,
         };
         self.line(format!("{}{lanes} v{position} = {whole};", ty.c_name()));
@@ -184,23 +179,6 @@ impl Writer<'_> {
         let name = |lane| format!("v{position}_{lane} = {}", value(self, lane));
         let all: Vec<_> = (0..lanes).map(name).collect();
         self.line(format!("{} {};", ty.c_name(), all.join(", ")));
-    }
-
-    fn sampler(&mut self, sampling: Option<Sampling>) -> String {
-        let (is_linear, repeats_edge) =
-            sampling.map_or((false, true), |it| (it.is_linear, it.repeats_edge));
-        let filter = if is_linear { "LINEAR" } else { "NEAREST" };
-        let edge = if repeats_edge {
-            "CLAMP_TO_EDGE"
-        } else {
-            "CLAMP"
-        };
-        let name = format!("claret_{filter}_{edge}");
-        self.source.include(&format!(
-            "constant sampler_t {name} = \
-             CLK_NORMALIZED_COORDS_FALSE | CLK_FILTER_{filter} | CLK_ADDRESS_{edge};\n"
-        ));
-        name
     }
 
     pub fn write_memory(&mut self, position: usize) {
@@ -230,13 +208,7 @@ impl Writer<'_> {
                     }
                 }
             }
-            Op::WriteImage(image, at, color) => {
-                let (image, at, color) =
-                    (self.buffer_name(image), self.list(&at), self.list(&color));
-                self.line(format!(
-                    "write_imagef({image}, (int2)({at}), (float4)({color}));"
-                ));
-            }
+            Op::WriteImage(image, ref at, color) => self.write_image(image, at, color),
             _ => {}
         }
     }

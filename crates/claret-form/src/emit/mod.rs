@@ -6,6 +6,7 @@
 mod barriers;
 mod control;
 mod helpers;
+mod images;
 mod liveness;
 mod memory;
 mod spelling;

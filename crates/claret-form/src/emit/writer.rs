@@ -11,8 +11,8 @@ use super::spelling::{literal, print_call};
 use super::{Entry, Source};
 use crate::failure::{Check, RECORD_IN_C};
 use crate::{
-    BufferId, Facts, Function, Location, MOST_FIGURES, Message, Op, Parameter, Scalar, Value,
-    Variable,
+    BufferId, Facts, Function, Location, MOST_FIGURES, Message, Op, Parameter, Scalar, Space,
+    Value, Variable,
 };
 
 pub(super) struct Writer<'a> {
@@ -89,6 +89,14 @@ impl<'a> Writer<'a> {
         }
         if self.needs_long_atomics {
             (self.source).require("cl_khr_int64_base_atomics", "64-bit atomics", function)?;
+        }
+        let is_3d_output = |space: &Space| matches!(space, Space::Image { is_writable: true, kind } if kind.dimensions == 3);
+        if function.buffers.iter().any(|it| is_3d_output(&it.space)) {
+            (self.source).require(
+                "cl_khr_3d_image_writes",
+                "a 3D image as an output",
+                function,
+            )?;
         }
         Ok((text, self.entry))
     }

@@ -81,7 +81,9 @@ impl Encoder {
                         self.expression(argument)?;
                     }
                     self.word(0);
-                    pass(expression, span, "tie", &self.slot(span, quote!(record)));
+                    let slot = self.slot(span, quote!(record));
+                    self.lookups.check_constructor(&slot, path);
+                    pass(expression, span, "tie", &slot);
                     return Ok(());
                 }
                 self.node(span, "call");

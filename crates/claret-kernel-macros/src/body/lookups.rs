@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Ident, Index, Path};
+use syn::{ExprPath, Ident, Index, Path};
 
 use crate::private;
 
@@ -17,6 +17,8 @@ const EARLIER_RECEIVERS: usize = 6;
 pub struct Lookups {
     /// The free functions that are called, each with its alias.
     functions: BTreeMap<String, (Path, Ident)>,
+    /// Code that compiles only if each capitalised name that is called is a struct's.
+    pub constructors: TokenStream,
     /// The slots of method calls, each with the method's name.
     methods: Vec<(Ident, Ident)>,
     /// The variables and methods that have been checked together.
@@ -45,6 +47,11 @@ impl Lookups {
             quote!(#(type #aliases = #private::Unmarked;)*),
             quote!(#(use #paths as #aliases;)*),
         )
+    }
+
+    pub fn check_constructor(&mut self, slot: &Ident, path: &ExprPath) {
+        let private = private();
+        (self.constructors).extend(quote!(let #path(..) = #private::value_of(#slot);));
     }
 
     /// `receiver` is the number of a variable, if the method is called on one.

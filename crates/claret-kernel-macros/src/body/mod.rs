@@ -84,7 +84,7 @@ pub fn describe(signature: &Signature, body: &Block, slots: &[Ident]) -> Result<
     let macros = encoder.macros.values();
     let (label, locals) = (control::body_label(), encoder.locals);
     let (fallbacks, imports) = encoder.lookups.functions();
-    let checks = encoder.lookups.methods();
+    let (constructors, methods) = (&encoder.lookups.constructors, encoder.lookups.methods());
     Ok(quote!({
         use #private::twins::*;
         #fallbacks
@@ -105,7 +105,8 @@ pub fn describe(signature: &Signature, body: &Block, slots: &[Ident]) -> Result<
         #unpacked
         if false {
             loop {}
-            #checks
+            #constructors
+            #methods
         }
         #private::function(
             #name, #file, #text, #locals,

@@ -100,8 +100,12 @@ pub fn expand(options: TokenStream, mut function: ItemFn) -> Result<TokenStream>
         parameters.iter().map(|it| (&it.share, &it.part)).unzip();
 
     let has_fast_math = options.has_fast_math;
+    let preparations = parameters.iter().map(|it| &it.preparation);
     let launch = quote! {
+        #[allow(dead_code)]
+        type __Offsets = #private::Slice<::core::primitive::u32>;
         #plan
+        #(#preparations)*
         let __launch = #private::Launch {
             cache: #name::cache(),
             grid: __grid,
@@ -129,9 +133,10 @@ pub fn expand(options: TokenStream, mut function: ItemFn) -> Result<TokenStream>
         impl #name {
             /// Runs the kernel on the host's cores, with no driver.
             #vis #unsafety fn on_host #generics(#(#on_host),*) -> #result<()> #bounds {
+                type __Offsets = [::core::primitive::u32];
                 #plan
                 #(#shared)*
-                #private::host::run(&__grid, |__at| unsafe {
+                #private::host::run(&__grid, move |__at| unsafe {
                     Self::body #turbofish(#(#parts),*);
                 })
             }

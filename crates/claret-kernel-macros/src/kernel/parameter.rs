@@ -5,20 +5,25 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{
-    Attribute, Error, Expr, FnArg, GenericArgument, Ident, Pat, PathArguments, Result, Token, Type,
+    AngleBracketedGenericArguments, Attribute, Error, Expr, FnArg, GenericArgument, Ident, Pat,
+    PathArguments, Result, Token, Type,
 };
 
 use crate::private;
 
-const MARKS: [&str; 6] = ["each", "chunks", "planes", "tiles", "pixels", "fixed"];
+const MARKS: [&str; 7] = [
+    "each", "chunks", "planes", "segments", "tiles", "pixels", "fixed",
+];
 
 pub struct Parameter {
     name: Ident,
+    index: usize,
     /// What the caller passes to a launch, and to `on_host`.
     pub device_type: Option<TokenStream>,
     pub host_type: Option<TokenStream>,
     pub fit: Option<Fit>,
-    /// The `Input` of a launch.
+    /// What a launch does first, and its `Input`.
+    pub preparation: TokenStream,
     pub input: TokenStream,
     /// On the host: what makes it fit to share among threads, and what the body is then given at
     /// `__at`.
@@ -68,18 +73,22 @@ fn is_named(ty: &Type, name: &str) -> bool {
     matches!(ty, Type::Path(it) if it.path.segments.last().is_some_and(|last| last.ident == name))
 }
 
-/// The `T` of `name<T>`.
-fn argument_of<'a>(ty: &'a Type, name: &str) -> Option<&'a Type> {
+fn arguments_of<'a>(ty: &'a Type, name: &str) -> Option<&'a AngleBracketedGenericArguments> {
     let Type::Path(path) = ty else { return None };
     let last = path
         .path
         .segments
         .last()
         .filter(|last| last.ident == name)?;
-    let PathArguments::AngleBracketed(list) = &last.arguments else {
-        return None;
-    };
-    match list.args.last()? {
+    match &last.arguments {
+        PathArguments::AngleBracketed(list) => Some(list),
+        _ => None,
+    }
+}
+
+/// The `T` of `name<T>`.
+fn argument_of<'a>(ty: &'a Type, name: &str) -> Option<&'a Type> {
+    match arguments_of(ty, name)?.args.last()? {
         GenericArgument::Type(ty) => Some(ty),
         _ => None,
     }
@@ -109,10 +118,12 @@ impl Parameter {
             device_type: Some(quote!(#ty)),
             host_type: Some(quote!(#ty)),
             fit: None,
+            preparation: quote!(),
             input: quote_spanned!(ty.span()=> #private::Input::value(&#name)),
             share: quote!(),
             part: quote!(#name),
             name,
+            index,
         };
         match &marks[..] {
             [] => this.whole(ty, in_group)?,
@@ -122,6 +133,9 @@ impl Parameter {
             }
             [mark] if mark.path().is_ident("pixels") && !in_group => {
                 this.pixels(&mark.parse_args()?)
+            }
+            [mark] if mark.path().is_ident("segments") && !in_group => {
+                this.segments(&mark.parse_args()?, ty)?
             }
             [mark] => this.cut(mark, ty, in_group)?,
             [_, second, ..] => return Err(Error::new_spanned(second, "a parameter has one mark")),
@@ -160,7 +174,7 @@ impl Parameter {
         } else if form.borrow == Some(true) {
             return refuse(
                 "all items would write all of this; give each its own part with `#[each]`, \
-                 `#[chunks(n)]` or `#[planes(n)]`, or take `&[Atomic<T>]` or `&Append<T>`",
+                 `#[chunks(n)]`, `#[segments(offsets)]` or `#[planes(n)]`, or take `&[Atomic<T>]` or `&Append<T>`",
             );
         } else if let Some(element) = cell("Atomic").or(cell("Unguarded")) {
             let kind = if cell("Atomic").is_some() {
@@ -179,8 +193,8 @@ impl Parameter {
             self.host_type = Some(quote!(&mut ::std::vec::Vec<#element>));
             self.input = quote!(#private::Input::append(#name));
             self.share = quote!(let #name = &#private::host::append(#name););
-        } else if let Some(pixel) = argument_of(form.target, "Picture") {
-            self.device_type = Some(quote!(&#private::Image2d<#pixel>));
+        } else if let Some(arguments) = arguments_of(form.target, "Picture") {
+            self.device_type = Some(quote!(&#private::ImageOf #arguments));
             self.input = quote!(#private::Input::picture(#name));
         } else if form.borrow.is_some() {
             return refuse("take this by value, or as a slice");
@@ -188,11 +202,50 @@ impl Parameter {
         Ok(())
     }
 
-    fn pixels(&mut self, pixel: &Type) {
+    /// A variable of the macro's. Hygiene may give two parameters one name, so it has the position.
+    fn variable(&self, role: &str) -> Ident {
+        format_ident!("__{role}{}", self.index)
+    }
+
+    fn segments(&mut self, offsets: &Expr, ty: &Type) -> Result<()> {
+        let (private, name, form) = (private(), self.name.clone(), Form::of(ty));
+        let (Some(element), Some(is_mutable)) = (form.element(), form.borrow) else {
+            let advice = "an item takes its segment as `&mut [T]` to write, or `&[T]` to read";
+            return Err(Error::new_spanned(ty, advice));
+        };
+        self.take_slice(element, is_mutable);
+        let (ends, order, text) = (
+            self.variable("offsets"),
+            self.variable("order"),
+            name.to_string(),
+        );
+        self.fit = Some(Fit {
+            sizes: quote!(let #ends: &__Offsets = #offsets;),
+            code: quote!(#private::Grid::segments(&mut __grid, #text, #private::Extent::of(#ends))?;),
+            has_two_axes: false,
+        });
+        let (maker, method) = if is_mutable {
+            self.preparation = quote!(let #order = #private::Order::test(__queue, #ends)?;);
+            self.input = quote!(#private::Input::segments_mut(#name, &#order));
+            (quote!(output), quote!(segment_mut))
+        } else {
+            self.input = quote!(#private::Input::segments(#name, #ends));
+            (quote!(source), quote!(segment))
+        };
+        self.share = quote! {
+            #private::host::check_offsets(&__grid, #text, #ends, #private::Extent::of(&*#name))?;
+            let #name = #private::host::Parts::#maker(#name, #private::Cut::Each);
+        };
+        self.part = quote!(#private::host::Parts::#method(&#name, #ends, __at));
+        Ok(())
+    }
+
+    /// `format` is the pixel's type, and perhaps the kind of image.
+    fn pixels(&mut self, format: &TokenStream) {
         let (private, name, text) = (private(), &self.name, self.name.to_string());
-        let color = format_ident!("__{name}_color");
-        self.device_type = Some(quote!(&mut #private::Image2d<#pixel>));
-        self.host_type = Some(quote!(&mut ::claret_kernel::Picture<#pixel>));
+        let color = self.variable("color");
+        self.device_type = Some(quote!(&mut #private::ImageOf<#format>));
+        self.host_type = Some(quote!(&mut ::claret_kernel::Picture<#format>));
         self.fit = Some(Fit {
             sizes: quote!(),
             code: quote!(#private::Grid::fit(&mut __grid, #text, #private::Extent::of(&*#name))?;),
@@ -241,7 +294,7 @@ impl Parameter {
         let is_view = matches!(method, "planes" | "shared");
         let is_mutable = form.borrow.unwrap_or(is_view);
         self.take_slice(element, is_mutable);
-        let (cut, text) = (format_ident!("__{name}_cut"), name.to_string());
+        let (cut, text) = (self.variable("cut"), name.to_string());
         let stacked = if sizes.len() == 4 { "stacked_" } else { "" };
         let (variant, sizes) = (format_ident!("{stacked}{kind}"), sizes.iter());
         let len = quote!(#private::Extent::of(&*#name));

@@ -15,6 +15,7 @@ pub use self::parts::Parts;
 pub use crate::atomic::{append, atomic, unguarded};
 use crate::launch::Grid;
 pub use crate::picture::Pixels;
+pub use crate::segments::check_offsets;
 use crate::{Group, Item};
 
 /// Work that has taken this long is worth starting threads for.
@@ -26,15 +27,20 @@ pub fn group(grid: &Grid, at: Item) -> Group {
 
 /// Calls `body` once for each item or group of the grid.
 pub fn run(grid: &Grid, body: impl Fn(Item) + Sync) -> Result<()> {
+    share(grid, &|ids| run_batch(grid, ids, &body))
+}
+
+/// As a parameter, `body` is known not to change, so what it holds stays in registers and the loop
+/// can be vectorised.
+#[inline(never)]
+fn run_batch(grid: &Grid, mut ids: Range<usize>, body: &impl Fn(Item)) {
     let [width, height, _] = grid.sizes;
-    share(grid, &|mut ids: Range<usize>| {
-        while !ids.is_empty() {
-            let (row, first) = (ids.start / width, ids.start % width);
-            let (y, z, count) = (row % height, row / height, ids.len().min(width - first));
-            (0..count).for_each(|step| body(Item::new(ids.start + step, [first + step, y, z])));
-            ids.start += count;
-        }
-    })
+    while !ids.is_empty() {
+        let (row, first) = (ids.start / width, ids.start % width);
+        let (y, z, count) = (row % height, row / height, ids.len().min(width - first));
+        (0..count).for_each(|step| body(Item::new(ids.start + step, [first + step, y, z])));
+        ids.start += count;
+    }
 }
 
 fn share(grid: &Grid, work: &(dyn Fn(Range<usize>) + Sync)) -> Result<()> {

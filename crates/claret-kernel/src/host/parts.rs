@@ -60,6 +60,19 @@ impl<'a, T> Parts<'a, T> {
         unsafe { std::slice::from_raw_parts_mut(self.first.add(at.id() * len), len) }
     }
 
+    /// This and the next also ask that `check_offsets` has passed the offsets.
+    pub unsafe fn segment(&self, offsets: &[u32], at: Item) -> &[T] {
+        let [start, end] = [0, 1].map(|next| offsets[at.id() + next] as usize);
+        // SAFETY: the segment is within the slice.
+        unsafe { std::slice::from_raw_parts(self.first.add(start), end - start) }
+    }
+
+    pub unsafe fn segment_mut(&self, offsets: &[u32], at: Item) -> &mut [T] {
+        let [start, end] = [0, 1].map(|next| offsets[at.id() + next] as usize);
+        // SAFETY: the segment is within the slice, and no other meets it.
+        unsafe { std::slice::from_raw_parts_mut(self.first.add(start), end - start) }
+    }
+
     pub unsafe fn planes(&self, at: Item) -> Part<'_, T> {
         let count = self.cut.size();
         // SAFETY: items differ in their position within a plane.

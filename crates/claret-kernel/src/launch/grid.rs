@@ -1,9 +1,9 @@
 //! How many items or groups a call has, and how its slices are cut among them.
 
-use claret::image::Image2d;
+use claret::image::Image;
 use claret::{Element, Error, ErrorKind, Result, Slice};
 
-use crate::{Picture, Texel};
+use crate::{Picture, PictureKind, Texel};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
@@ -51,7 +51,7 @@ impl<const N: usize> Sizes for [usize; N] {
     }
 }
 
-/// The length of an argument, or its width and height.
+/// The length of an argument, or its size on each axis.
 pub trait Extent<Size> {
     fn of(argument: &Self) -> Size;
 }
@@ -68,14 +68,14 @@ impl<T: Element> Extent<usize> for Slice<T> {
     }
 }
 
-impl<P: Texel> Extent<[usize; 2]> for Picture<P> {
-    fn of(picture: &Self) -> [usize; 2] {
+impl<P: Texel, K: PictureKind> Extent<K::Coords> for Picture<P, K> {
+    fn of(picture: &Self) -> K::Coords {
         picture.size()
     }
 }
 
-impl<P: Texel> Extent<[usize; 2]> for Image2d<P> {
-    fn of(image: &Self) -> [usize; 2] {
+impl<P: Texel, K: PictureKind> Extent<K::Coords> for Image<K, P> {
+    fn of(image: &Self) -> K::Coords {
         image.size()
     }
 }
@@ -153,7 +153,7 @@ impl Grid {
     }
 
     #[cold]
-    fn refuse(&self, problem: String) -> Error {
+    pub(crate) fn refuse(&self, problem: String) -> Error {
         Error::new(
             ErrorKind::InvalidInput,
             format!("`{}` was not run: {problem}", self.name),
@@ -187,6 +187,18 @@ impl Grid {
             axes => Err(self.refuse(format!(
                 "`{name}` has {parts:?} parts, but the grid is {:?}",
                 &self.sizes[..axes]
+            ))),
+        }
+    }
+
+    /// Checks that `offsets` numbers bound one segment for each item.
+    pub fn segments(&mut self, name: &str, offsets: usize) -> Result<()> {
+        let needed = self.count() + 1;
+        match offsets.checked_sub(1) {
+            Some(count) if self.axes == 0 => self.set(count),
+            _ if offsets == needed => Ok(()),
+            _ => Err(self.refuse(format!(
+                "`{name}` has {offsets} offsets, but needs one more than there are items"
             ))),
         }
     }

@@ -1,13 +1,15 @@
 //! The arguments of a launch.
 
-use claret::image::Image2d;
+use claret::image::Image;
 use claret::{Access, Argument, Element, Slice};
+use claret_form::{ImageKind, Scalar};
 
 use super::Cut;
 use crate::atomic::AtomicValue;
 use crate::data::{Data, Type};
 use crate::lower::Parameter;
-use crate::{List, Texel};
+use crate::segments::Order;
+use crate::{List, PictureKind, Texel};
 
 pub enum Input<'a> {
     Position,
@@ -15,9 +17,13 @@ pub enum Input<'a> {
     Fixed(&'a dyn Scalars),
     Memory(Memory<'a>, Role),
     Append(Memory<'a>, Memory<'a>),
+    /// The elements, the offsets and, for an output, what is known of their order.
+    Segments(Memory<'a>, Memory<'a>, Option<Memory<'a>>),
     Picture {
         image: Argument<'a>,
-        size: [usize; 2],
+        size: [usize; 3],
+        kind: ImageKind,
+        channel: Scalar,
         is_output: bool,
     },
 }
@@ -125,19 +131,36 @@ impl<'a> Input<'a> {
         )
     }
 
-    pub fn picture<P: Texel>(image: &'a Image2d<P>) -> Self {
-        Self::Picture {
-            image: Argument::image(image, Access::Read),
-            size: image.size(),
-            is_output: false,
-        }
+    pub fn segments<T: Data + Element>(all: &'a Slice<T>, offsets: &'a Slice<u32>) -> Self {
+        Self::Segments(
+            Memory::new(all, Access::Read),
+            Memory::new(offsets, Access::Read),
+            None,
+        )
     }
 
-    pub fn pixels<P: Texel>(image: &'a mut Image2d<P>) -> Self {
+    pub fn segments_mut<T: Data + Element>(all: &'a mut Slice<T>, order: &'a Order<'_>) -> Self {
+        let [offsets, fall] = [order.offsets, &order.fall].map(|it| Memory::new(it, Access::Read));
+        Self::Segments(Memory::new(all, Access::Write), offsets, Some(fall))
+    }
+
+    pub fn picture<P: Texel, K: PictureKind>(image: &'a Image<K, P>) -> Self {
+        Self::image(image, Access::Read)
+    }
+
+    pub fn pixels<P: Texel, K: PictureKind>(image: &'a mut Image<K, P>) -> Self {
+        Self::image(image, Access::Write)
+    }
+
+    fn image<P: Texel, K: PictureKind>(image: &'a Image<K, P>, access: Access) -> Self {
+        let mut size = [1; 3];
+        size[..K::AXES.coordinates()].copy_from_slice(image.size().as_ref());
         Self::Picture {
-            image: Argument::image(image, Access::Write),
-            size: image.size(),
-            is_output: true,
+            image: Argument::image(image, access),
+            size,
+            kind: K::AXES,
+            channel: P::CHANNEL,
+            is_output: access == Access::Write,
         }
     }
 
@@ -152,8 +175,18 @@ impl<'a> Input<'a> {
             }
             Self::Memory(memory, role) => Parameter::Memory(memory.ty, memory.element_size, *role),
             Self::Append(room, _) => Parameter::Append(room.ty, room.element_size),
-            Self::Picture { is_output, .. } => Parameter::Picture {
-                is_output: *is_output,
+            Self::Segments(all, _, order) => {
+                Parameter::Segments(all.ty, all.element_size, order.is_some())
+            }
+            &Self::Picture {
+                kind,
+                channel,
+                is_output,
+                ..
+            } => Parameter::Picture {
+                kind,
+                channel,
+                is_output,
             },
         }
     }
@@ -192,8 +225,14 @@ impl<'a> Input<'a> {
                 }
             }
             Self::Append(room, count) => [room, count].into_iter().for_each(memory),
-            Self::Picture { image, size, .. } => {
-                size.iter()
+            Self::Segments(all, offsets, order) => {
+                [all, offsets].into_iter().chain(order).for_each(memory)
+            }
+            Self::Picture {
+                image, size, kind, ..
+            } => {
+                size[..kind.coordinates()]
+                    .iter()
                     .for_each(|&side| visit(Word::Number(side as u64)));
                 visit(Word::Object(*image));
             }

@@ -1,7 +1,7 @@
 //! The start and the end of a kernel or helper: its parameters, and each item's part of them.
 
 use claret::{Error, ErrorKind, Result};
-use claret_form::{Binary, Builder, Function, Id, Op, Scalar, Space};
+use claret_form::{Binary, Builder, Function, Id, ImageKind, Op, Scalar, Space};
 
 use super::builtins::{Part, Shared};
 use super::value::{Access, Address, Place, Shape};
@@ -22,7 +22,11 @@ pub(crate) enum Parameter {
     /// The type and size of an element, and what is done with them.
     Memory(fn() -> Type, usize, Role),
     Append(fn() -> Type, usize),
+    /// The type and size of an element, and whether they are written.
+    Segments(fn() -> Type, usize, bool),
     Picture {
+        kind: ImageKind,
+        channel: Scalar,
         is_output: bool,
     },
 }
@@ -220,12 +224,22 @@ impl Lowering {
                 let parts = [Place::slice(first, len), Place::Memory(count)].map(Value::Ref);
                 Value::Ref(Place::of(Value::Compound(Shape::Append, parts.into())))
             }
-            Parameter::Picture { is_output } => {
-                let sizes = [(); 2].map(|()| self.size_parameter().into());
+            Parameter::Segments(ty, size, is_output) => {
+                Value::Ref(self.segment(ty(), size, is_output, entry.id)?)
+            }
+            Parameter::Picture {
+                kind,
+                channel,
+                is_output,
+            } => {
+                let sizes: Vec<_> = (0..kind.coordinates())
+                    .map(|_| self.size_parameter().into())
+                    .collect();
                 let image = self.builder.buffer(
-                    Scalar::F32,
+                    channel,
                     Space::Image {
                         is_writable: is_output,
+                        kind,
                     },
                 );
                 if !is_output {
@@ -234,11 +248,42 @@ impl Lowering {
                         sizes.into(),
                     ))));
                 }
-                let cell = self.new_cell(Value::array(vec![Number::zero(Scalar::F32).into(); 4]));
+                let cell = self.new_cell(Value::array(vec![Number::zero(channel).into(); 4]));
                 entry.write_backs.push((cell, WriteBack::Pixel(image)));
                 Value::Ref(Place::Cell(cell, Vec::new()))
             }
         })
+    }
+
+    /// This item's part of a slice. The launch has checked that there is one more offset than items.
+    fn segment(&mut self, ty: Type, size: usize, is_output: bool, id: Number) -> Flow<Place> {
+        let access = if is_output { Access::Own } else { Access::Read };
+        let (first, len) = self.global(ty, size, access)?;
+        let (offsets, _) = self.global(Type::Scalar(Scalar::U32), 4, Access::Read)?;
+        let load = |this: &mut Self, first: &Address, index| {
+            let word = Value::Ref(Place::Memory(this.advance(first.clone(), index)));
+            this.number(&word)
+                .map(|word| this.convert(word, Scalar::Size))
+        };
+        if is_output {
+            let (fall, _) = self.global(Type::Scalar(Scalar::U32), 4, Access::Read)?;
+            let fall = load(self, &fall, Number::size(0))?;
+            let is_ordered = self.op(Binary::Eq, fall, Number::size(0));
+            self.check(
+                is_ordered,
+                "the offset at {} is less than the one before it",
+                &[fall],
+            )?;
+        }
+        let next = self.op(Binary::Add, id, Number::size(1));
+        let ends = [load(self, &offsets, id)?, load(self, &offsets, next)?].map(Value::Number);
+        let range = Value::Compound(
+            Shape::Range {
+                is_inclusive: false,
+            },
+            ends.into(),
+        );
+        self.index(Place::slice(first, len), range)
     }
 
     /// This item's or group's part of a slice, whose length the launch has checked against the grid.
@@ -300,12 +345,7 @@ impl Lowering {
         })
     }
 
-    fn write_back(
-        &mut self,
-        value: Value,
-        write_back: WriteBack,
-        [x, y, _]: [Number; 3],
-    ) -> Flow<()> {
+    fn write_back(&mut self, value: Value, write_back: WriteBack, axes: [Number; 3]) -> Flow<()> {
         match (write_back, value) {
             (WriteBack::Element(_, old), new) if old == new => Ok(()),
             (
@@ -315,20 +355,11 @@ impl Lowering {
                 (old.iter().zip(new.iter()).enumerate()).try_for_each(|(index, (old, new))| {
                     let field =
                         WriteBack::Element(self.part_of(address.clone(), index), old.clone());
-                    self.write_back(new.clone(), field, [x, y, x])
+                    self.write_back(new.clone(), field, axes)
                 })
             }
             (WriteBack::Element(address, _), new) => self.store_to(&address, &new),
-            (WriteBack::Pixel(image), color) => {
-                let at = [x, y].map(|axis| self.convert(axis, Scalar::I32));
-                let color = self.scalars_of(&color, &Type::Vector(Scalar::F32, 4))?;
-                self.builder.effect(Op::WriteImage(
-                    image,
-                    at,
-                    std::array::from_fn(|lane| color[lane]),
-                ));
-                Ok(())
-            }
+            (WriteBack::Pixel(image), color) => self.write_pixel(image, axes, &color),
         }
     }
 }

@@ -44,7 +44,7 @@ pub(super) enum Shape {
     Position,
     /// A slice of room, and a reference to the count.
     Append,
-    /// The width and the height.
+    /// The size on each axis.
     Picture(BufferId),
     /// A closure, and then the variables of its own that it may change.
     Closure,

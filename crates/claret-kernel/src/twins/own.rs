@@ -3,8 +3,8 @@
 use claret_kernel_macros::builtin;
 
 use crate::{
-    Append, Atomic, AtomicValue, Data, Group, Item, Part, Parts, PerItem, Picture, Sampler, Shared,
-    Split, Texel, Unguarded,
+    Append, Atomic, AtomicValue, Data, Group, Item, Part, Parts, PerItem, Picture, PictureKind,
+    Sampler, Shared, Split, Texel, Unguarded,
 };
 
 #[builtin]
@@ -109,11 +109,41 @@ pub trait Lists<T> {
 impl<T> Lists<T> for Append<'_, T> {}
 
 #[builtin]
-pub trait Pictures {
+pub trait Pictures<Size> {
     fn width(&self) -> usize;
-    fn height(&self) -> usize;
-    fn read(&self, x: usize, y: usize) -> [f32; 4];
-    fn sample(&self, sampler: Sampler, x: f32, y: f32) -> [f32; 4];
+    fn size(&self) -> Size;
 }
 
-impl<P: Texel> Pictures for Picture<P> {}
+impl<P: Texel, K: PictureKind> Pictures<K::Coords> for Picture<P, K> {}
+
+#[builtin]
+pub trait Heights {
+    fn height(&self) -> usize;
+}
+
+impl<P: Texel> Heights for Picture<P> {}
+
+macro_rules! pictures {
+    ($($Kind:ident $Reads:ident $Samples:ident: $($axis:ident $ty:ty),*;)*) => {$(
+        #[builtin]
+        pub trait $Reads<Color> {
+            fn read(&self, $($axis: usize),*) -> Color;
+        }
+
+        #[builtin]
+        pub trait $Samples {
+            fn sample(&self, sampler: Sampler, $($axis: $ty),*) -> [f32; 4];
+        }
+
+        impl<P: Texel> $Reads<P::Color> for Picture<P, claret::image::$Kind> {}
+        impl<P: Texel<Color = [f32; 4]>> $Samples for Picture<P, claret::image::$Kind> {}
+    )*};
+}
+
+pictures! {
+    D1 Reads1d Samples1d: x f32;
+    D2 Reads2d Samples2d: x f32, y f32;
+    D3 Reads3d Samples3d: x f32, y f32, z f32;
+    D1Array Reads1dArrays Samples1dArrays: x f32, layer usize;
+    D2Array Reads2dArrays Samples2dArrays: x f32, y f32, layer usize;
+}

@@ -1,5 +1,7 @@
 //! Kernels in Rust on the device, against the same Rust on the host and against serial code.
 
+mod allocations;
+mod atomics;
 mod corners;
 mod escapes;
 mod failures;
@@ -8,9 +10,11 @@ mod groups;
 mod language;
 mod meaning;
 mod neighbours;
+mod pictures;
 mod places;
 mod programs;
 mod random_kernels;
+mod segments;
 
 /// A queue, and a source of numbers that is the same in every run.
 fn start() -> claret::Result<(claret::Queue, fastrand::Rng)> {

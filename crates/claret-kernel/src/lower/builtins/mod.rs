@@ -7,10 +7,11 @@ mod group;
 mod integers;
 mod iterators;
 mod options;
+mod pictures;
 mod shared;
 mod slices;
 
-use claret_form::{Binary, Op, Sampling, Scalar, Unary};
+use claret_form::{Binary, Scalar, Unary};
 
 pub(super) use self::coverage::Coverage;
 pub(super) use self::group::Phase;
@@ -96,8 +97,8 @@ impl Lowering {
             }
             Value::Compound(Shape::Append, parts) => self.append(name, parts, arguments).map(Some),
             Value::Compound(Shape::Picture(image), sizes) => {
-                let sizes = [self.number(&sizes[0])?, self.number(&sizes[1])?];
-                self.picture_method(name, *image, sizes, arguments)
+                let sizes = self.numbers(sizes)?;
+                self.picture_method(name, *image, &sizes, arguments)
             }
             Value::Compound(Shape::Range { is_inclusive }, ends) if name == "contains" => {
                 let mut holds = Number::truth(true);
@@ -203,59 +204,5 @@ impl Lowering {
         let (first, second) = (self.read(a)?, self.read(b)?);
         self.write(a, second)?;
         self.write(b, first).map(|()| Value::unit())
-    }
-
-    fn picture_method(
-        &mut self,
-        name: &str,
-        image: claret_form::BufferId,
-        sizes: [Number; 2],
-        arguments: &[Value],
-    ) -> Flow<Option<Value>> {
-        let (at, sampling) = match (name, arguments) {
-            ("width", _) => return Ok(Some(sizes[0].into())),
-            ("height", _) => return Ok(Some(sizes[1].into())),
-            ("read", [Value::Number(x), Value::Number(y)]) => {
-                let inside =
-                    [(x, sizes[0]), (y, sizes[1])].map(|(at, size)| self.op(Binary::Lt, *at, size));
-                let is_inside = self.op(Binary::And, inside[0], inside[1]);
-                self.check(
-                    is_inside,
-                    "the pixel [{}, {}] is outside a picture of {} by {}",
-                    &[*x, *y, sizes[0], sizes[1]],
-                )?;
-                ([*x, *y].map(|at| self.convert(at, Scalar::I32)), None)
-            }
-            ("sample", [sampler, Value::Number(x), Value::Number(y)]) => {
-                let settings = self
-                    .parts_of(sampler)
-                    .and_then(|parts| self.numbers(&parts))?;
-                let setting = |index: usize| {
-                    self.fixed(settings[index], "a `Sampler`")
-                        .map(|flag| flag != 0)
-                };
-                let sampling = Sampling {
-                    is_linear: setting(0)?,
-                    repeats_edge: setting(1)?,
-                };
-                // OpenCL leaves a read at NaN or infinity undefined.
-                let at = [(x, sizes[0]), (y, sizes[1])].map(|(at, size)| {
-                    let past = self.op(Binary::Add, size, Number::size(1));
-                    let (past, at) = (
-                        self.convert(past, Scalar::F32),
-                        self.op(Binary::Max, *at, Number::float(Scalar::F32, -1.0)),
-                    );
-                    self.op(Binary::Min, at, past)
-                });
-                (at, Some(sampling))
-            }
-            _ => return Ok(None),
-        };
-        let lanes = self
-            .builder
-            .lanes(Op::ReadImage(image, at, sampling), Scalar::F32, 4);
-        Ok(Some(Value::array(
-            lanes.into_iter().map(Value::Number).collect::<Vec<_>>(),
-        )))
     }
 }

@@ -1,0 +1,63 @@
+//! What a call allocates.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use claret::Result;
+use claret_kernel::prelude::*;
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: it forwards to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: passed on from the caller.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        // SAFETY: passed on from the caller.
+        unsafe { System.dealloc(memory, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// The allocations of 100 calls, after as many that have built the kernel and filled its caches.
+fn allocations_in(queue: &claret::Queue, mut call: impl FnMut(u32) -> Result<()>) -> Result<usize> {
+    let mut round = || {
+        let before = ALLOCATIONS.get();
+        (0..100).try_for_each(&mut call)?;
+        let count = ALLOCATIONS.get() - before;
+        queue.finish().map(|()| count)
+    };
+    assert_ne!(round()?, 0);
+    round()
+}
+
+claret::kernels! {
+    unsafe extern source("kernel void in_c(global uint *y, global const uint *x, uint by) { *y += *x + by; }") {
+        safe fn in_c(y: &mut [u32], x: &[u32], by: u32) where items = 1, y.len() == 1, x.len() == 1;
+    }
+}
+
+#[kernel]
+fn proved(#[each] y: &mut u32, x: &[u32], by: u32) {
+    *y += x[0] + by;
+}
+
+/// A typed call allocates nothing, unless the driver needs an event for each launch.
+#[test]
+fn a_call_with_no_checks_allocates_no_more_than_a_typed_call() -> Result<()> {
+    let (queue, _) = crate::start()?;
+    let (mut y, x) = (queue.zeroed(1)?, queue.zeroed(1)?);
+    let typed = allocations_in(&queue, |by| in_c(&queue, &mut y, &x, by))?;
+    let in_rust = allocations_in(&queue, |by| proved(&queue, &mut y, &x, by))?;
+    assert!(in_rust <= typed, "{in_rust} for {typed}");
+    assert_eq!(queue.download(&y)?, [4 * 4950]);
+    Ok(())
+}
