@@ -108,6 +108,9 @@ fn race(session: &Session, name: &str, job: &Job, data: &Data, shape: [usize; 2]
             let places = range(0..len.div_ceil(step) as u64).map(|at| at * step as u64);
             let found = match result.as_ref().context("it never ran")? {
                 Output::Floats(floats) => places.gather(floats).collect(queue),
+                Output::Positions(found) => {
+                    places.gather(found).map(Expr::cast::<f32>).collect(queue)
+                }
             };
             check(&queue.download(&found?)?, 1e-5)
         };

@@ -28,10 +28,14 @@ pub(crate) enum Problem {
     FallingOffsets,
     /// The first offset, the last, and the number of elements.
     OuterOffsets,
+    /// No figures.
+    AxisSum,
+    /// No figures.
+    AxisProduct,
 }
 
 impl Problem {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 9] = [
         Self::GatherIndex,
         Self::ScatterIndex,
         Self::RunningSum,
@@ -39,6 +43,8 @@ impl Problem {
         Self::ScatteredSum,
         Self::FallingOffsets,
         Self::OuterOffsets,
+        Self::AxisSum,
+        Self::AxisProduct,
     ];
 
     /// The first word of a report, which is never 0. `integer` is the type of the number at fault,
@@ -90,6 +96,8 @@ pub(crate) fn noted(words: &Words) -> Result<()> {
         Problem::GatherIndex => out_of_range("gather"),
         Problem::ScatterIndex => out_of_range("scatter"),
         Problem::RunningSum => too_large("a running sum", with_op_sum),
+        Problem::AxisSum => too_large("a sum along an axis", with_op_sum),
+        Problem::AxisProduct => too_large("a product along an axis", "reduce with `op::Product`"),
         Problem::SegmentSum => too_large(&format!("the sum of segment {a}"), with_op_sum),
         Problem::ScatteredSum => {
             too_large(&format!("the sum at index {a}"), "cast the wide sums back")

@@ -60,6 +60,7 @@ mod cl;
 #[macro_use]
 mod value;
 
+pub mod array;
 mod by_key;
 pub mod chain;
 mod checks;
@@ -123,10 +124,14 @@ pub use value::{Symbolic, Value};
 
 /// The traits that give buffers and chains their algorithms, and the names that most code needs.
 pub mod prelude {
+    // Without their names, which other crates for arrays use too.
     #[cfg(any(feature = "half", feature = "num-complex"))]
     pub use crate::IterateEncoded;
     #[cfg(feature = "half")]
     pub use crate::SortHalves;
+    pub use crate::array::{
+        AlongAxes as _, ArrayExpr as _, Assign as _, Elementwise as _, Keep, Take as _,
+    };
     pub use crate::{ByKey, BySegment, Chain, Collect, Histogram, InPlace, Iterate, Reduce, Scan};
     pub use crate::{Call1, Call2, Call3, Call4, Call5, Call6, Call7, Call8};
     pub use crate::{Expr, Random, Sort, Sorted, constant, op, range};

@@ -2,6 +2,7 @@
 
 use claret::{Buffer, Queue, Result};
 
+use crate::array::IntoArrays;
 use crate::columns::Columns;
 use crate::expr::trace::Operand;
 use crate::scalar::Type;
@@ -16,7 +17,7 @@ pub trait Value: Copy + Send + Sync + 'static + private::Sealed {
     /// What a closure sees in its place: an [`Expr`], or a tuple of them.
     type Expr: Symbolic<Value = Self>;
     /// Where many are stored: a [`Buffer`], or a tuple with a buffer for each field.
-    type Buffers: Columns + std::fmt::Debug;
+    type Buffers: Columns + IntoArrays + std::fmt::Debug;
 
     /// This value in an expression. It reaches the kernel as an argument.
     fn capture(self) -> Self::Expr;

@@ -184,6 +184,7 @@ fn check(variant: Variant, wanted: Tuning) -> Check {
         match variant {
             Variant::Chain(shape) => chains::job(queue, shape, tuning),
             Variant::Reverse(element) => input::reverse(queue, element),
+            Variant::Array(kernels) => crate::array::known_answers::job(queue, kernels),
             Variant::Search(key) => crate::sorted::known_answers::search(queue, key),
             Variant::Sort(rows, length) => {
                 crate::sort::known_answers::sort(queue, rows, length, trial.is_fallback)

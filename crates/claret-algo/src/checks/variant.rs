@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::Path;
+use crate::array::known_answers::Kernels;
 use crate::pass::Pass;
 use crate::scalar::Type;
 
@@ -17,6 +18,7 @@ pub(crate) enum Variant {
     Search(Type),
     Sort(Rows, SortLength),
     Merge(Rows, Merging),
+    Array(Kernels),
 }
 
 /// The algorithms that end a chain.
@@ -249,7 +251,7 @@ impl Variant {
             Self::Merge(pairs, Merging::WithinSegments),
         ];
         let chains = shapes.into_iter().filter(is_on_path).map(Self::Chain);
-        chains.chain(others)
+        chains.chain(others).chain(Kernels::ALL.map(Self::Array))
     }
 
     /// What tells apart variants of one name.
@@ -286,6 +288,7 @@ impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Chain(shape) => shape.fmt(f),
+            Self::Array(kernels) => kernels.fmt(f),
             Self::Reverse(element) => write!(f, "reversals of {}-byte elements", element.size()),
             Self::Search(key) => write!(f, "searches among {} keys", key.c_name()),
             Self::Sort(rows, SortLength::Short) => write!(f, "sorts of a few {rows}"),

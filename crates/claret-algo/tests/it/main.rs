@@ -4,6 +4,7 @@
 
 mod accuracy;
 mod arguments;
+mod arrays;
 mod bad_input;
 mod by_key;
 mod checks;

@@ -1,0 +1,106 @@
+//! Stores an expression's elements. See `map.cl`.
+
+use claret::array::Layout;
+use claret::{Access, Argument, Queue, Result};
+
+use super::known_answers::Kernels;
+use super::space::{self, Space};
+use super::{ArrayExpr, layouts_and_shape};
+use crate::checks::{self, Variant};
+use crate::columns::Columns;
+use crate::map::MAP;
+use crate::pass::Pass;
+use crate::tracer::{Module, Tracer};
+use crate::{Path, tuning, value};
+
+static STRIDED_MAP: Module = Module {
+    files: &[cl!("loops.cl"), cl!("map.cl")],
+    kernels: &["map"],
+};
+
+/// The elements of 32 bits that a GPU's work-item loads at once.
+const MAP_BATCH: usize = 8;
+/// Beyond this many work-groups each takes several tiles, which keeps the grid within any limit.
+const MOST_GROUPS: usize = 1 << 21;
+
+/// Stores `array`, broadcast, at the places of `target`, which must be distinct and lie in `out`.
+pub(super) fn store<A: ArrayExpr + ?Sized>(
+    queue: &Queue,
+    array: &A,
+    out: &(impl Columns + ?Sized),
+    target: &Layout,
+    access: Access,
+) -> Result<()> {
+    let ((mut layouts, own), shape) = (layouts_and_shape(array)?, target.shape());
+    Layout::row_major(&own)?.broadcast(shape)?;
+    layouts.push(target.clone());
+
+    let flat = Space::flat(shape, &layouts);
+    let is_plain = |layout: &Layout| flat.is_position_in(layout) || layout.extent().len() <= 1;
+    if layouts.iter().all(is_plain) && flat.is_position_in(target) || target.is_empty() {
+        let len = target.len();
+        let mut pass = Pass::new(queue, &MAP, len, |_| (len as u64).into())?;
+        pass.tracer.output(out, access);
+        return crate::map::run(pass, |tracer, at| {
+            array.element(tracer, &mut flat.cursor(&[at]))
+        });
+    }
+
+    let tuning = checks::passing(queue, tuning::of(queue)?, || Variant::Array(Kernels::Map))?;
+    let space = rows_and_columns(&layouts, target, tuning.path);
+    let mut tracer = Tracer::tuned(queue, &STRIDED_MAP, tuning);
+    tracer.unpacked_output(out, access);
+    tracer.callback("element", |tracer| {
+        let at = space.parameters(tracer);
+        array.element(tracer, &mut space.cursor(&at))
+    });
+    tracer.callback("place", |tracer| {
+        let at = space.parameters(tracer);
+        space.cursor(&at).place(target)
+    });
+    launch(tracer, &space, value::Layout::of::<A::Item>())
+}
+
+/// A CPU's innermost loop runs along a row. A GPU's work-items each find their own place.
+fn rows_and_columns(layouts: &[Layout], target: &Layout, path: Path) -> Space {
+    let mut rows = space::runs(target.shape(), 0..target.shape().len());
+    space::sort(&mut rows, target);
+    space::merge(&mut rows, layouts);
+    let is_cpu = path == Path::Cpu;
+    let columns = rows.split_off(if is_cpu {
+        rows.len().saturating_sub(1)
+    } else {
+        0
+    });
+    Space::new(vec![rows, columns], layouts, !is_cpu)
+}
+
+fn launch(mut tracer: Tracer<'_>, space: &Space, item: value::Layout) -> Result<()> {
+    let (tuning, cost) = (tracer.tuning(), tracer.cost(8));
+    let batch = super::lanes::batch(MAP_BATCH, item, cost);
+    tracer.alias("index_t", space.index_type());
+    tracer.define("BATCH", batch as u64);
+    let program = tracer.build()?;
+    let (columns, len) = (space.len(1), space.len(0) * space.len(1));
+    let span = match tuning.path {
+        Path::Cpu => {
+            let least = tuning.tiles.least_span / (1 + cost / 32);
+            len.div_ceil(tuning.units * tuning.tiles.groups_per_unit)
+                .max(least)
+                .max(1)
+        }
+        _ => len
+            .div_ceil(MOST_GROUPS)
+            .next_multiple_of(program.group() * batch),
+    };
+    let numbers = [len, columns, span].map(|number| number as u64);
+    // SAFETY: the kernel visits each position of the space once, where every layout has a place.
+    unsafe {
+        program.launch(
+            "map",
+            len.div_ceil(span),
+            &numbers.each_ref().map(Argument::value),
+        )
+    }?;
+    program.check()
+}

@@ -1,0 +1,223 @@
+use claret::DeviceArray;
+use claret_algo::prelude::*;
+use fastrand::Rng;
+use ndarray::{ArrayD, Axis, arr1, arr2};
+
+use super::{Strided, cases, download, each_lane, random_shape, upload, word};
+use crate::support::{is_simulator, queue};
+
+/// Composes maps `x * scale + shift` on 16 bits. The scale is odd, so any element that is lost or
+/// out of order shows.
+fn compose(first: u32, then: u32) -> u32 {
+    let scale = then >> 16;
+    ((first >> 16) * scale) << 16 | (first.wrapping_mul(scale).wrapping_add(then) & 0xFFFF)
+}
+
+fn composition() -> impl op::Operation<u32> {
+    op::custom(1u32 << 16, |first, then| {
+        let scale = then >> 16;
+        ((first >> 16) * scale) << 16 | ((first * scale + then) & 0xFFFF)
+    })
+}
+
+fn odd_map(rng: &mut Rng) -> u32 {
+    word(rng) | 1 << 16
+}
+
+fn most_elements() -> usize {
+    if is_simulator() { 2_000 } else { 40_000 }
+}
+
+/// Shapes whose lanes work-items share, and that work-groups share, as lanes and steps.
+fn edges() -> Vec<[usize; 2]> {
+    let long = if is_simulator() { 4_100 } else { 70_001 };
+    vec![
+        [2, long],
+        [300, 2],
+        [33, 1025],
+        [129, 16],
+        [70, 17],
+        [5, 64],
+        [5, 65],
+        [1100, 35],
+    ]
+}
+
+#[test]
+fn folds_in_order_of_random_views_along_random_axes_agree_with_the_host() {
+    for case in cases() {
+        let (queue, mut rng) = (&case.queue, Rng::with_seed(1));
+        for (in_memory, axes) in [([2, 0, 1], &[0, 2][..]), ([1, 2, 0], &[0])] {
+            for _ in 0..8 {
+                let shape = random_shape(&mut rng, 3, most_elements());
+                let x = Strided::new(queue, &mut rng, &shape, &in_memory, odd_map);
+                let expected = each_lane(x.on_host(), axes, |lane| {
+                    lane.iter().copied().reduce(compose).unwrap()
+                });
+                let found = download(queue, x.view().reduce_axis(queue, axes, composition()));
+                assert!(
+                    found == expected,
+                    "{}: {:?} on {axes:?}",
+                    case.name,
+                    x.view()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn scans_in_order_of_rows_and_columns_agree_with_ndarray() {
+    for case in cases() {
+        let (queue, mut rng) = (&case.queue, Rng::with_seed(2));
+        let random: Vec<_> = (0..6)
+            .map(|_| random_shape(&mut rng, 2, most_elements()))
+            .collect();
+        for shape in edges().into_iter().map(Vec::from).chain(random) {
+            for in_memory in [[0, 1], [1, 0]] {
+                let x = Strided::new(queue, &mut rng, &shape, &in_memory, odd_map);
+                let mut expected = x.on_host().to_owned();
+                expected
+                    .accumulate_axis_inplace(Axis(1), |&first, then| *then = compose(first, *then));
+                let found = download(queue, x.view().scan_axis(queue, 1, composition()));
+                assert!(found == expected, "{}: {:?}", case.name, x.view());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_first_least_element_is_found_among_ties_and_nans() {
+    let element = |rng: &mut Rng| match rng.u32(..500) {
+        ..150 => f32::NAN,
+        value => (value / 3) as f32,
+    };
+    let first_least = |lane: &[f32]| {
+        let least = lane.iter().copied().fold(f32::NAN, f32::min);
+        lane.iter().position(|&value| value == least).unwrap_or(0) as u32
+    };
+    for case in cases() {
+        let (queue, mut rng) = (&case.queue, Rng::with_seed(3));
+        for shape in edges() {
+            for in_memory in [[0, 1], [1, 0]] {
+                let x = Strided::new(queue, &mut rng, &shape, &in_memory, element);
+                let found = download(queue, x.view().position_min_axis(queue, 1));
+                let expected = each_lane(x.on_host(), &[1], first_least);
+                assert!(found == expected, "{}: {:?}", case.name, x.view());
+            }
+        }
+    }
+}
+
+#[test]
+fn long_lanes_of_floats_keep_their_digits_beside_a_large_mean() {
+    let (queue, mut rng) = (queue(), Rng::with_seed(4));
+    let len = if is_simulator() { 5_000 } else { 1_200_000 };
+    let values: Vec<_> = (0..2 * len).map(|_| 100_000.1 + rng.f32()).collect();
+    for (shape, axis) in [([len, 2], 0), ([2, len], 1)] {
+        let host = ArrayD::from_shape_vec(&shape[..], values.clone()).unwrap();
+        let (x, exact) = (upload(queue, &host), host.mapv(f64::from));
+        let assert_near = |found: ArrayD<f32>, expected: ArrayD<f64>, tolerance: f64| {
+            assert_eq!(found.shape(), expected.shape());
+            for (&found, expected) in found.iter().zip(expected) {
+                let error = (f64::from(found) / expected - 1.0).abs();
+                assert!(error < tolerance, "{found} for {expected} on axis {axis}");
+            }
+        };
+        let (mean, deviation) = x.mean_std_axis(queue, axis).unwrap();
+        assert_near(
+            download(queue, Ok(mean)),
+            exact.mean_axis(Axis(axis)).unwrap(),
+            1e-5,
+        );
+        assert_near(
+            download(queue, Ok(deviation)),
+            exact.std_axis(Axis(axis), 0.0),
+            1e-5,
+        );
+        if axis == 0 {
+            let mut sums = exact;
+            sums.accumulate_axis_inplace(Axis(0), |before, sum| *sum += before);
+            assert_near(download(queue, x.scan_axis(queue, 0, op::Sum)), sums, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn each_reduction_gives_what_numpy_gives() {
+    let queue = queue();
+    let x = upload(
+        queue,
+        &arr2(&[[1.0f32, -2.0, 7.0], [3.0, 6.0, 7.0]]).into_dyn(),
+    );
+    let floats = |result| Vec::from_iter(download(queue, result));
+    assert_eq!(floats(x.product_axis(queue, 1)), [-14.0, 126.0]);
+    assert_eq!(floats(x.min_axis(queue, 0)), [1.0, -2.0, 7.0]);
+    assert_eq!(floats(x.mean_axis(queue, 0)), [2.0, 2.0, 7.0]);
+    assert_eq!(floats(x.var_axis(queue, 0, 1)), [2.0, 32.0, 0.0]);
+    assert_eq!(floats(x.std_axis(queue, 0, 0)), [1.0, 4.0, 0.0]);
+    let greatest = download(queue, x.max_axis(queue, Keep(..)));
+    assert_eq!(greatest, arr2(&[[7.0]]).into_dyn());
+    // The transpose is 1, 3, -2, 6, 7, 7.
+    assert_eq!(
+        Vec::from_iter(download(queue, x.t().position_max_axis(queue, [1, 0]))),
+        [4]
+    );
+
+    let is_large = x.gt(2.0);
+    assert_eq!(
+        download(queue, is_large.any_axis(queue, 0)),
+        arr1(&[1, 1, 1]).into_dyn()
+    );
+    assert_eq!(
+        download(queue, is_large.all_axis(queue, 0)),
+        arr1(&[0, 0, 1]).into_dyn()
+    );
+    assert_eq!(
+        download(queue, is_large.count_axis(queue, 1)),
+        arr1(&[1, 3]).into_dyn()
+    );
+}
+
+#[test]
+fn an_empty_axis_gives_the_identity_and_no_lanes_give_an_empty_result() {
+    for case in cases() {
+        let queue = &case.queue;
+        let empty = DeviceArray::<f32>::zeros(queue, [3, 0]).unwrap();
+        assert_eq!(
+            download(queue, empty.sum_axis(queue, 1)),
+            arr1(&[0.0; 3]).into_dyn()
+        );
+        assert_eq!(empty.sum_axis(queue, Keep(0)).unwrap().shape(), [1, 0]);
+        assert_eq!(empty.min_axis(queue, 0).unwrap().shape(), [0]);
+        assert_eq!(empty.scan_axis(queue, 1, op::Sum).unwrap().shape(), [3, 0]);
+        assert_eq!(empty.sorted_axis(queue, 0).unwrap().shape(), [3, 0]);
+    }
+    let empty = DeviceArray::<f32>::zeros(queue(), [0, 2]).unwrap();
+    let means = download(queue(), empty.mean_axis(queue(), 0));
+    assert_eq!(Vec::from_iter(means.mapv(f32::is_nan)), [true; 2]);
+}
+
+#[test]
+fn each_lane_is_sorted_and_equal_keys_keep_their_order() {
+    let (queue, mut rng) = (queue(), Rng::with_seed(5));
+    let host = ArrayD::from_shape_simple_fn(vec![7, 40, 3], || rng.u32(..20));
+    for axis in 0..3 {
+        let (mut sorted, mut order) = (host.clone(), host.clone());
+        for (mut keys, mut order) in sorted
+            .lanes_mut(Axis(axis))
+            .into_iter()
+            .zip(order.lanes_mut(Axis(axis)))
+        {
+            let mut pairs: Vec<_> = keys.iter().copied().zip(0..).collect();
+            pairs.sort_unstable();
+            for (at, pair) in pairs.into_iter().enumerate() {
+                (keys[at], order[at]) = pair;
+            }
+        }
+        let mut x = upload(queue, &host);
+        assert_eq!(download(queue, x.argsort_axis(queue, axis)), order);
+        x.sort_axis(queue, axis).unwrap();
+        assert_eq!(download(queue, Ok(x)), sorted);
+    }
+}
