@@ -1,9 +1,11 @@
 //! Buffers, alone or in tuples, as a kernel's inputs and outputs.
 
-use claret::{Access, Argument, Element, Slice};
+use std::fmt::Debug;
+
+use claret::{Access, Argument, Buffer, Element, Queue, Result, Slice};
 
 use crate::element::ElementType;
-use crate::{Primitive, Value};
+use crate::{Storable, Value};
 
 /// One slice, without its type.
 pub struct Column<'a> {
@@ -49,13 +51,87 @@ impl<C: Columns + ?Sized> Columns for &mut C {
     }
 }
 
-impl<T: Primitive> Output<T> for &mut Slice<T::Stored> {}
+impl<T: Storable> Output<T> for &mut Slice<T> {}
+impl Output<bool> for &mut Slice<u8> {}
+
+/// Buffers that own values of type `V`.
+pub trait Storage<V>: Columns + Debug + Sized {
+    /// # Safety
+    /// Each element must be written before it is read.
+    unsafe fn allocate(queue: &Queue, len: usize) -> Result<Self>;
+    fn truncate_all(&mut self, len: usize);
+    /// The value in buffers of one element.
+    fn first(&self, queue: &Queue) -> Result<V>;
+    fn download(&self, queue: &Queue, len: usize) -> Result<Vec<V>>;
+}
+
+impl<T: Element> Storage<T> for Buffer<T> {
+    unsafe fn allocate(queue: &Queue, len: usize) -> Result<Self> {
+        // SAFETY: the caller makes the same promise.
+        unsafe { queue.uninit(len) }
+    }
+
+    fn truncate_all(&mut self, len: usize) {
+        self.truncate(len);
+    }
+
+    fn first(&self, queue: &Queue) -> Result<T> {
+        let mut first = [claret::bytemuck::Zeroable::zeroed()];
+        queue.read(self, &mut first).map(|()| first[0])
+    }
+
+    fn download(&self, queue: &Queue, len: usize) -> Result<Vec<T>> {
+        queue.download(&*self.slice(..len)?)
+    }
+}
+
+impl Storage<bool> for Buffer<u8> {
+    unsafe fn allocate(queue: &Queue, len: usize) -> Result<Self> {
+        // SAFETY: the caller makes the same promise.
+        unsafe { queue.uninit(len) }
+    }
+
+    fn truncate_all(&mut self, len: usize) {
+        self.truncate(len);
+    }
+
+    fn first(&self, queue: &Queue) -> Result<bool> {
+        Ok(u8::first(queue, self)? != 0)
+    }
+
+    fn download(&self, queue: &Queue, len: usize) -> Result<Vec<bool>> {
+        Ok(u8::download(queue, self, len)?
+            .into_iter()
+            .map(|byte| byte != 0)
+            .collect())
+    }
+}
 
 macro_rules! tuple {
     ($($T:ident $n:tt),*) => {
         impl<$($T: Columns),*> Columns for ($($T,)*) {
             fn each_column<'a>(&'a self, access: Access, visit: &mut impl FnMut(Column<'a>)) {
                 $(self.$n.each_column(access, visit);)*
+            }
+        }
+
+        impl<$($T: Value),*> Storage<($($T,)*)> for ($($T::Buffers,)*) {
+            unsafe fn allocate(queue: &Queue, len: usize) -> Result<Self> {
+                // SAFETY: the caller makes the same promise.
+                Ok(unsafe { ($($T::allocate(queue, len)?,)*) })
+            }
+
+            fn truncate_all(&mut self, len: usize) {
+                $($T::truncate(&mut self.$n, len);)*
+            }
+
+            fn first(&self, queue: &Queue) -> Result<($($T,)*)> {
+                Ok(($($T::first(queue, &self.$n)?,)*))
+            }
+
+            fn download(&self, queue: &Queue, len: usize) -> Result<Vec<($($T,)*)>> {
+                let columns = ($($T::download(queue, &self.$n, len)?,)*);
+                Ok((0..len).map(|at| ($(columns.$n[at],)*)).collect())
             }
         }
     };

@@ -7,11 +7,12 @@ use claret::{Access, Argument, Queue, Result, Slice};
 use crate::chain::{Exact, ExprOf, IntoChain, Iterate};
 use crate::checks::{self, Variant};
 use crate::columns::Columns;
+use crate::element::ElementType;
 use crate::map::{self, MAP};
 use crate::op::Operation;
 use crate::pass::Pass;
 use crate::tracer::{Module, Tracer};
-use crate::{Chain, Expr, Path, Scalar, Value, scan};
+use crate::{Chain, Expr, LoadedExpr, Path, Storable, Value, constant, scan};
 
 static REVERSE: Module = Module {
     files: &[cl!("reverse.cl")],
@@ -22,9 +23,13 @@ static REVERSE: Module = Module {
 ///
 /// # Errors
 /// Each method fails as [every algorithm](crate#errors) can.
-pub trait InPlace<T: Scalar> {
+pub trait InPlace<T: Storable> {
     /// Replaces each element with what `change` makes of it.
-    fn update(&mut self, queue: &Queue, change: impl Fn(Expr<T>) -> Expr<T>) -> Result<()>;
+    fn update(
+        &mut self,
+        queue: &Queue,
+        change: impl Fn(LoadedExpr<T>) -> LoadedExpr<T>,
+    ) -> Result<()>;
 
     /// Replaces each element with what `change` makes of it and `other`'s at the same position.
     ///
@@ -41,11 +46,13 @@ pub trait InPlace<T: Scalar> {
         &mut self,
         queue: &Queue,
         other: O,
-        change: impl Fn(Expr<T>, ExprOf<O::Chain>) -> Expr<T>,
+        change: impl Fn(LoadedExpr<T>, ExprOf<O::Chain>) -> LoadedExpr<T>,
     ) -> Result<()>;
 
     /// [`Scan::scan`](crate::Scan::scan) in place.
-    fn scan_in_place(&mut self, queue: &Queue, operation: impl Operation<T>) -> Result<()>;
+    fn scan_in_place(&mut self, queue: &Queue, operation: impl Operation<T>) -> Result<()>
+    where
+        T: Storable<Loaded = T>;
 
     /// [`Scan::exclusive_scan`](crate::Scan::exclusive_scan) in place.
     fn exclusive_scan_in_place(
@@ -53,22 +60,28 @@ pub trait InPlace<T: Scalar> {
         queue: &Queue,
         first: T,
         operation: impl Operation<T>,
-    ) -> Result<()>;
+    ) -> Result<()>
+    where
+        T: Storable<Loaded = T>;
 
     /// Reverses the order of the elements.
     fn reverse(&mut self, queue: &Queue) -> Result<()>;
 }
 
-impl<T: Scalar> InPlace<T> for Slice<T> {
-    fn update(&mut self, queue: &Queue, change: impl Fn(Expr<T>) -> Expr<T>) -> Result<()> {
-        store(queue, self, &self.iter().map(change))
+impl<T: Storable> InPlace<T> for Slice<T> {
+    fn update(
+        &mut self,
+        queue: &Queue,
+        change: impl Fn(LoadedExpr<T>) -> LoadedExpr<T>,
+    ) -> Result<()> {
+        store(queue, self, &self.iter().map(|own| T::store(change(own))))
     }
 
     fn update_with<O: IntoChain<Chain: Chain<Length = Exact>>>(
         &mut self,
         queue: &Queue,
         other: O,
-        change: impl Fn(Expr<T>, ExprOf<O::Chain>) -> Expr<T>,
+        change: impl Fn(LoadedExpr<T>, ExprOf<O::Chain>) -> LoadedExpr<T>,
     ) -> Result<()> {
         store(
             queue,
@@ -76,11 +89,14 @@ impl<T: Scalar> InPlace<T> for Slice<T> {
             &self
                 .iter()
                 .zip(other)
-                .map(|(own, other)| change(own, other)),
+                .map(|(own, other)| T::store(change(own, other))),
         )
     }
 
-    fn scan_in_place(&mut self, queue: &Queue, operation: impl Operation<T>) -> Result<()> {
+    fn scan_in_place(&mut self, queue: &Queue, operation: impl Operation<T>) -> Result<()>
+    where
+        T: Storable<Loaded = T>,
+    {
         scan::write(queue, &self.iter(), &*self, Access::Write, None, operation)
     }
 
@@ -89,7 +105,10 @@ impl<T: Scalar> InPlace<T> for Slice<T> {
         queue: &Queue,
         first: T,
         operation: impl Operation<T>,
-    ) -> Result<()> {
+    ) -> Result<()>
+    where
+        T: Storable<Loaded = T>,
+    {
         scan::write(
             queue,
             &self.iter(),
@@ -101,14 +120,17 @@ impl<T: Scalar> InPlace<T> for Slice<T> {
     }
 
     fn reverse(&mut self, queue: &Queue) -> Result<()> {
-        let len = self.len() as u64;
-        let variant = || Variant::Reverse(T::KIND.unsigned());
+        let (element, len) = (ElementType::of::<T>(), self.len() as u64);
+        if !element.is_number() {
+            return swap_ends(queue, self);
+        }
+        let variant = || Variant::Reverse(element.unit.unsigned());
         let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
         let mut tracer = Tracer::tuned(queue, &REVERSE, tuning);
-        tracer.alias("element_t", T::KIND.unsigned());
+        tracer.alias("element_t", element.unit.unsigned());
         let per_item = match tuning.path {
             Path::Cpu => 1 << 16,
-            _ => 16 / T::KIND.size() as u64,
+            _ => 16 / element.unit.size() as u64,
         };
         tracer.define("PER_ITEM", per_item);
         let program = tracer.build()?;
@@ -122,6 +144,18 @@ impl<T: Scalar> InPlace<T> for Slice<T> {
         // SAFETY: the kernel swaps positions below half the length with their mirror images.
         unsafe { program.launch("reverse", groups, &own) }
     }
+}
+
+/// Reverses elements of any type.
+fn swap_ends<T: Storable>(queue: &Queue, slice: &Slice<T>) -> Result<()> {
+    let (pairs, last) = (slice.len() / 2, slice.len().saturating_sub(1) as u64);
+    let pass = Pass::new(queue, &MAP, pairs, |_| (pairs as u64).into())?;
+    map::for_each(pass, |tracer, at| {
+        let mirrored = Expr::from(last) - at;
+        let [front, back]: [T::Expr; 2] = [at, mirrored].map(|at| tracer.read(slice, at));
+        tracer.write_when(constant(true), slice, at, back);
+        tracer.write_when(constant(true), slice, mirrored, front);
+    })
 }
 
 pub(crate) fn store<T: Value>(

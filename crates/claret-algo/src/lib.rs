@@ -68,8 +68,6 @@ mod collect;
 mod columns;
 mod containers;
 mod element;
-#[cfg(any(feature = "half", feature = "num-complex"))]
-mod encoded;
 mod error;
 mod exact_product;
 mod exact_sum;
@@ -101,10 +99,31 @@ mod tuning;
 pub use by_key::ByKey;
 pub use chain::{Chain, IntoChain, Iterate, range};
 pub use checks::checks;
+/// Lets chains hold a struct that is an [`Element`](claret::Element) of [`Storable`] fields.
+///
+/// For a struct `Body` it defines `BodyExpr`, which is what a closure sees. That has the same fields,
+/// as expressions. It converts from a `Body`, and its default is all zeros.
+///
+/// ```
+/// use claret_algo::prelude::*;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, claret::Element, claret_algo::Value)]
+/// #[repr(C)]
+/// struct Body {
+///     place: f32,
+///     speed: f32,
+/// }
+///
+/// let queue = claret::Queue::best()?;
+/// let mut bodies = queue.filled(Body { place: 1.0, speed: 4.0 }, 3)?;
+/// bodies.update(&queue, |body| BodyExpr { place: body.place + 0.5 * body.speed, ..body })?;
+/// assert_eq!(bodies.iter().map(|body| body.place).sum(&queue)?, 9.0);
+/// # Ok::<(), claret::Error>(())
+/// ```
+pub use claret_macros::Value;
 pub use collect::{Collect, Collected, Written};
 pub use columns::Output;
-#[cfg(any(feature = "half", feature = "num-complex"))]
-pub use encoded::*;
+pub use element::*;
 pub use expr::call::{
     Call1, Call2, Call3, Call4, Call5, Call6, Call7, Call8, IntoSymbolic, Passable,
 };
@@ -117,22 +136,33 @@ pub use results::{OnDevice, Selected};
 pub use scalar::{Bitwise, Float, Index, Integer, Primitive, Scalar};
 pub use scan::Scan;
 pub use segments::BySegment;
-pub use sort::Sort;
+#[cfg(feature = "half")]
+pub use sort::SortHalves;
+pub use sort::{Sort, SortBy};
 pub use sorted::Sorted;
 pub use tuning::{Path, Settings, configure};
 pub use value::{Symbolic, Value};
 
 /// The traits that give buffers and chains their algorithms, and the names that most code needs.
 pub mod prelude {
-    // Without their names, which other crates for arrays use too.
-    #[cfg(any(feature = "half", feature = "num-complex"))]
-    pub use crate::IterateEncoded;
     #[cfg(feature = "half")]
     pub use crate::SortHalves;
+    // Without their names, which other crates for arrays use too.
     pub use crate::array::{
         AlongAxes as _, ArrayExpr as _, Assign as _, Elementwise as _, Keep, Take as _,
     };
     pub use crate::{ByKey, BySegment, Chain, Collect, Histogram, InPlace, Iterate, Reduce, Scan};
     pub use crate::{Call1, Call2, Call3, Call4, Call5, Call6, Call7, Call8};
-    pub use crate::{Expr, Random, Sort, Sorted, constant, op, range};
+    pub use crate::{Expr, Random, Sort, SortBy, Sorted, constant, op, range};
+}
+
+/// For the code that `#[derive(Value)]` writes.
+#[doc(hidden)]
+pub mod __private {
+    pub use claret::Buffer;
+
+    pub use crate::expr::trace::Operand;
+    pub use crate::map::zero;
+    pub use crate::scalar::Type;
+    pub use crate::value::Consistent;
 }

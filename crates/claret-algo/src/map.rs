@@ -73,6 +73,6 @@ pub(crate) fn once<C, S: Symbolic>(
 }
 
 /// A value whose bits are all clear.
-pub(crate) fn zero<S: Symbolic>() -> S {
+pub fn zero<S: Symbolic>() -> S {
     S::from_fields(&mut |kind| Operand::literal(kind, 0))
 }

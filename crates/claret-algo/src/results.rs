@@ -127,7 +127,7 @@ impl<V: Value> Download for Selected<V> {
     }
 }
 
-impl<T: crate::Scalar> Selected<T> {
+impl<T: crate::Storable> Selected<T> {
     /// Waits for the number of elements and lends them as a slice.
     ///
     /// # Errors

@@ -2,11 +2,12 @@
 
 use std::fmt::Debug;
 
-use claret::{Buffer, Element};
+use claret::Buffer;
+use claret::vector::Lanes;
 /// A [`Primitive`] type, as a value.
 pub use claret_form::Scalar as Type;
 
-use crate::{Expr, Value};
+use crate::{Expr, Storable, Value};
 
 mod private {
     pub trait Sealed {}
@@ -22,12 +23,10 @@ pub trait Primitive:
     const KIND: Type;
     #[doc(hidden)]
     fn raw_bits(self) -> u64;
-    #[doc(hidden)]
-    fn from_stored(stored: Self::Stored) -> Self;
 }
 
 /// A number that the algorithms work on: an integer of 8 to 64 bits, `f32` or `f64`.
-pub trait Scalar: Primitive<Stored = Self> + Element {
+pub trait Scalar: Primitive<Stored = Self> + Storable<Loaded = Self> {
     /// The unsigned integer of the same size.
     type Bits: Integer;
     /// Zero.
@@ -57,7 +56,7 @@ pub trait Integer: Scalar + Bitwise + Into<i128> {
 }
 
 /// `f32` or `f64`.
-pub trait Float: Scalar {
+pub trait Float: Scalar + Lanes<2> {
     /// The bits of precision, counting the one that is not stored.
     const MANTISSA_DIGITS: u32;
     /// The value nearest to `value`.
@@ -77,10 +76,6 @@ macro_rules! scalar {
 
             fn raw_bits(self) -> u64 {
                 <$bits>::from_ne_bytes(self.to_ne_bytes()).into()
-            }
-
-            fn from_stored(stored: Self) -> Self {
-                stored
             }
         }
 
@@ -157,9 +152,5 @@ impl Primitive for bool {
 
     fn raw_bits(self) -> u64 {
         self.into()
-    }
-
-    fn from_stored(stored: u8) -> Self {
-        stored != 0
     }
 }

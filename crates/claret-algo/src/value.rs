@@ -3,21 +3,28 @@
 use claret::{Buffer, Queue, Result};
 
 use crate::array::IntoArrays;
-use crate::columns::Columns;
+use crate::columns::Storage;
 use crate::expr::trace::Operand;
 use crate::scalar::Type;
-use crate::{Chain, Expr, Primitive};
+use crate::{Chain, Expr, Primitive, Storable};
 
-pub(crate) mod private {
-    pub trait Sealed {}
-}
+/// Seals [`Value`] and [`Symbolic`] against all but `#[derive(Value)]`.
+///
+/// # Safety
+/// Each of an expression's methods must visit the same fields, in the same order, at every call.
+/// The host sizes memory by one visit, and a kernel fills it by another.
+pub unsafe trait Consistent {}
 
-/// An element of a chain: a number, a `bool`, or a tuple of two to six values.
-pub trait Value: Copy + Send + Sync + 'static + private::Sealed {
-    /// What a closure sees in its place: an [`Expr`], or a tuple of them.
+/// An element of a chain: a [`Storable`] such as a number, a `bool`, or a tuple of two to six values.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be an element of a chain",
+    note = "a struct needs `#[derive(claret::Element, claret_algo::Value)]`"
+)]
+pub trait Value: Copy + Send + Sync + 'static + Consistent {
+    /// What a closure sees in its place: an [`Expr`], or something made of them.
     type Expr: Symbolic<Value = Self>;
     /// Where many are stored: a [`Buffer`], or a tuple with a buffer for each field.
-    type Buffers: Columns + IntoArrays + std::fmt::Debug;
+    type Buffers: Storage<Self> + IntoArrays;
 
     /// This value in an expression. It reaches the kernel as an argument.
     fn capture(self) -> Self::Expr;
@@ -25,13 +32,22 @@ pub trait Value: Copy + Send + Sync + 'static + private::Sealed {
     /// # Safety
     /// Each element must be written before it is read.
     #[doc(hidden)]
-    unsafe fn allocate(queue: &Queue, len: usize) -> Result<Self::Buffers>;
+    unsafe fn allocate(queue: &Queue, len: usize) -> Result<Self::Buffers> {
+        // SAFETY: the caller makes the same promise.
+        unsafe { Storage::allocate(queue, len) }
+    }
     #[doc(hidden)]
-    fn truncate(buffers: &mut Self::Buffers, len: usize);
+    fn truncate(buffers: &mut Self::Buffers, len: usize) {
+        buffers.truncate_all(len);
+    }
     #[doc(hidden)]
-    fn first(queue: &Queue, buffers: &Self::Buffers) -> Result<Self>;
+    fn first(queue: &Queue, buffers: &Self::Buffers) -> Result<Self> {
+        buffers.first(queue)
+    }
     #[doc(hidden)]
-    fn download(queue: &Queue, buffers: &Self::Buffers, len: usize) -> Result<Vec<Self>>;
+    fn download(queue: &Queue, buffers: &Self::Buffers, len: usize) -> Result<Vec<Self>> {
+        buffers.download(queue, len)
+    }
     /// The exact sum of a chain, if this is an integer.
     #[doc(hidden)]
     fn exact_sum(_: &Queue, _: &impl Chain<Item = Self>) -> Option<Result<Self>> {
@@ -44,12 +60,12 @@ pub trait Value: Copy + Send + Sync + 'static + private::Sealed {
     }
 }
 
-/// A [`Value`] inside a closure: an [`Expr`], or a tuple of them.
+/// A [`Value`] inside a closure: an [`Expr`], or something made of them.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is a value on the host, but this closure must give an `Expr` or a tuple of them",
     note = "wrap a plain number in `Expr::from(..)`"
 )]
-pub trait Symbolic: Copy + private::Sealed {
+pub trait Symbolic: Copy + Consistent {
     /// The value that it stands for.
     type Value: Value<Expr = Self>;
 
@@ -64,7 +80,8 @@ pub trait Symbolic: Copy + private::Sealed {
 macro_rules! primitives {
     ($($type:ty),*; $more:tt) => {$(primitives!($type, $more);)*};
     ($type:ty, {$($more:tt)*}) => {
-        impl private::Sealed for $type {}
+        // SAFETY: it is one field.
+        unsafe impl Consistent for $type {}
 
         impl Value for $type {
             type Expr = Expr<Self>;
@@ -72,26 +89,6 @@ macro_rules! primitives {
 
             fn capture(self) -> Expr<Self> {
                 self.into()
-            }
-
-            unsafe fn allocate(queue: &Queue, len: usize) -> Result<Self::Buffers> {
-                // SAFETY: the caller makes the same promise.
-                unsafe { queue.uninit(len) }
-            }
-
-            fn truncate(buffers: &mut Self::Buffers, len: usize) {
-                buffers.truncate(len);
-            }
-
-            fn first(queue: &Queue, buffers: &Self::Buffers) -> Result<Self> {
-                let mut stored = [Default::default()];
-                queue.read(buffers, &mut stored)?;
-                Ok(Self::from_stored(stored[0]))
-            }
-
-            fn download(queue: &Queue, buffers: &Self::Buffers, len: usize) -> Result<Vec<Self>> {
-                let stored = queue.download(&*buffers.slice(..len)?)?;
-                Ok(stored.into_iter().map(Self::from_stored).collect())
             }
 
             $($more)*
@@ -110,7 +107,29 @@ primitives!(u8, u16, u32, u64, i8, i16, i32, i64; {
     }
 });
 
-impl<T> private::Sealed for Expr<T> {}
+/// The body of [`Storable`] for an element that chains compute with as it is.
+macro_rules! loaded_as_it_is {
+    () => {
+        type Loaded = Self;
+
+        fn load(stored: Self::Expr) -> Self::Expr {
+            stored
+        }
+
+        fn store(value: Self::Expr) -> Self::Expr {
+            value
+        }
+    };
+}
+
+macro_rules! numbers {
+    ($($type:ty),*) => {$(impl Storable for $type { loaded_as_it_is!(); })*};
+}
+
+numbers!(u8, u16, u32, u64, i8, i16, i32, i64, f32, f64);
+
+// SAFETY: it is one field.
+unsafe impl<T> Consistent for Expr<T> {}
 
 impl<T: Primitive> Symbolic for Expr<T> {
     type Value = T;
@@ -130,7 +149,8 @@ impl<T: Primitive> Symbolic for Expr<T> {
 
 macro_rules! tuple {
     ($($T:ident $n:tt),*) => {
-        impl<$($T),*> private::Sealed for ($($T,)*) {}
+        // SAFETY: a tuple is its fields, in order.
+        unsafe impl<$($T: Consistent),*> Consistent for ($($T,)*) {}
 
         impl<$($T: Value),*> Value for ($($T,)*) {
             type Expr = ($($T::Expr,)*);
@@ -138,24 +158,6 @@ macro_rules! tuple {
 
             fn capture(self) -> Self::Expr {
                 ($(self.$n.capture(),)*)
-            }
-
-            unsafe fn allocate(queue: &Queue, len: usize) -> Result<Self::Buffers> {
-                // SAFETY: the caller makes the same promise.
-                Ok(unsafe { ($($T::allocate(queue, len)?,)*) })
-            }
-
-            fn truncate(buffers: &mut Self::Buffers, len: usize) {
-                $($T::truncate(&mut buffers.$n, len);)*
-            }
-
-            fn first(queue: &Queue, buffers: &Self::Buffers) -> Result<Self> {
-                Ok(($($T::first(queue, &buffers.$n)?,)*))
-            }
-
-            fn download(queue: &Queue, buffers: &Self::Buffers, len: usize) -> Result<Vec<Self>> {
-                let columns = ($($T::download(queue, &buffers.$n, len)?,)*);
-                Ok((0..len).map(|at| ($(columns.$n[at],)*)).collect())
             }
         }
 

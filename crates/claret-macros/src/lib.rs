@@ -1,10 +1,11 @@
-//! The macros of claret. Use them through that crate, which documents them.
+//! The macros of claret and claret-algo. Use them through those crates, which document them.
 
 #![forbid(unsafe_code)]
 
 mod element;
 mod kernels;
 mod types;
+mod value;
 
 use proc_macro::TokenStream;
 
@@ -19,5 +20,12 @@ pub fn kernels(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Element, attributes(element))]
 pub fn derive_element(input: TokenStream) -> TokenStream {
     let output = syn::parse(input).and_then(element::derive);
+    output.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Gives a struct a twin of expressions, for chains.
+#[proc_macro_derive(Value)]
+pub fn derive_value(input: TokenStream) -> TokenStream {
+    let output = syn::parse(input).and_then(value::derive);
     output.unwrap_or_else(syn::Error::into_compile_error).into()
 }

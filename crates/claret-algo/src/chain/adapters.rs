@@ -7,7 +7,7 @@ use crate::error::same_length;
 use crate::expr::all_equal;
 use crate::failure::Problem;
 use crate::tracer::{DeviceLength, Tracer};
-use crate::{Expr, Integer, OnDevice, Scalar, Symbolic, Value, constant};
+use crate::{Expr, Integer, LoadedExpr, OnDevice, Storable, Symbolic, Value, constant};
 
 /// The methods of an adapter that has the positions of the chain inside it.
 macro_rules! same_positions {
@@ -232,32 +232,30 @@ pub(crate) fn previous_or_first(at: Expr<u64>) -> Expr<u64> {
 /// See [`Chain::gather`].
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a chain does nothing until an algorithm ends it"]
-pub struct Gather<'t, C, T: Scalar> {
+pub struct Gather<'t, C, T: Storable> {
     pub(super) chain: C,
     pub(super) table: &'t Slice<T>,
     pub(super) default: Option<T>,
 }
 
-impl<C: Chain<Item: Integer>, T: Scalar> Chain for Gather<'_, C, T> {
-    type Item = T;
+impl<C: Chain<Item: Integer>, T: Storable> Chain for Gather<'_, C, T> {
+    type Item = T::Loaded;
     type Length = C::Length;
 
     same_positions!();
 
-    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<LoadedExpr<T>> {
         let traced = self.chain.trace(tracer, at);
         let (wanted, len) = (traced.kept(), self.table.len());
         traced.map(|given| {
             let index = given.cast::<u64>();
             let Some(default) = self.default else {
                 let valid = tracer.check_index(Problem::GatherIndex, wanted, given, len);
-                return tracer.read_when(valid, self.table, index);
+                return T::load(tracer.read_when(valid, self.table, index));
             };
             let valid = wanted & index.lt(len as u64);
-            valid.select(
-                tracer.read_when::<Expr<T>>(valid, self.table, index),
-                default,
-            )
+            let found = tracer.read_when(valid, self.table, index);
+            T::load(valid.select_tuple(found, default.capture()))
         })
     }
 }

@@ -2,8 +2,12 @@
 
 use claret::{Access, Result};
 
-use crate::value::private::Sealed;
+use self::private::Sealed;
 use crate::{OnDevice, Selected, Value};
+
+mod private {
+    pub trait Sealed {}
+}
 
 /// [`Exact`], [`Counted`] or [`Filtered`].
 pub trait Length: Sealed {

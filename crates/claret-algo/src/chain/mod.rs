@@ -13,7 +13,7 @@ pub(crate) use self::sources::checked_length;
 pub use self::sources::{IntoChain, Iter, Iterate, Range, SelectedIter, range};
 use crate::expr::only_if;
 use crate::tracer::Tracer;
-use crate::{Expr, Integer, OnDevice, Scalar, Symbolic, Value, constant};
+use crate::{Expr, Integer, OnDevice, Storable, Symbolic, Value, constant};
 
 /// What a closure sees of a chain's element.
 pub type ExprOf<C> = <<C as Chain>::Item as Value>::Expr;
@@ -166,7 +166,7 @@ pub trait Chain: Sized {
     ///
     /// An index out of range reads nothing and makes the algorithm fail, so the algorithm waits
     /// for the device before it returns.
-    fn gather<T: Scalar>(self, table: &Slice<T>) -> Gather<'_, Self, T>
+    fn gather<T: Storable>(self, table: &Slice<T>) -> Gather<'_, Self, T>
     where
         Self::Item: Integer,
     {
@@ -178,7 +178,7 @@ pub trait Chain: Sized {
     }
 
     /// Like [`gather`](Self::gather), but an index out of range gives `default`, and nothing waits.
-    fn gather_or<T: Scalar>(self, table: &Slice<T>, default: T) -> Gather<'_, Self, T>
+    fn gather_or<T: Storable>(self, table: &Slice<T>, default: T) -> Gather<'_, Self, T>
     where
         Self::Item: Integer,
     {

@@ -5,15 +5,15 @@ use claret::{Result, Slice};
 use super::{Chain, Counted, Exact, Traced};
 use crate::error::invalid;
 use crate::tracer::Tracer;
-use crate::{Expr, Integer, OnDevice, Scalar, Selected, Value, constant};
+use crate::{Expr, Integer, LoadedExpr, OnDevice, Selected, Storable, Value, constant};
 
 /// Starts a chain from a buffer or a slice of one.
-pub trait Iterate<T: Scalar> {
-    /// The elements, in order.
+pub trait Iterate<T: Storable> {
+    /// The elements, in order, each as its [`Loaded`](Storable::Loaded) type.
     fn iter(&self) -> Iter<'_, T>;
 }
 
-impl<T: Scalar> Iterate<T> for Slice<T> {
+impl<T: Storable> Iterate<T> for Slice<T> {
     fn iter(&self) -> Iter<'_, T> {
         Iter { slice: self }
     }
@@ -21,7 +21,8 @@ impl<T: Scalar> Iterate<T> for Slice<T> {
 
 /// A chain, or a reference to something that has one.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a sequence of numbers on the device",
+    message = "`{Self}` is not a sequence on the device that chains can read",
+    note = "a struct needs `#[derive(claret::Element, claret_algo::Value)]`",
     note = "halves and complex numbers need claret-algo's feature `half` or `num-complex`"
 )]
 pub trait IntoChain {
@@ -41,7 +42,7 @@ impl<C: Chain> IntoChain for C {
     }
 }
 
-impl<'s, T: Scalar> IntoChain for &'s Slice<T> {
+impl<'s, T: Storable> IntoChain for &'s Slice<T> {
     type Chain = Iter<'s, T>;
 
     fn into_chain(self) -> Iter<'s, T> {
@@ -60,12 +61,12 @@ impl<'s, V: Value> IntoChain for &'s Selected<V> {
 /// See [`Iterate::iter`].
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a chain does nothing until an algorithm ends it"]
-pub struct Iter<'s, T: Scalar> {
+pub struct Iter<'s, T: Storable> {
     slice: &'s Slice<T>,
 }
 
-impl<T: Scalar> Chain for Iter<'_, T> {
-    type Item = T;
+impl<T: Storable> Chain for Iter<'_, T> {
+    type Item = T::Loaded;
     type Length = Exact;
 
     fn bound(&self) -> Result<usize> {
@@ -76,8 +77,8 @@ impl<T: Scalar> Chain for Iter<'_, T> {
         (self.slice.len() as u64).into()
     }
 
-    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<Expr<T>> {
-        Traced::new(tracer.read(self.slice, at))
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, at: Expr<u64>) -> Traced<LoadedExpr<T>> {
+        Traced::new(T::load(tracer.read(self.slice, at)))
     }
 }
 

@@ -92,6 +92,11 @@ pub(crate) fn passing(
     }
 }
 
+/// Refuses a driver that gets device functions wrong, for a kernel whose own check calls none.
+pub(crate) fn of_device_functions(queue: &Queue) -> Result<()> {
+    passing(queue, tuning::of(queue)?, Variant::of_device_functions).map(drop)
+}
+
 fn choose(queue: &Queue, wanted: Tuning, variant: Variant) -> Result<Tuning> {
     if let Some(trial) = wanted.trial
         && trial.variant.is_of_family(variant)

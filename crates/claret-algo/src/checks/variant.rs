@@ -188,6 +188,14 @@ impl Variant {
         })
     }
 
+    /// The simplest variant that calls a device function.
+    pub(super) fn of_device_functions() -> Self {
+        Self::Chain(Shape {
+            has_calls: true,
+            ..Shape::plain(Family::Map)
+        })
+    }
+
     /// Enough variants to reach every kernel of `path`, and each of its optional parts.
     pub(super) fn representatives(path: Path) -> impl Iterator<Item = Self> {
         use Family::{Histogram, Map, Reduce, Scan, Scatter, Select};

@@ -4,17 +4,32 @@ use claret::Result;
 use claret_form::{Callee, Helper};
 
 use super::trace::{self, Line, Operand};
-use crate::{Symbolic, Value};
+use crate::{Storable, Symbolic, Value};
 
-/// A type that a device function can take from a closure, or give to it: a [`Value`] or `usize`.
+/// A type that a device function can take from a closure, or give to it: a [`Value`], in which
+/// `usize` may stand for a `u64`.
 pub trait Passable {
-    /// What stands for it in a chain: itself, or `u64` for `usize`.
+    /// What stands for it in a chain.
     type Value: Value;
 }
 
-impl<V: Value> Passable for V {
-    type Value = V;
+impl<T: Storable> Passable for T {
+    type Value = T;
 }
+
+impl Passable for bool {
+    type Value = bool;
+}
+
+macro_rules! tuple {
+    ($($T:ident $n:tt),*) => {
+        impl<$($T: Passable),*> Passable for ($($T,)*) {
+            type Value = ($($T::Value,)*);
+        }
+    };
+}
+
+each_tuple!(tuple);
 
 impl Passable for usize {
     type Value = u64;

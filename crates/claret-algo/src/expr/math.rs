@@ -151,6 +151,12 @@ impl<T: Float> Expr<T> {
         cosh;
         /// The hyperbolic tangent.
         tanh;
+        /// The inverse hyperbolic sine.
+        asinh;
+        /// The inverse hyperbolic cosine.
+        acosh;
+        /// The inverse hyperbolic tangent.
+        atanh;
         /// The error function.
         erf;
         /// Rounds down to a whole number.

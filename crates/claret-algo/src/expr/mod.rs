@@ -97,7 +97,7 @@ impl<T: Primitive> Expr<T> {
         Self::of(Operand::step(operation, T::KIND, operands))
     }
 
-    fn unary<R: Primitive>(self, op: Unary) -> Expr<R> {
+    pub(crate) fn unary<R: Primitive>(self, op: Unary) -> Expr<R> {
         Expr::step(Operation::Unary(op), &[self.operand])
     }
 
@@ -153,7 +153,7 @@ impl Expr<bool> {
         self.select_tuple(if_true.into_expr(), if_false.into_expr())
     }
 
-    /// [`select`](Self::select) for tuples of expressions.
+    /// [`select`](Self::select) for tuples, structs and all else that is made of expressions.
     pub fn select_tuple<S: Symbolic>(self, if_true: S, if_false: S) -> S {
         if_true.zip_fields(if_false, &mut |a, b| {
             Operand::step(Operation::Select, a.kind, &[self.operand, a, b])

@@ -1,5 +1,8 @@
 //! Sorting.
 
+mod by;
+#[cfg(feature = "half")]
+mod halves;
 pub(crate) mod known_answers;
 mod merge;
 mod radix;
@@ -9,14 +12,17 @@ mod top;
 use claret::Access::Write;
 use claret::{Buffer, Element, Queue, Result, Slice};
 
+pub use self::by::SortBy;
+#[cfg(feature = "half")]
+pub use self::halves::SortHalves;
 pub(crate) use self::merge::Merger;
 use self::table::Order::{Ascending, Descending};
 pub(crate) use self::table::{KEYS, Order, Placed, Table, describe_keys, flip};
-use crate::checks::Merging::{ByComparison, WithinSegments};
+use crate::checks::Merging::WithinSegments;
 use crate::checks::{self, SortLength, Variant};
 use crate::error::invalid;
 use crate::tuning::Tuning;
-use crate::{Chain, Collect, Expr, Index, Iterate, Reduce, Scalar};
+use crate::{Chain, Collect, Index, Iterate, Reduce, Scalar};
 
 /// Sorting a buffer, or a slice of one, in place.
 ///
@@ -74,52 +80,6 @@ pub trait Sort<K: Scalar> {
 
     /// Like [`argsort`](Self::argsort), from greatest to least.
     fn argsort_descending<I: Index>(&self, queue: &Queue) -> Result<Buffer<I>>;
-
-    /// Sorts by a number that `key` computes once from each element.
-    ///
-    /// ```
-    /// use claret_algo::prelude::*;
-    ///
-    /// let queue = claret::Queue::best()?;
-    /// let mut errors = queue.upload(&[-3i32, 1, 2, -1])?;
-    /// errors.sort_by_key(&queue, |error| error.abs())?;
-    /// assert_eq!(queue.download(&errors)?, [1, -1, 2, -3]);
-    /// # Ok::<(), claret::Error>(())
-    /// ```
-    fn sort_by_key<S: Scalar>(
-        &mut self,
-        queue: &Queue,
-        key: impl Fn(Expr<K>) -> Expr<S>,
-    ) -> Result<()>;
-
-    /// Sorts by `less`, which says whether its first argument belongs strictly before its second.
-    ///
-    /// If that is no consistent order, as with `lt` on NaNs, the elements end in some order, and
-    /// none is lost. Where a key can be computed, [`sort_by_key`](Self::sort_by_key) is faster.
-    ///
-    /// ```
-    /// use claret_algo::prelude::*;
-    ///
-    /// let queue = claret::Queue::best()?;
-    /// let mut numbers = queue.upload(&[19u32, 21, 30, 11])?;
-    /// numbers.sort_by(&queue, |a, b| (a % 10).lt(b % 10))?;
-    /// assert_eq!(queue.download(&numbers)?, [30, 21, 11, 19]);
-    /// # Ok::<(), claret::Error>(())
-    /// ```
-    #[doc(alias = "merge_sort")]
-    fn sort_by(
-        &mut self,
-        queue: &Queue,
-        less: impl Fn(Expr<K>, Expr<K>) -> Expr<bool>,
-    ) -> Result<()>;
-
-    /// Like [`sort_by`](Self::sort_by), and moves each of `values` with its key.
-    fn sort_pairs_by<V: Element>(
-        &mut self,
-        queue: &Queue,
-        values: &mut Slice<V>,
-        less: impl Fn(Expr<K>, Expr<K>) -> Expr<bool>,
-    ) -> Result<()>;
 
     /// Sorts each segment on its own. Segment `k` runs from `offsets[k]` to `offsets[k + 1]`.
     ///
@@ -214,40 +174,6 @@ impl<K: Scalar> Sort<K> for Slice<K> {
 
     fn argsort_descending<I: Index>(&self, queue: &Queue) -> Result<Buffer<I>> {
         argsort(queue, self, Descending)
-    }
-
-    fn sort_by_key<S: Scalar>(
-        &mut self,
-        queue: &Queue,
-        key: impl Fn(Expr<K>) -> Expr<S>,
-    ) -> Result<()> {
-        self.iter().map(key).collect(queue)?.sort_pairs(queue, self)
-    }
-
-    fn sort_by(
-        &mut self,
-        queue: &Queue,
-        less: impl Fn(Expr<K>, Expr<K>) -> Expr<bool>,
-    ) -> Result<()> {
-        Merger::new(queue, Table::of_keys(self, Write), Ascending, ByComparison)?
-            .by(less)
-            .sort()
-    }
-
-    fn sort_pairs_by<V: Element>(
-        &mut self,
-        queue: &Queue,
-        values: &mut Slice<V>,
-        less: impl Fn(Expr<K>, Expr<K>) -> Expr<bool>,
-    ) -> Result<()> {
-        Merger::new(
-            queue,
-            Table::of_pairs(self, values, Write)?,
-            Ascending,
-            ByComparison,
-        )?
-        .by(less)
-        .sort()
     }
 
     fn sort_by_segment<I: Index>(&mut self, queue: &Queue, offsets: &Slice<I>) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use claret::{Access, Argument, Buffer, Element, Queue, Result, Slice};
 
-use crate::Scalar;
 use crate::checks::Rows;
 use crate::cl::File;
+use crate::element::ElementType;
 use crate::error::same_length;
 use crate::scalar::Type;
 use crate::tracer::Tracer;
@@ -78,17 +78,18 @@ pub(crate) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub(crate) fn of_keys<K: Scalar>(keys: &'a Slice<K>, access: Access) -> Self {
+    /// The keys must be single numbers.
+    pub(crate) fn of_keys<K: Element>(keys: &'a Slice<K>, access: Access) -> Self {
         Self {
             keys: Placed::new(keys, access),
             values: Placed::nowhere(),
-            key: K::KIND,
+            key: ElementType::of::<K>().unit,
             value_bytes: 0,
             len: keys.len(),
         }
     }
 
-    pub(crate) fn of_pairs<K: Scalar, V: Element>(
+    pub(crate) fn of_pairs<K: Element, V: Element>(
         keys: &'a Slice<K>,
         values: &'a Slice<V>,
         access: Access,

@@ -57,7 +57,7 @@ impl<'a> Tracer<'a> {
     /// The tuning must be one that has passed its [check](crate::checks) by the time of the build.
     pub(crate) fn tuned(queue: &'a Queue, module: &'static Module, tuning: Tuning) -> Self {
         let mut trace = Trace::default();
-        trace.lines.reserve(64);
+        trace.lines.reserve(128);
         trace.values.reserve(8);
         Self {
             queue,

@@ -115,3 +115,77 @@ fn division_overflows_only_if_the_quotient_does() {
     let z = [1e25, 1e-25, f32::MAX, f32::MIN_POSITIVE].map(|part| Complex32::new(part, -part));
     assert_eq!(divide(&z, &z), [Complex32::ONE; 4]);
 }
+
+/// Compares functions of `f32` parts, in one kernel, with num-complex's of `f64` parts.
+macro_rules! compare_functions {
+    ($points:expr; $($name:ident($($argument:expr)?)),*) => {{
+        let points: &[Complex32] = $points;
+        let z = queue().upload(points).unwrap();
+        let found = z.iter().map(|z| [$(z.$name($($argument)?)),*]).collect(queue());
+        for (found, z) in queue().download(&found.unwrap()).unwrap().iter().zip(points) {
+            let wide = |z: &Complex32| Complex64::new(z.re.into(), z.im.into());
+            let expected = [$((stringify!($name), wide(z).$name($($argument)?))),*];
+            for (found, (name, exact)) in found.iter().zip(expected) {
+                let error = (wide(found) - exact).norm();
+                assert!(error <= 4e-6 * exact.norm(), "{name}({z}) is {exact}, not {found}");
+            }
+        }
+    }};
+}
+
+#[test]
+fn functions_agree_with_num_complex() {
+    let parts = [-3.1, -1.3, -0.4, -0.01, 0.02, 0.6, 1.2, 2.7];
+    let points = parts.map(|re| parts.map(|im| Complex32::new(re, im)));
+    compare_functions!(points.as_flattened();
+        inv(), exp(), exp2(), ln(), log2(), log10(), sqrt(), cbrt(), powi(-5), powi(0), powf(1.5),
+        sin(), cos(), tan(), sinh(), cosh(), tanh(), asin(), acos(), atan(), asinh(), acosh(), atanh()
+    );
+}
+
+#[test]
+fn functions_are_right_at_zero_on_cuts_and_far_out() {
+    let of = Complex32::new;
+    let z = [
+        of(0.0, 0.0),
+        of(-4.0, 0.0),
+        of(-4.0, -0.0),
+        of(100.0, 0.0),
+        of(f32::MAX, f32::MAX),
+    ];
+    let z = queue().upload(&z).unwrap();
+    let functions = z.iter().map(|z| {
+        [
+            z.sqrt(),
+            z.tanh(),
+            z.exp(),
+            z.powc(of(0.0, 1.0) + 2.0),
+            2.0 - 1.0 / z,
+        ]
+    });
+    let found = queue()
+        .download(&functions.collect(queue()).unwrap())
+        .unwrap();
+    let near = |found: Complex32, exact: Complex32| {
+        assert!(
+            ((found - exact) / exact.norm()).norm() < 1e-5,
+            "{found} is not {exact}"
+        );
+    };
+    assert_eq!(
+        found[0][..4],
+        [
+            Complex32::ZERO,
+            Complex32::ZERO,
+            Complex32::ONE,
+            Complex32::ZERO
+        ]
+    );
+    near(found[1][0], of(0.0, 2.0));
+    near(found[2][0], of(0.0, -2.0));
+    near(found[1][3], of(-4.0, 0.0).powc(of(2.0, 1.0)));
+    near(found[1][4], of(2.25, 0.0));
+    near(found[3][1], Complex32::ONE);
+    assert_eq!(found[3][2], of(f32::INFINITY, 0.0));
+    near(found[4][0], of(1.0, 1.0).sqrt() * f32::MAX.sqrt());
+}

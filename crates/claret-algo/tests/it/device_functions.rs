@@ -17,15 +17,15 @@ fn gcd(mut a: u32, mut b: u32) -> u32 {
 }
 
 #[device]
-fn escape_time(c: f32, limit: usize) -> (u64, bool) {
+fn escape_time(c: f32, limit: usize) -> (usize, bool) {
     let mut x = 0.0;
     for step in 0..limit {
         if x * x > 4.0 {
-            return (step as u64, true);
+            return (step, true);
         }
         x = x * x + c;
     }
-    (limit as u64, false)
+    (limit, false)
 }
 
 const SHARE_LINE: u32 = line!() + 3;
@@ -81,8 +81,11 @@ fn a_loop_runs_as_on_the_host() {
         let times = c.iter().map(|c| escape_time::on_device(c, limit));
         let (steps, escaped) = times.collect(queue()).unwrap();
         let on_host = |&c| escape_time(c, limit as usize);
-        let expected: (Vec<_>, Vec<_>) =
-            host.iter().map(on_host).map(|(a, b)| (a, b as u8)).unzip();
+        let expected: (Vec<_>, Vec<_>) = host
+            .iter()
+            .map(on_host)
+            .map(|(a, b)| (a as u64, b as u8))
+            .unzip();
         assert_same(&queue().download(&steps).unwrap(), &expected.0, "steps");
         assert_same(&queue().download(&escaped).unwrap(), &expected.1, "escaped");
     }

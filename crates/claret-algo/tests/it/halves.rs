@@ -110,3 +110,17 @@ fn a_sort_that_fails_part_of_the_way_keeps_each_value_with_its_key() {
         );
     });
 }
+
+#[test]
+fn halves_are_gathered_and_compared_as_f32() {
+    let queue = queue();
+    let halves = |floats: [f32; 4]| floats.map(f16::from_f32);
+    let mut x = queue.upload(&halves([-3.0, 0.5, 2.0, -0.5])).unwrap();
+    let picked = range(2u32..5).gather_or(&x, f16::MAX).collect(queue);
+    assert_eq!(
+        queue.download(&picked.unwrap()).unwrap(),
+        [2.0, -0.5, 65504.0]
+    );
+    x.sort_by(queue, |a, b| a.abs().lt(b.abs())).unwrap();
+    assert_eq!(queue.download(&x).unwrap(), halves([0.5, -0.5, 2.0, -3.0]));
+}

@@ -12,6 +12,7 @@ mod checks;
 mod complex;
 mod containers;
 mod device_functions;
+mod elements;
 mod exact_sums;
 mod expressions;
 mod failed_commands;

@@ -4,9 +4,14 @@ use super::writer::Writer;
 use crate::{Atomic, Binary, BufferId, Scalar, Value};
 
 /// These work without the extension for halves. Through `vstore_half_rte`, Mesa 26.1 gave other
-/// results than the host, so the rounding is done on the bits.
+/// results than the host, so both work on the bits, which a CPU's compiler can also vectorise.
 pub(super) const HALVES: &str = "\
-static float claret_from_half(ushort bits) { return vload_half(0, (private half *)&bits); }
+static float claret_from_half(ushort bits) {
+    uint sign = (uint)(bits & 0x8000) << 16, size = bits & 0x7fff;
+    if (size < 0x400) return as_float(sign | as_uint((float)size * 0x1p-24f));
+    if (size < 0x7c00) return as_float(sign | ((size << 13) + 0x38000000));
+    return as_float(sign | size << 13 | (size > 0x7c00 ? 0x7fc00000 : 0x7f800000));
+}
 static ushort claret_to_half(float value) {
     uint sign = as_uint(value) >> 16 & 0x8000, size = as_uint(value) & 0x7fffffff;
     if (size > 0x7f800000) return sign | 0x7e00 | (size >> 13 & 0x3ff);

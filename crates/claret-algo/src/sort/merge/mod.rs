@@ -10,7 +10,7 @@ use crate::guard::LaunchGuard;
 use crate::scalar::Type;
 use crate::tracer::{Module, Program, Tracer};
 use crate::tuning::Tuning;
-use crate::{Expr, Index, Scalar};
+use crate::{Expr, Index, Scalar, Storable};
 
 const PATH: File = cl!("path.cl");
 const KERNELS: &[&str] = &["sort_tiles", "find_pieces", "merge_pieces"];
@@ -136,10 +136,20 @@ impl<'a> Merger<'a> {
     }
 
     /// Orders the keys, which must be of type `K`, by `less` instead.
-    pub(super) fn by<K: Scalar>(mut self, less: impl Fn(Expr<K>, Expr<K>) -> Expr<bool>) -> Self {
-        self.tracer.alias("scalar_t", K::KIND);
-        self.tracer
-            .callback("less", |tracer| less(tracer.input(), tracer.input()));
+    pub(super) fn by<K: Scalar>(self, less: impl Fn(Expr<K>, Expr<K>) -> Expr<bool>) -> Self {
+        self.by_callback::<K>(|_, a, b| less(a, b))
+    }
+
+    /// Like [`by`](Self::by), for a comparison that reads memory.
+    pub(super) fn by_callback<K: Storable>(
+        mut self,
+        less: impl FnOnce(&mut Tracer<'a>, K::Expr, K::Expr) -> Expr<bool>,
+    ) -> Self {
+        self.tracer.alias("scalar_t", self.data.key);
+        self.tracer.callback("less", |tracer| {
+            let (a, b) = (tracer.input(), tracer.input());
+            less(tracer, a, b)
+        });
         self.is_custom = true;
         self
     }
@@ -230,6 +240,9 @@ impl<'a> Merger<'a> {
         self.tracer
             .define("SEGMENTED", self.segments.is_some().into());
         self.tracer.alias("offset_t", segments.kind);
+        if self.tracer.has_calls() {
+            checks::of_device_functions(self.queue)?;
+        }
         let program = self.tracer.build()?;
         let tile = program.group() * self.rows;
         let tiles = self.data.len.div_ceil(tile);
