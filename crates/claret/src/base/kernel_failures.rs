@@ -1,4 +1,4 @@
-//! The words of kernels' failures. Ordering carries a failure as a status, so each message gets a
+//! The messages of kernels' failures. Ordering carries a failure as a status, so each message gets a
 //! status of its own, far from any that a driver gives.
 
 use std::collections::VecDeque;

@@ -21,10 +21,11 @@ pub(crate) struct ContextHandle {
     quirks: Quirks,
 
     pub(crate) user_events: UserEvents,
+    /// Whether a command has ever waited for another library's event or for a semaphore.
     pub(super) waits_on_outsiders: AtomicBool,
     /// Each [`HostLink`] holds a clone.
     host_links: Arc<()>,
-    /// Dropped after the context has been released.
+    /// The listener for the driver's error reports, which is dropped after the context's release.
     pub(crate) companion: Option<Box<dyn Send + Sync>>,
 }
 

@@ -2,8 +2,7 @@
 
 use std::ffi::{CString, c_void};
 
-use claret_sys as sys;
-use claret_sys::cl_kernel;
+use claret_sys::{self as sys, cl_kernel};
 
 use crate::base::check;
 use crate::driver::bugs::{odd_answers, renamed_built_ins};

@@ -27,7 +27,7 @@ pub(crate) use context::{ContextHandle, HostLink};
 pub(crate) use event::{EventHandle, Origin, Waiting, nap_after};
 pub(crate) use memory::Memory;
 pub use owned::Reference;
-pub(crate) use owned::{Handle, Owned, OwnedExtension};
+pub(crate) use owned::{Handle, Owned, OwnedExtension, compare_by_handle};
 pub(crate) use pointer::Pointer;
 pub(crate) use program::ProgramHandle;
 pub(crate) use queue::{Enqueue, QueueHandle, cl_enqueue};

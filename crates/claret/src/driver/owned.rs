@@ -18,7 +18,8 @@ pub enum Reference {
 }
 
 impl Reference {
-    /// Runs `adopt`, which retains `raw` if it keeps it, then settles the caller's reference.
+    /// Runs `adopt`, which retains `raw` if it keeps it, and then releases the caller's reference
+    /// if that is taken.
     ///
     /// # Safety
     ///
@@ -233,3 +234,23 @@ impl<T> Drop for OwnedExtension<T> {
         });
     }
 }
+
+/// Makes two wrappers equal, with the same hash, if they have the same raw handle.
+macro_rules! compare_by_handle {
+    ($type:ty, $raw:expr) => {
+        impl PartialEq for $type {
+            fn eq(&self, other: &Self) -> bool {
+                $raw(self) == $raw(other)
+            }
+        }
+
+        impl Eq for $type {}
+
+        impl std::hash::Hash for $type {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                $raw(self).hash(state);
+            }
+        }
+    };
+}
+pub(crate) use compare_by_handle;

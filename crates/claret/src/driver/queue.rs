@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use claret_sys as sys;
-use claret_sys::{Core, cl_command_queue, cl_event, cl_int, cl_uint};
+use claret_sys::{self as sys, Core, cl_command_queue, cl_event, cl_int, cl_uint};
 
 use crate::base::check;
 use crate::driver::bugs::refused_flushes::OwedFlush;

@@ -219,7 +219,7 @@ fn finish(id: usize, status: Option<cl_int>) {
         .and_then(|key| state.entries.remove(&key));
     drop(state);
     if let Some(Entry { event, notice, .. }) = entry {
-        // Releasing a queue can wait for all its commands, and no other event's news should.
+        // Releasing a queue can wait for all its commands, which would hold up other events here.
         if let Some(event) = Arc::into_inner(event).filter(EventHandle::is_last_to_hold_queue)
             && let Ok(workers) = JOBS.start()
         {

@@ -39,8 +39,8 @@ atomics! {
 
 /// A range of a buffer as atomics, from [`Queue::atomics`]. It derefs to a slice of them.
 ///
-/// `&atomics` is a kernel's argument, which [`kernels!`](crate::kernels) declares as
-/// `&Atomics<'_, u32>` for a `global atomic_uint*`. That kernel must use only atomic operations on it, with
+/// `&atomics` is a kernel's argument, which [`kernels!`](crate::kernels) declares as `&Atomics<'_,
+/// u32>` for a `global atomic_uint*`. That kernel must use only atomic operations on it, with
 /// `memory_scope_all_svm_devices`. No other command can use the buffer until this is dropped.
 pub struct Atomics<'a, T: AtomicElement> {
     mapping: Mapping<'a>,

@@ -59,7 +59,7 @@ impl<T: Element> Pipe<T> {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) if a device has no pipes, or none for packets this
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) if a device has no pipes, or none for packets this
     /// large or this strictly aligned. Also if `max_packets` is 0, or its packets take more than
     /// 4095 MiB or one allocation.
     #[doc(alias = "clCreatePipe")]
@@ -157,7 +157,7 @@ impl<T: Element> Pipe<T> {
     }
 
     /// Makes the pipe empty, and usable again if a failed launch had
-    /// [poisoned](ErrorKind::Poisoned) it.
+    /// [poisoned](crate::ErrorKind::Poisoned) it.
     ///
     /// OpenCL cannot empty a pipe, so this takes a new one, with another raw handle. Launches that
     /// are under way keep the old one.
@@ -207,7 +207,7 @@ impl<T: Element> Pipe<T> {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) before OpenCL 3.0.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) before OpenCL 3.0.
     #[doc(alias = "CL_PIPE_PROPERTIES")]
     pub fn properties(&self) -> Result<Vec<cl_pipe_properties>> {
         self.region

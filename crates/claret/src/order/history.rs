@@ -7,16 +7,17 @@ use smallvec::SmallVec;
 use super::{Stamp, Timeline};
 use crate::base::Sweeps;
 
-/// So many displaced commands cost nothing to go through at each write.
+/// Up to this many displaced commands, it is cheap to look through them all at each write.
 const FEW_DISPLACED: usize = 8;
 
-/// The last write, and the reads since: one for each in-order queue, and all of the others.
+/// The last write, and the reads since: the latest of each in-order queue, and every one of
+/// an out-of-order queue.
 #[derive(Default)]
 pub(crate) struct History {
     pub(super) write: Option<Stamp>,
     reads: SmallVec<[Stamp; 1]>,
-    /// Earlier commands that only a wait list holds ahead of the last write. If that write fails,
-    /// it can end before them.
+    /// Earlier commands that the last write follows through its wait list alone. If that write fails,
+    /// it can end while they are still using the memory.
     displaced: Vec<Stamp>,
     read_sweeps: Sweeps<1>,
     displaced_sweeps: Sweeps<{ 2 * FEW_DISPLACED }>,

@@ -12,7 +12,7 @@ use crate::{Error, ErrorKind, Result};
 #[derive(Clone, Default)]
 pub(crate) struct Producers {
     stamps: SmallVec<[Stamp; 1]>,
-    /// How many of the context's failures are known not to matter.
+    /// The context's count of failures when these commands were last checked against them.
     pub(super) cleared: u64,
 }
 

@@ -2,8 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use claret_sys as sys;
-use claret_sys::cl_int;
+use claret_sys::{self as sys, cl_int};
 
 use super::maps::Maps;
 use crate::base::lock;

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use crate::base::process::wine;
-use crate::base::{Sweeps, is_forked, lock};
+use crate::base::{Sweeps, lock};
 
 /// Some devices take hours over a build, and a crash at exit is then the lesser harm.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -75,7 +75,7 @@ pub(crate) fn unless_exiting(release: impl FnOnce()) {
 /// Whether the other threads are gone, so that their work never ends and their locks stay taken.
 #[cfg(not(windows))]
 fn is_alone() -> bool {
-    is_forked()
+    crate::base::is_forked()
 }
 
 /// `ExitProcess` ends the other threads before it runs any handler that is left.

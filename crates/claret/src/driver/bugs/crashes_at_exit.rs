@@ -6,8 +6,7 @@
 
 use std::sync::Arc;
 
-use claret_sys as sys;
-use claret_sys::cl_int;
+use claret_sys::{self as sys, cl_int};
 
 use super::Quirk;
 use crate::Result;

@@ -4,8 +4,7 @@
 //! completes the commands in flight when its server dies. Intel's CPU runtime gives the status
 //! "complete" to a command whose wait list failed, and only `clWaitForEvents` tells otherwise.
 
-use claret_sys as sys;
-use claret_sys::cl_int;
+use claret_sys::{self as sys, cl_int};
 
 use super::Quirk;
 use crate::driver::ContextHandle;

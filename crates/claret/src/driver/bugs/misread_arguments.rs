@@ -1,7 +1,6 @@
 //! Arguments that a kernel would read wrongly, with no error. A launch refuses them.
 
-use claret_sys as sys;
-use claret_sys::cl_kernel;
+use claret_sys::{self as sys, cl_kernel};
 
 use super::Quirk;
 use crate::driver::{ContextHandle, Owned};

@@ -1,7 +1,6 @@
 //! Queries that a driver refuses or answers oddly, where the right answer is plain.
 
-use claret_sys as sys;
-use claret_sys::cl_int;
+use claret_sys::{self as sys, cl_int};
 
 use crate::{DeviceType, Result};
 

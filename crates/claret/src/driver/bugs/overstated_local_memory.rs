@@ -2,8 +2,7 @@
 //! more than the device has for a kernel that fits exactly. It refuses a launch that needs too much,
 //! so the check is left to it. Other drivers may abort instead.
 
-use claret_sys as sys;
-use claret_sys::cl_kernel;
+use claret_sys::{self as sys, cl_kernel};
 
 use super::Quirk;
 use crate::Device;

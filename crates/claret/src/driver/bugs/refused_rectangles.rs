@@ -1,8 +1,7 @@
 //! NVIDIA's driver refuses a rectangle unless the padding after its last row fits the buffer too.
 //! Such a rectangle goes row by row.
 
-use claret_sys as sys;
-use claret_sys::cl_int;
+use claret_sys::{self as sys, cl_int};
 
 use crate::driver::{Enqueue, QueueHandle};
 

@@ -1,7 +1,6 @@
 //! Calls on unified shared memory that Intel's CPU runtime refuses, although they are valid.
 
-use claret_sys as sys;
-use claret_sys::cl_int;
+use claret_sys::{self as sys, cl_int};
 
 use crate::driver::{Enqueue, QueueHandle};
 

@@ -1,5 +1,6 @@
 //! To know that a command has completed takes a query of its status and a wait. On NVIDIA's driver
-//! the query is far slower than the wait, and on PoCL and Intel's CPU runtime it is the other way round.
+//! the query is far slower than the wait, and on PoCL and Intel's CPU runtime it is the other way
+//! round.
 
 use std::collections::VecDeque;
 

@@ -47,7 +47,8 @@ quirks! { |driver|
     OneMapAtAnAddress if driver.platform == "clvk";
     /// See [`super::compiles_at_launch`].
     CompilesAtLaunch if driver.is_pocl() || driver.is_rusticl();
-    /// See [`super::hidden_failures`]. PoCL 3.1 is as quiet, but fails nothing unless a wait list does.
+    /// See [`super::hidden_failures`]. PoCL 3.1 is as quiet, but fails nothing unless a wait list
+    /// does.
     HidesFailures if driver.is_pocl() && driver.may_be(Version::new(4, 0)..);
     /// See [`super::slow_event_calls`].
     SlowStatus if driver.is_nvidia();

@@ -4,27 +4,24 @@ mod identity;
 mod merit;
 mod partition;
 mod queries;
-
 mod rank;
 mod select;
 mod timers;
 mod vendors;
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use claret_sys::{self as sys, cl_device_id, cl_device_info};
 
-use crate::driver::Handle;
 use crate::driver::bugs::table::{Driver, Quirks};
 use crate::driver::info::flags;
 use crate::driver::query::{self, Answer};
+use crate::driver::{Handle, compare_by_handle};
 use crate::{Error, Platform, Reference, Result, Version};
 
 pub use identity::{PciAddress, Uuid};
 pub use partition::Partition;
-
 pub use select::Selector;
 
 flags! {
@@ -384,19 +381,7 @@ impl Drop for DeviceState {
     }
 }
 
-impl PartialEq for Device {
-    fn eq(&self, other: &Self) -> bool {
-        self.as_raw() == other.as_raw()
-    }
-}
-
-impl Eq for Device {}
-
-impl Hash for Device {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.as_raw().hash(state);
-    }
-}
+compare_by_handle!(Device, Device::as_raw);
 
 /// The device's name and its platform's.
 impl fmt::Display for Device {

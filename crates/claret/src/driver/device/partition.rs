@@ -120,8 +120,8 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) if the device cannot be split that way, and
-    /// [`InvalidInput`](ErrorKind::InvalidInput) if it has too few compute units.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) if the device cannot be split that way, and
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if it has too few compute units.
     #[doc(alias = "clCreateSubDevices", alias = "clReleaseDevice")]
     pub fn split(&self, partition: &Partition) -> Result<Vec<Self>> {
         self.require(Version::V1_2, "a sub-device")?;

@@ -10,7 +10,7 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) before OpenCL 2.1, or if the platform has no timer.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) before OpenCL 2.1, or if the platform has no timer.
     #[doc(alias = "clGetHostTimer")]
     pub fn host_time(&self) -> Result<Duration> {
         self.require_timers()?;

@@ -3,13 +3,13 @@
 mod queries;
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use claret_sys::{self as sys, Core, Extensions, cl_platform_id, cl_platform_info};
 
 use crate::base::{check, lock, lock_unless_forked, refuse_fork};
 use crate::driver::bugs::{odd_answers, wine};
+use crate::driver::compare_by_handle;
 use crate::driver::query::{self, Answer};
 use crate::{Device, DeviceType, Error, Result, Version};
 
@@ -233,19 +233,7 @@ impl Platform {
     }
 }
 
-impl PartialEq for Platform {
-    fn eq(&self, other: &Self) -> bool {
-        self.as_raw() == other.as_raw()
-    }
-}
-
-impl Eq for Platform {}
-
-impl Hash for Platform {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.as_raw().hash(state);
-    }
-}
+compare_by_handle!(Platform, Platform::as_raw);
 
 impl fmt::Debug for Platform {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,4 +1,4 @@
-//! Which commands wait for user events, and the two things that follow from that.
+//! Which commands wait for user events, and what claret does with that knowledge.
 //!
 //! **Failure.** Drivers crash, hang or lose the order of commands when a user event fails. So the
 //! driver is always told that the event is complete, and claret reports the waiting commands as
@@ -56,7 +56,7 @@ struct HeldQueue {
 }
 
 impl UserEvents {
-    /// The wait for a new, unset event.
+    /// Notes a new, unset user event, and gives the wait for it.
     pub(crate) fn add_event(&self) -> Arc<UserWait> {
         lock(&self.state).graph.add_event()
     }

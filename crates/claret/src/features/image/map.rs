@@ -10,6 +10,7 @@ use super::kind::{padded, trimmed};
 use super::surface::Patch;
 use super::{Dynamic, Kind, Pixel, Types, View, ViewMut};
 use crate::base::Strided;
+use crate::driver::Enqueue;
 use crate::driver::bugs::overlooked_gaps;
 use crate::objects::memory::{Caller, Mapping, Unmap};
 use crate::{Access, Error, ErrorKind, MemoryKind, PendingMap, Queue, Result};
@@ -120,29 +121,24 @@ impl Queue {
             true => Mapping::empty(self, used),
             // SAFETY: the closure passes its arguments on, for a box within the borrowed image.
             false => unsafe {
-                Mapping::start(
-                    self,
-                    used,
-                    caller,
-                    Unmap::Object(image),
-                    "clEnqueueMapImage",
-                    |at, flags, status| {
-                        at.api.clEnqueueMapImage(
-                            at.queue,
-                            image,
-                            at.blocking,
-                            flags,
-                            origin.as_ptr(),
-                            mapped.size.as_ptr(),
-                            &mut row_pitch,
-                            &mut slice_pitch,
-                            at.wait_count,
-                            at.wait_list,
-                            at.event,
-                            status,
-                        )
-                    },
-                )
+                let map = |at: Enqueue, flags, status: &mut _| {
+                    at.api.clEnqueueMapImage(
+                        at.queue,
+                        image,
+                        at.blocking,
+                        flags,
+                        origin.as_ptr(),
+                        mapped.size.as_ptr(),
+                        &mut row_pitch,
+                        &mut slice_pitch,
+                        at.wait_count,
+                        at.wait_list,
+                        at.event,
+                        status,
+                    )
+                };
+                let unmap = Unmap::Object(image);
+                Mapping::start(self, used, caller, unmap, "clEnqueueMapImage", map)
             },
         }?;
         Ok(pending.guarded(move |mapping| {

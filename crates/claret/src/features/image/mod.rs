@@ -29,7 +29,6 @@ mod over_buffer;
 mod owned;
 mod pixel;
 mod relay;
-
 mod surface;
 mod transfer;
 mod view;
@@ -41,6 +40,8 @@ pub(crate) mod sealed {
 
 use std::fmt;
 use std::marker::PhantomData;
+
+use claret_sys as sys;
 
 use self::surface::Surface;
 use crate::driver::info::Query;
@@ -184,7 +185,7 @@ impl<K: Kind, P: Pixel> Image<K, P> {
         match check_pixel::<Q>(self.format()).and_then(|()| self.surface.check_buffer::<Q::Data>())
         {
             Ok(()) => Ok(Image::of(self.surface)),
-            Err(error) => Err(crate::Rejected { error, value: self }),
+            Err(error) => Err(error.rejecting(self)),
         }
     }
 
@@ -195,10 +196,7 @@ impl<K: Kind, P: Pixel> Image<K, P> {
     /// If the driver refuses.
     #[doc(alias = "CL_IMAGE_ROW_PITCH", alias = "clGetImageInfo")]
     pub fn row_pitch_bytes(&self) -> Result<usize> {
-        self.ask(Query::new(
-            claret_sys::CL_IMAGE_ROW_PITCH,
-            "CL_IMAGE_ROW_PITCH",
-        ))
+        self.ask(Query::new(sys::CL_IMAGE_ROW_PITCH, "CL_IMAGE_ROW_PITCH"))
     }
 
     /// The bytes from one slice or layer to the next, or 0 if the image has neither.
@@ -209,7 +207,7 @@ impl<K: Kind, P: Pixel> Image<K, P> {
     #[doc(alias = "CL_IMAGE_SLICE_PITCH")]
     pub fn slice_pitch_bytes(&self) -> Result<usize> {
         self.ask(Query::new(
-            claret_sys::CL_IMAGE_SLICE_PITCH,
+            sys::CL_IMAGE_SLICE_PITCH,
             "CL_IMAGE_SLICE_PITCH",
         ))
     }
@@ -222,7 +220,7 @@ impl<K: Kind, P: Pixel> Image<K, P> {
     #[doc(alias = "CL_IMAGE_NUM_MIP_LEVELS")]
     pub fn mip_levels(&self) -> Result<u32> {
         self.count(Query::new(
-            claret_sys::CL_IMAGE_NUM_MIP_LEVELS,
+            sys::CL_IMAGE_NUM_MIP_LEVELS,
             "CL_IMAGE_NUM_MIP_LEVELS",
         ))
     }
@@ -235,7 +233,7 @@ impl<K: Kind, P: Pixel> Image<K, P> {
     #[doc(alias = "CL_IMAGE_NUM_SAMPLES")]
     pub fn samples(&self) -> Result<u32> {
         self.count(Query::new(
-            claret_sys::CL_IMAGE_NUM_SAMPLES,
+            sys::CL_IMAGE_NUM_SAMPLES,
             "CL_IMAGE_NUM_SAMPLES",
         ))
     }

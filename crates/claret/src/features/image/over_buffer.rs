@@ -1,7 +1,5 @@
 //! Images whose pixels are kept in a buffer.
 
-use std::ptr::null_mut;
-
 use claret_sys as sys;
 
 use super::create::{Backing, Plan};
@@ -71,10 +69,7 @@ impl<K: Kind, P: Pixel> ImageBuilder<K, P> {
             .and_then(|plan| plan.over(buffer.region(), row_pitch))
         {
             Ok(surface) => Ok(Image::of(surface)),
-            Err(error) => Err(Rejected {
-                error,
-                value: buffer,
-            }),
+            Err(error) => Err(error.rejecting(buffer)),
         }
     }
 }
@@ -111,10 +106,7 @@ impl<K: Kind, P: Pixel> Image<K, P> {
     pub fn into_buffer(self) -> std::result::Result<Buffer<P::Data>, Rejected<Self>> {
         match self.surface.is_over_buffer() {
             true => Ok(Buffer::of_region(self.surface.region)),
-            false => Err(Rejected {
-                error: Error::invalid("the image was not made over a buffer"),
-                value: self,
-            }),
+            false => Err(Error::invalid("the image was not made over a buffer").rejecting(self)),
         }
     }
 }
@@ -125,8 +117,7 @@ impl Plan {
         let size = self.size[0] * self.known_pixel_size()?;
         // Safe code can take the buffer out, and a kernel may read what it is given as `&mut`.
         let flags = self.flags & !sys::CL_MEM_WRITE_ONLY;
-        // SAFETY: there is no host pointer.
-        let create = || unsafe { Memory::buffer(context.handle(), &[], flags, size, null_mut()) };
+        let create = || Memory::allocate(context.handle(), flags, size);
         let memory = context.pool().retry_when_full(create)?;
         let root = Root::new(context, Some(memory), size, Contents::Unwritten);
         self.over(

@@ -166,7 +166,7 @@ impl Acquired {
                 let _ = event.flush();
                 Ok(event)
             }
-            Err(error) => Err(Rejected { error, value: self }),
+            Err(error) => Err(error.rejecting(self)),
         }
     }
 

@@ -24,7 +24,7 @@ pub type Import<T> = std::result::Result<T, Rejected<OwnedFd>>;
 ///
 /// # Errors
 ///
-/// If `len` is 0 or the driver refuses. [`Unsupported`](ErrorKind::Unsupported) unless `kind` is a
+/// If `len` is 0 or the driver refuses. [`Unsupported`](crate::ErrorKind::Unsupported) unless `kind` is a
 /// descriptor among the [`external_memory_import_types`](crate::Device::external_memory_import_types).
 ///
 /// # Safety
@@ -92,7 +92,7 @@ pub unsafe fn image<K: Kind, P: Pixel>(
 /// # Errors
 ///
 /// As for [`image()`], and if a pitch is too short or is not whole pixels or rows.
-/// [`Unsupported`](ErrorKind::Unsupported) unless `kind` is among the device's
+/// [`Unsupported`](crate::ErrorKind::Unsupported) unless `kind` is among the device's
 /// [`external_memory_linear_types`](crate::Device::external_memory_linear_types).
 ///
 /// # Safety
@@ -206,7 +206,7 @@ impl Semaphore {
     ///
     /// # Errors
     ///
-    /// If the driver refuses. [`Unsupported`](ErrorKind::Unsupported) unless `kind` is a descriptor
+    /// If the driver refuses. [`Unsupported`](crate::ErrorKind::Unsupported) unless `kind` is a descriptor
     /// among the [`semaphore_import_types`](crate::Device::semaphore_import_types).
     ///
     /// # Safety
@@ -258,7 +258,7 @@ impl Semaphore {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) unless `kind` is a descriptor among the
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) unless `kind` is a descriptor among the
     /// [`semaphore_export_types`](crate::Device::semaphore_export_types).
     pub fn exportable(context: &Context, kind: ExternalSemaphoreType) -> Result<Self> {
         check_kind(

@@ -4,7 +4,6 @@
 //! can use them only while the guard from [`Queue::acquire`](crate::Queue::acquire) lives.
 
 mod acquire;
-
 pub mod direct3d;
 pub mod egl;
 #[cfg(unix)]

@@ -56,7 +56,8 @@ pub use claret_macros::Element;
 /// ```
 ///
 /// `unsafe extern "saxpy.cl"` embeds a file and its headers instead. Each kernel also gets a type,
-/// here `SaxpyKernel`, to build it ahead of time or with a [`KernelBuilder`](crate::typed::KernelBuilder).
+/// here `SaxpyKernel`, to build it ahead of time or with a
+/// [`KernelBuilder`](crate::typed::KernelBuilder).
 ///
 /// # Safety
 ///

@@ -190,7 +190,8 @@ impl<'a> Review<'a> {
 
 const TYPE_MARKER: &str = "claret_type_of_";
 
-/// Reads `int[2]` from a message such as `invalid operands ('__global int (*)[2]' and 'struct MARKER *')`.
+/// Reads `int[2]` from a message such as `invalid operands ('__global int (*)[2]' and 'struct
+/// MARKER *')`.
 fn type_in(log: &str, index: usize) -> Option<String> {
     let marker = format!("{TYPE_MARKER}{index}_");
     let message = log

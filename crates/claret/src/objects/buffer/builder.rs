@@ -108,8 +108,8 @@ impl<T: Element> BufferBuilder<'_, T> {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) if a device lacks a setting,
-    /// [`OutOfMemory`](ErrorKind::OutOfMemory) past its limits, and if the settings disagree.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) if a device lacks a setting,
+    /// [`OutOfMemory`](crate::ErrorKind::OutOfMemory) past its limits, and if the settings disagree.
     pub fn zeroed(&self, len: usize) -> Result<Buffer<T>> {
         // SAFETY: there is no host memory.
         unsafe { self.build(len, 0, null_mut()) }
@@ -167,7 +167,7 @@ impl<T: Element> BufferBuilder<'_, T> {
         let buffer = match build() {
             Ok(buffer) if buffer.is_empty() => return Ok(buffer),
             Ok(buffer) => buffer,
-            Err(error) => return Err(Rejected { error, value: host }),
+            Err(error) => return Err(error.rejecting(host)),
         };
         // The callback is given the memory only once the driver has accepted it.
         let owner = Arc::new(OnceLock::new());
@@ -180,7 +180,7 @@ impl<T: Element> BufferBuilder<'_, T> {
                 owner.get_or_init(|| host);
                 Ok(buffer)
             }
-            Err(error) => Err(Rejected { error, value: host }),
+            Err(error) => Err(error.rejecting(host)),
         }
     }
 

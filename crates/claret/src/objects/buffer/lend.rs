@@ -124,7 +124,7 @@ impl Queue {
     }
 }
 
-/// Stamps the memory after the borrower's commands, also when the borrower panics.
+/// Records a use of the memory after the borrower's commands, also when the borrower panics.
 struct Loan<'a> {
     queue: &'a Queue,
     region: &'a Region,
@@ -143,7 +143,7 @@ impl Loan<'_> {
                 .map(drop)
         };
         stamp().inspect_err(|_| {
-            // With no stamp, waiting is the only way to keep later commands behind these.
+            // If that cannot be recorded, waiting is the only way to keep later commands behind these.
             let _ = self.queue.finish();
         })
     }

@@ -2,7 +2,7 @@
 
 use super::mapped::View;
 use super::{Mapped, MappedMut, MappedWriter, Region};
-use crate::driver::cl_enqueue;
+use crate::driver::{Enqueue, cl_enqueue};
 use crate::objects::memory::{Caller, Mapping, Unmap};
 use crate::{Access, Element, Error, PendingMap, Queue, Result, Slice, Storage};
 
@@ -30,7 +30,7 @@ impl Queue {
     /// # Errors
     ///
     /// If `source` is of another context, or the host may not read it.
-    /// [`Poisoned`](ErrorKind::Poisoned) if a command that the contents came from failed.
+    /// [`Poisoned`](crate::ErrorKind::Poisoned) if a command that the contents came from failed.
     #[doc(
         alias = "clEnqueueMapBuffer",
         alias = "clEnqueueSVMMap",
@@ -147,7 +147,8 @@ impl Queue {
         caller: Caller,
     ) -> Result<PendingMap<'a, Mapping<'a>>> {
         let (used, memory, bytes) = (region.used(access), region.root.raw(), &region.bytes);
-        if bytes.is_empty() {
+        let (size, unmap) = (bytes.len(), Unmap::Object(memory));
+        if size == 0 {
             return Mapping::empty(self, used);
         }
         if let Some(allocation) = region.root.allocation() {
@@ -159,20 +160,12 @@ impl Queue {
                 ))),
                 // SAFETY: the closure passes its arguments on, for the region.
                 Storage::SvmCoarse => unsafe {
-                    Mapping::start(
-                        self,
-                        used,
-                        caller,
-                        Unmap::Svm,
-                        "clEnqueueSVMMap",
-                        |at, flags, status| {
-                            *status = cl_enqueue!(
-                                at,
-                                clEnqueueSVMMap(at.blocking, flags, address, bytes.len())
-                            );
-                            address
-                        },
-                    )
+                    let map = |at: Enqueue, flags, status: &mut _| {
+                        *status =
+                            cl_enqueue!(at, clEnqueueSVMMap(at.blocking, flags, address, size));
+                        address
+                    };
+                    Mapping::start(self, used, caller, Unmap::Svm, "clEnqueueSVMMap", map)
                 },
                 // SAFETY: the host can always reach the other kinds, at their address.
                 _ => unsafe { Mapping::in_place(self, used, address) },
@@ -180,27 +173,21 @@ impl Queue {
         }
         // SAFETY: the closure passes its arguments on, for the region, which holds its buffer.
         unsafe {
-            Mapping::start(
-                self,
-                used,
-                caller,
-                Unmap::Object(memory),
-                "clEnqueueMapBuffer",
-                |at, flags, status| {
-                    at.api.clEnqueueMapBuffer(
-                        at.queue,
-                        memory,
-                        at.blocking,
-                        flags,
-                        bytes.start,
-                        bytes.len(),
-                        at.wait_count,
-                        at.wait_list,
-                        at.event,
-                        status,
-                    )
-                },
-            )
+            let map = |at: Enqueue, flags, status: &mut _| {
+                at.api.clEnqueueMapBuffer(
+                    at.queue,
+                    memory,
+                    at.blocking,
+                    flags,
+                    bytes.start,
+                    size,
+                    at.wait_count,
+                    at.wait_list,
+                    at.event,
+                    status,
+                )
+            };
+            Mapping::start(self, used, caller, unmap, "clEnqueueMapBuffer", map)
         }
     }
 }

@@ -39,17 +39,20 @@ impl<'a, T: Element> View<'a, T> {
     }
 }
 
-/// A range of a buffer that the host reads, from [`Queue::map`](crate::Queue::map). It derefs to a slice.
+/// A range of a buffer that the host reads, from [`Queue::map`](crate::Queue::map). It derefs to a
+/// slice.
 ///
 /// Dropping it unmaps without blocking. If it is forgotten, the buffer can never be written again.
 pub struct Mapped<'a, T>(pub(super) View<'a, T>);
 
-/// A range of a buffer that the host reads and writes, from [`Queue::map_mut`](crate::Queue::map_mut). It derefs to a slice.
+/// A range of a buffer that the host reads and writes, from
+/// [`Queue::map_mut`](crate::Queue::map_mut). It derefs to a slice.
 ///
 /// Dropping it unmaps without blocking. If it is forgotten, the buffer can never be used again.
 pub struct MappedMut<'a, T>(pub(super) View<'a, T>);
 
-/// A range of a buffer that the host writes from its start, from [`Queue::map_overwrite`](crate::Queue::map_overwrite).
+/// A range of a buffer that the host writes from its start, from
+/// [`Queue::map_overwrite`](crate::Queue::map_overwrite).
 ///
 /// It derefs to the elements written so far. Dropping it zeroes the rest, and unmaps without
 /// blocking. If it is forgotten, the buffer can never be used again.

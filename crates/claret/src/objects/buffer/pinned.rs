@@ -147,7 +147,7 @@ impl<T: Element> Pinned<T> {
     ///
     /// # Errors
     ///
-    /// [`OutOfMemory`](ErrorKind::OutOfMemory) if the driver cannot pin that much.
+    /// [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if the driver cannot pin that much.
     pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
         let size = allocation_size::<T>(context, len)?;
         let block = (size > 0)

@@ -8,7 +8,8 @@ use crate::driver::bugs::refused_rectangles;
 use crate::driver::{Enqueue, cl_enqueue};
 use crate::objects::Use;
 use crate::objects::event::StableBox;
-use crate::objects::transfer::{Direction, Place, RectPart, RectTransfer};
+use crate::objects::transfer::Direction::{self, ToDevice, ToHost};
+use crate::objects::transfer::{Place, RectPart, RectTransfer};
 use crate::{
     Access, Element, Extent, HostData, HostDataMut, Pending, Queue, RectLayout, Rejected, Result,
     Slice, Version,
@@ -82,12 +83,7 @@ impl Queue {
         size: impl Into<Extent>,
     ) -> Result<()> {
         let host = (std::ptr::from_ref(data).cast_mut(), data_layout);
-        let transfer = self.rect_transfer(
-            (target, target_layout),
-            host,
-            size.into(),
-            Direction::ToDevice,
-        )?;
+        let transfer = self.rect_transfer(target, target_layout, host, size, ToDevice)?;
         // SAFETY: `data` is only read, until this returns.
         unsafe { transfer.run() }
     }
@@ -108,12 +104,8 @@ impl Queue {
         data_layout: RectLayout,
         size: impl Into<Extent>,
     ) -> Result<()> {
-        let transfer = self.rect_transfer(
-            (source, source_layout),
-            (data, data_layout),
-            size.into(),
-            Direction::ToHost,
-        )?;
+        let host = (std::ptr::from_mut(data), data_layout);
+        let transfer = self.rect_transfer(source, source_layout, host, size, ToHost)?;
         // SAFETY: `data` is borrowed until this returns, and any bits make a `T`.
         unsafe { transfer.run() }
     }
@@ -133,12 +125,7 @@ impl Queue {
     ) -> std::result::Result<Pending<H>, Rejected<H>> {
         let mut data = StableBox::new(data);
         let host = (std::ptr::from_ref(&**data.get()).cast_mut(), data_layout);
-        let transfer = self.rect_transfer(
-            (target, target_layout),
-            host,
-            size.into(),
-            Direction::ToDevice,
-        );
+        let transfer = self.rect_transfer(target, target_layout, host, size, ToDevice);
         // SAFETY: the host's side lies in `data`, which the result keeps and is only read.
         let started = transfer.and_then(|transfer| unsafe { transfer.start() });
         Pending::or_rejected(data, started)
@@ -159,30 +146,27 @@ impl Queue {
     ) -> std::result::Result<Pending<H>, Rejected<H>> {
         let mut data = StableBox::new(data);
         let host = (std::ptr::from_mut(&mut **data.get()), data_layout);
-        let transfer = self.rect_transfer(
-            (source, source_layout),
-            host,
-            size.into(),
-            Direction::ToHost,
-        );
+        let transfer = self.rect_transfer(source, source_layout, host, size, ToHost);
         // SAFETY: the host's side lies in `data`, which the result keeps, and any bits make a `T`.
         let started = transfer.and_then(|transfer| unsafe { transfer.start() });
         Pending::or_rejected(data, started)
     }
 
     /// Checks both sides. Running the result is safe for as long as `host` may be used.
-    fn rect_transfer<'a, T: Element>(
+    fn rect_transfer<'a, T: Element, S: Into<Extent>>(
         &'a self,
-        (slice, layout): (&'a Slice<T>, RectLayout),
+        slice: &'a Slice<T>,
+        layout: RectLayout,
         (host, host_layout): (*mut [T], RectLayout),
-        size: Extent,
+        size: S,
         direction: Direction,
-    ) -> Result<RectTransfer<'a, impl Fn(Enqueue, RectPart) -> cl_int + Sync + use<'a, T>>> {
+    ) -> Result<RectTransfer<'a, impl Fn(Enqueue, RectPart) -> cl_int + Sync + use<'a, T, S>>> {
+        let size = size.into();
         let window = Window::new(slice, layout, size, "the buffer")?;
         let layout =
             host_layout.place(size.padded(), size_of::<T>(), host.len(), "the host slice")?;
         let linear = !window.rect.has_gaps() && !layout.has_gaps();
-        let writes = direction == Direction::ToDevice;
+        let writes = direction == ToDevice;
         let has_calls = !linear && window.has_calls(self)?;
         Ok(RectTransfer {
             queue: self,

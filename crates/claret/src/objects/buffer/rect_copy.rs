@@ -96,16 +96,9 @@ impl Queue {
         let (target, source) = (&*to.region.root, &*from.region.root);
         let mut command = Command::begin(self, &mut [to.used(true), from.used(false)])?;
         if linear {
+            let (start, bytes) = (to.rect.start, from.rect.span());
             // SAFETY: both windows are claimed, and apart.
-            return unsafe {
-                copy_between(
-                    &mut command,
-                    target,
-                    to.rect.start,
-                    source,
-                    from.rect.span(),
-                )
-            };
+            return unsafe { copy_between(&mut command, target, start, source, bytes) };
         }
         let by_rows = |command: &mut Command<'_>, to: Strided, from: Strided| {
             to.rows().zip(from.rows()).try_for_each(|(to, from)| {

@@ -69,6 +69,20 @@ pub struct SliceMut<'a, T> {
     borrow: PhantomData<&'a mut [T]>,
 }
 
+impl<T> SliceRef<'_, T> {
+    fn new(region: Region) -> Self {
+        let borrow = PhantomData;
+        Self { region, borrow }
+    }
+}
+
+impl<T> SliceMut<'_, T> {
+    fn new(region: Region) -> Self {
+        let borrow = PhantomData;
+        Self { region, borrow }
+    }
+}
+
 impl<T> Slice<T> {
     #[inline]
     pub(crate) fn of(region: &Region) -> &Self {
@@ -122,10 +136,7 @@ impl<T: Element> Slice<T> {
     /// [`OutOfBounds`](ErrorKind::OutOfBounds) unless the range lies within this slice.
     #[doc(alias = "clCreateSubBuffer")]
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<SliceRef<'_, T>> {
-        Ok(SliceRef {
-            region: self.narrow(range)?,
-            borrow: PhantomData,
-        })
+        self.narrow(range).map(SliceRef::new)
     }
 
     /// The elements in `range`, to write.
@@ -134,10 +145,7 @@ impl<T: Element> Slice<T> {
     ///
     /// As for [`slice`](Self::slice).
     pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> Result<SliceMut<'_, T>> {
-        Ok(SliceMut {
-            region: self.narrow(range)?,
-            borrow: PhantomData,
-        })
+        self.narrow(range).map(SliceMut::new)
     }
 
     /// The elements before `middle` and those from it on, both to write.
@@ -146,11 +154,8 @@ impl<T: Element> Slice<T> {
     ///
     /// [`OutOfBounds`](ErrorKind::OutOfBounds) if `middle` is past the end.
     pub fn split_at_mut(&mut self, middle: usize) -> Result<(SliceMut<'_, T>, SliceMut<'_, T>)> {
-        let part = |region| SliceMut {
-            region,
-            borrow: PhantomData,
-        };
-        Ok((part(self.narrow(..middle)?), part(self.narrow(middle..)?)))
+        let (front, back) = (self.narrow(..middle)?, self.narrow(middle..)?);
+        Ok((SliceMut::new(front), SliceMut::new(back)))
     }
 
     /// Parts of `len` elements each, all to write. The last may be shorter.
@@ -167,12 +172,11 @@ impl<T: Element> Slice<T> {
         }
         let (Region { root, bytes }, size) =
             (&self.region, len.saturating_mul(size_of_element::<T>()));
-        Ok(bytes.clone().step_by(size).map(move |start| SliceMut {
-            region: Region {
+        Ok(bytes.clone().step_by(size).map(move |start| {
+            SliceMut::new(Region {
                 root: root.clone(),
                 bytes: start..start.saturating_add(size).min(bytes.end),
-            },
-            borrow: PhantomData,
+            })
         }))
     }
 
@@ -198,10 +202,7 @@ impl<T: Element> Slice<T> {
     /// of those parameters may be `restrict` or `#[out]`. OpenCL also requires that two arguments
     /// which overlap, of which one is written, are the very same range: pass offsets as numbers.
     pub unsafe fn aliases<const N: usize>(&mut self) -> [SliceMut<'_, T>; N] {
-        std::array::from_fn(|_| SliceMut {
-            region: self.region.clone(),
-            borrow: PhantomData,
-        })
+        std::array::from_fn(|_| SliceMut::new(self.region.clone()))
     }
 
     /// The same bytes as elements of another type.
@@ -210,10 +211,7 @@ impl<T: Element> Slice<T> {
     ///
     /// Unless the slice's start and length are whole numbers of `U`.
     pub fn cast<U: Element>(&self) -> Result<SliceRef<'_, U>> {
-        Ok(SliceRef {
-            region: self.recut::<U>()?,
-            borrow: PhantomData,
-        })
+        self.recut::<U>().map(SliceRef::new)
     }
 
     /// The same bytes as elements of another type, to write.
@@ -222,10 +220,7 @@ impl<T: Element> Slice<T> {
     ///
     /// As for [`cast`](Self::cast).
     pub fn cast_mut<U: Element>(&mut self) -> Result<SliceMut<'_, U>> {
-        Ok(SliceMut {
-            region: self.recut::<U>()?,
-            borrow: PhantomData,
-        })
+        self.recut::<U>().map(SliceMut::new)
     }
 
     fn narrow(&self, range: impl RangeBounds<usize>) -> Result<Region> {
@@ -270,10 +265,7 @@ pub(crate) fn resolve(range: impl RangeBounds<usize>, len: usize) -> Result<Rang
 
 impl<T> Clone for SliceRef<'_, T> {
     fn clone(&self) -> Self {
-        Self {
-            region: self.region.clone(),
-            borrow: PhantomData,
-        }
+        Self::new(self.region.clone())
     }
 }
 

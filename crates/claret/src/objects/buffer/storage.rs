@@ -8,8 +8,9 @@ use crate::Context;
 /// [image](crate::image::ImageBuilder::storage) can have the first two.
 ///
 /// Shared virtual memory (SVM) and Intel's unified shared memory (USM) have
-/// [addresses](crate::Slice::address_of), and a slice of them can be a kernel's argument at any offset.
-/// Whatever the storage, the host reaches it through transfers and [maps](crate::Queue::map).
+/// [addresses](crate::Slice::address_of), and a slice of them can be a kernel's argument at any
+/// offset. Whatever the storage, the host reaches it through transfers and
+/// [maps](crate::Queue::map).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Storage {

@@ -3,9 +3,7 @@
 
 mod check;
 pub(crate) mod fills;
-
 pub(crate) mod rectangles;
-
 mod tested;
 pub(crate) mod verdicts;
 
@@ -13,7 +11,6 @@ use std::fmt::Debug;
 
 pub use check::Check;
 pub(crate) use check::Trial;
-
 pub use tested::{are_needed, is_tested};
 
 use crate::{Error, ErrorKind, Result};

@@ -5,13 +5,12 @@ mod queries;
 mod reports;
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex};
 
 use claret_sys::{self as sys, Core, cl_command_queue, cl_context, cl_device_id};
 
 use crate::base::{Registry, lock};
-use crate::driver::{ContextHandle, Handle, Owned, query};
+use crate::driver::{ContextHandle, Handle, Owned, compare_by_handle, query};
 use crate::objects::checks::{self, Trial};
 use crate::objects::program::SharedPrograms;
 use crate::objects::transfer::Staging;
@@ -21,7 +20,8 @@ use crate::{Device, Error, ErrorKind, Pool, Reference, Result};
 pub use builder::ContextBuilder;
 
 static CONTEXTS: Registry<ContextState> = Registry::new();
-/// An event keeps only the handle. A state made for it later must share its user events.
+/// An event keeps only the handle alive. If the context is wrapped again, the new `Context` must find
+/// that same handle, which has the record of user events.
 static HANDLES: Registry<ContextHandle> = Registry::new();
 
 /// The scope within which devices share memory, programs and events.
@@ -41,7 +41,7 @@ static HANDLES: Registry<ContextHandle> = Registry::new();
 #[derive(Clone)]
 pub struct Context(Arc<ContextState>);
 
-/// Everything here holds only the private handle, so there is no cycle.
+/// Nothing here holds a `Context`, only its handle, so there is no cycle of references.
 struct ContextState {
     pool: Pool,
     staging: Staging,
@@ -189,7 +189,7 @@ impl Context {
             return Ok(timeline.clone());
         }
         let device = &self.devices()[0];
-        let queue = crate::objects::queue::create_handle(self.handle(), device, 0)?;
+        let queue = crate::objects::queue::create_handle(self.handle(), device, 0, &[])?;
         Ok(service.insert(Timeline::new(queue, device, true)).clone())
     }
 
@@ -245,19 +245,7 @@ unsafe fn devices_of(api: &Core, raw: cl_context) -> Result<Vec<Device>> {
     }
 }
 
-impl PartialEq for Context {
-    fn eq(&self, other: &Self) -> bool {
-        self.as_raw() == other.as_raw()
-    }
-}
-
-impl Eq for Context {}
-
-impl Hash for Context {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.as_raw().hash(state);
-    }
-}
+compare_by_handle!(Context, Context::as_raw);
 
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

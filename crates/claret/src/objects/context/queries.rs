@@ -1,4 +1,4 @@
-//! A context's queries, and word of its end.
+//! A context's queries, and the callback for its destruction.
 
 use claret_sys::cl_context_properties;
 

@@ -22,11 +22,12 @@ type Hear = dyn Fn(&str, &[u8]) + Send + Sync;
 
 pub(super) struct Listener {
     hear: Box<Hear>,
-    /// Reports in their order. The first stays here while it is being heard.
+    /// Reports that the listener has yet to finish with, oldest first. A report that finds this empty
+    /// starts a job, which passes them all on.
     unheard: Mutex<VecDeque<(String, Vec<u8>)>>,
 }
 
-/// Keeps a listener where reports find it.
+/// Keeps a listener in the table that the driver's callback looks in.
 pub(super) struct Listening(usize);
 
 impl Listener {

@@ -1,4 +1,4 @@
-//! Closures that run when an event gets somewhere.
+//! Closures that run when an event reaches a state.
 
 use std::sync::{Arc, Mutex};
 

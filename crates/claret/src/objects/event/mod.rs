@@ -5,8 +5,7 @@ mod pending;
 mod queries;
 mod user;
 
-use claret_sys as sys;
-use claret_sys::{cl_command_queue, cl_event};
+use claret_sys::{self as sys, cl_command_queue, cl_event};
 
 use crate::base::check;
 use crate::driver::{EventHandle, Handle, Origin, Owned, query};

@@ -62,7 +62,7 @@ struct InUse<T: Send + 'static> {
 }
 
 impl<T: Send + 'static> Pending<T> {
-    /// `value` is in use until `event` ends, and is then good unless `producers` holds a failure.
+    /// `value` is in use until `event` ends, and is then good unless one of `producers` has failed.
     pub(crate) fn new(value: StableBox<T>, event: Event, producers: Producers) -> Self {
         // A failure to flush shows again when the event is waited for.
         let _ = event.flush();
@@ -80,10 +80,7 @@ impl<T: Send + 'static> Pending<T> {
     ) -> std::result::Result<Self, Rejected<T>> {
         match started {
             Ok((event, producers)) => Ok(Self::new(value, event, producers)),
-            Err(error) => Err(Rejected {
-                error,
-                value: value.into_inner(),
-            }),
+            Err(error) => Err(error.rejecting(value.into_inner())),
         }
     }
 
@@ -172,6 +169,13 @@ pub struct Rejected<T> {
     pub error: Error,
     /// The value that the call was given.
     pub value: T,
+}
+
+impl Error {
+    /// This error, with the `value` that the failed call gives back.
+    pub(crate) fn rejecting<T>(self, value: T) -> Rejected<T> {
+        Rejected { error: self, value }
+    }
 }
 
 impl<T> From<Rejected<T>> for Error {

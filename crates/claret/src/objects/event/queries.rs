@@ -46,7 +46,7 @@ impl Event {
         for part in &self.parts {
             match part.handle.ended()? {
                 Some(status) => part.note_end(status)?,
-                // If it has ended in between, that is for the next look to report.
+                // If it has ended since the line above, the next call reports that.
                 None => slowest = slowest.max(part.handle.status()?.max(sys::CL_RUNNING)),
             }
         }

@@ -52,7 +52,8 @@ impl FailureReport {
     /// How many words a report has.
     pub const WORDS: usize = 16;
 
-    /// A report of zeros. `explain` words a failure, on any thread, and must not call claret.
+    /// A report of zeros. `explain` turns a report that is set into a message. It runs on any thread,
+    /// and must not call claret.
     ///
     /// # Errors
     ///
@@ -119,7 +120,8 @@ impl FailureReport {
         Ok(())
     }
 
-    /// Runs `enqueue`. A failure poisons its report, so after that error it is tried again on zeros.
+    /// Runs `enqueue`. An earlier failure has poisoned its report, so if that is the error, this
+    /// clears the reports and tries again.
     pub(crate) fn clearing_failures<'a>(
         reports: impl IntoIterator<Item = &'a Self>,
         queue: &Queue,

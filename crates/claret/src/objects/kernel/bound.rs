@@ -31,7 +31,7 @@ pub(super) struct BoundArguments {
     pub(super) planners: Planners,
 }
 
-/// A value's bytes have a place of their own, which is kept so that launches do not allocate.
+/// What one argument is set to. `bytes` keeps its capacity, so that launches do not allocate.
 #[derive(Clone, Default)]
 struct Bound {
     kind: Kind,
@@ -46,7 +46,7 @@ enum Kind {
     Unknown,
     Word(u32),
     DoubleWord(u64),
-    /// Of another size, kept beside the kind.
+    /// A value of another size, which is in [`Bound::bytes`].
     Bytes,
     Local(usize),
     Null,
@@ -69,7 +69,8 @@ impl BoundArguments {
         self.distrusted = true;
     }
 
-    /// Whether one of `arguments` is no pointer, in a place that now takes nothing else.
+    /// Whether one of `arguments` is not a pointer, but is for a parameter that now takes only
+    /// pointers.
     #[inline]
     pub(super) fn replaces_a_kept_pointer(&self, arguments: &[Argument<'_>]) -> bool {
         (self
@@ -147,7 +148,8 @@ impl BoundArguments {
         }
     }
 
-    /// Refuses, the first time, an image's or a sampler's parameter that the driver takes for a buffer.
+    /// Refuses, the first time, an image's or a sampler's parameter that the driver takes for a
+    /// buffer.
     fn check_not_a_buffer(&mut self, kernel: &Owned<cl_kernel>, index: usize) -> Result<()> {
         let bound = self.bound(index);
         if !bound.is_no_buffer {

@@ -4,9 +4,9 @@ mod argument;
 mod bound;
 mod launch;
 mod native;
-
 mod prepared;
 mod queries;
+mod refusals;
 
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -54,7 +54,8 @@ struct KernelState {
     bound: Mutex<bound::BoundArguments>,
     /// Whether launches go through a planner: see [`Planners`].
     needs_planning: bool,
-    /// Takes the launches that the driver would refuse this one, for the pointers that it has had.
+    /// Another kernel for the same function, for launches that the driver would refuse on this one:
+    /// see [`kept_pointers`](crate::driver::bugs::kept_pointers).
     spare: OnceLock<Kernel>,
     program: Program,
 }

@@ -181,7 +181,7 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) if the device has no native kernels, as GPUs do not.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) if the device has no native kernels, as GPUs do not.
     #[doc(alias = "clEnqueueNativeKernel")]
     pub fn run_native<A, F>(&self, args: A, body: F) -> Result<()>
     where

@@ -146,7 +146,7 @@ impl Kernel {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) without OpenCL 3.1 or
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) without OpenCL 3.1 or
     /// `cl_khr_suggested_local_work_size`, and as for [`launch`](Self::launch).
     ///
     /// # Safety

@@ -128,7 +128,7 @@ impl Kernel {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) before OpenCL 2.1, or without sub-groups.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) before OpenCL 2.1, or without sub-groups.
     #[doc(
         alias = "clGetKernelSubGroupInfo",
         alias = "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT"

@@ -270,15 +270,9 @@ impl<'a> Mapping<'a> {
 
     fn zero_part(&self) -> Result<()> {
         let mut command = Command::begin(&self.queue, &mut [self.used(Access::Overwrite)])?;
+        let (place, bytes) = (self.root.place(), self.map.bytes.clone());
         // SAFETY: the range is claimed, and only a buffer can be overwritten in part.
-        unsafe {
-            fill_bytes(
-                &mut command,
-                self.root.place(),
-                self.map.bytes.clone(),
-                &[0],
-            )
-        }
+        unsafe { fill_bytes(&mut command, place, bytes, &[0]) }
     }
 
     fn used(&self, access: Access) -> Use<'a> {

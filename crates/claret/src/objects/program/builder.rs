@@ -295,8 +295,8 @@ fn reads_files(option: &str) -> bool {
         .any(|start| option.starts_with(start))
 }
 
-/// The folders for what is left to the driver to read. Drivers split options at spaces and disagree on quoting,
-/// so a folder that could become a second option is left out.
+/// The folders for what is left to the driver to read. Drivers split options at spaces and disagree
+/// on quoting, so a folder that could become a second option is left out.
 fn include_options(source: &Source) -> impl Iterator<Item = String> {
     let folders = source
         .search_dirs()

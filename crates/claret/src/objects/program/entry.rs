@@ -14,6 +14,17 @@ pub(super) fn decode<'a>(entry: &'a [u8], key: &[u8]) -> Option<&'a [u8]> {
     (xxh3_128(body).to_le_bytes() == *checksum).then(|| body.strip_prefix(key))?
 }
 
+/// What the cache stores for a device: the log's length, the log and the binary.
+pub(super) fn join(log: &str, binary: &[u8]) -> Vec<u8> {
+    [&(log.len() as u64).to_le_bytes(), log.as_bytes(), binary].concat()
+}
+
+pub(super) fn split(joined: &[u8]) -> Option<(&str, &[u8])> {
+    let (length, rest) = joined.split_first_chunk()?;
+    let (log, binary) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
+    Some((str::from_utf8(log).ok()?, binary))
+}
+
 #[cfg(test)]
 mod tests {
     use super::{decode, encode};
@@ -32,15 +43,4 @@ mod tests {
             }
         }
     }
-}
-
-/// What the cache stores for a device: the log's length, the log and the binary.
-pub(super) fn join(log: &str, binary: &[u8]) -> Vec<u8> {
-    [&(log.len() as u64).to_le_bytes(), log.as_bytes(), binary].concat()
-}
-
-pub(super) fn split(joined: &[u8]) -> Option<(&str, &[u8])> {
-    let (length, rest) = joined.split_first_chunk()?;
-    let (log, binary) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
-    Some((str::from_utf8(log).ok()?, binary))
 }

@@ -1,14 +1,11 @@
 //! Programs: compiled OpenCL C.
 
 mod background;
-
 mod builder;
 mod cache;
 mod cache_folder;
 mod entry;
-
 mod link;
-
 mod prebuilt;
 mod queries;
 mod shared;
@@ -24,7 +21,6 @@ use crate::{Context, Device, Error, Reference, Result};
 
 pub use builder::ProgramBuilder;
 pub use cache::ProgramCache;
-
 pub use link::{CompiledProgram, Linker};
 pub(crate) use shared::SharedPrograms;
 

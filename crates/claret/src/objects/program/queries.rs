@@ -1,4 +1,4 @@
-//! A program's queries, and word of its end.
+//! A program's queries, and the callback for its destruction.
 
 use claret_sys::cl_device_id;
 

@@ -94,8 +94,8 @@ impl QueueBuilder {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) if the device has no such queues, or if the size is
-    /// past its limit, [`InvalidInput`](ErrorKind::InvalidInput).
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) if the device has no such queues, or if the size is
+    /// past its limit, [`InvalidInput`](crate::ErrorKind::InvalidInput).
     pub fn build_on_device(self, size: Option<u32>) -> Result<DeviceQueue> {
         self.context.check_has(&self.device)?;
         let properties = QueueProperties::from_bits_retain(self.properties);
@@ -161,23 +161,15 @@ impl QueueBuilder {
             true => properties | sys::CL_QUEUE_PROFILING_ENABLE,
             false => properties,
         };
-        let queue = create_with(context.handle(), &device, properties, &hints)?;
+        let queue = create_handle(context.handle(), &device, properties, &hints)?;
         Queue::register(queue.raw(), || {
             Ok(QueueState::new(context, device, queue, properties))
         })
     }
 }
 
-pub(crate) fn create_handle(
-    context: &Arc<ContextHandle>,
-    device: &Device,
-    properties: cl_command_queue_properties,
-) -> Result<Owned<cl_command_queue>> {
-    create_with(context, device, properties, &[])
-}
-
 /// `others` are keys with their values. A driver that takes no list of them is not given them.
-pub(super) fn create_with(
+pub(crate) fn create_handle(
     context: &Arc<ContextHandle>,
     device: &Device,
     properties: cl_command_queue_properties,

@@ -155,7 +155,7 @@ impl Capture {
     }
 }
 
-/// The needs of commands that claret did not see, from a list of their memory.
+/// What the commands of an adopted command buffer do to their memory, from a list of it.
 pub(crate) fn needs_of(queue: &Queue, memory: &[Argument<'_>]) -> Result<Vec<Need>> {
     let uses = memory.iter().enumerate().map(|(index, argument)| {
         let refusal = || Error::invalid(format!("entry {index} ({argument:?}) is not memory"));

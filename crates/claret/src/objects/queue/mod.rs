@@ -9,13 +9,12 @@ mod ordering;
 mod queries;
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex};
 
 use claret_sys::{self as sys, cl_command_queue, cl_command_queue_properties};
 
 use crate::base::{Registry, lock};
-use crate::driver::{Owned, query};
+use crate::driver::{Owned, compare_by_handle, query};
 use crate::objects::queue::capture::Capture;
 use crate::order::Timeline;
 use crate::order::trace::{Activity, Span};
@@ -43,7 +42,8 @@ static QUEUES: Registry<QueueState> = Registry::new();
 ///
 /// # Methods by task
 ///
-/// To run a kernel, call a function of [`kernels!`](crate::kernels) or [`Kernel::launch`](crate::Kernel::launch).
+/// To run a kernel, call a function of [`kernels!`](crate::kernels) or
+/// [`Kernel::launch`](crate::Kernel::launch).
 ///
 /// | Task | Methods |
 /// |---|---|
@@ -160,13 +160,7 @@ impl Queue {
     }
 
     fn register(raw: cl_command_queue, make: impl FnOnce() -> Result<QueueState>) -> Result<Self> {
-        let queue = Self {
-            state: QUEUES.get_or_insert(raw, make)?,
-            waits: None,
-            recorder: None,
-            capture: None,
-            reach: None,
-        };
+        let queue = Self::of(QUEUES.get_or_insert(raw, make)?);
         crate::objects::checks::fills::prepare(&queue);
         Ok(queue)
     }
@@ -250,8 +244,12 @@ impl Queue {
 
     /// The same queue, with nothing added to its commands.
     pub(crate) fn plain(&self) -> Self {
+        Self::of(self.state.clone())
+    }
+
+    fn of(state: Arc<QueueState>) -> Self {
         Self {
-            state: self.state.clone(),
+            state,
             waits: None,
             recorder: None,
             capture: None,
@@ -278,19 +276,7 @@ impl Queue {
     }
 }
 
-impl PartialEq for Queue {
-    fn eq(&self, other: &Self) -> bool {
-        self.timeline().raw() == other.timeline().raw()
-    }
-}
-
-impl Eq for Queue {}
-
-impl Hash for Queue {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.timeline().raw().hash(state);
-    }
-}
+compare_by_handle!(Queue, |queue: &Queue| queue.timeline().raw());
 
 impl fmt::Debug for Queue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use claret_sys::{self as sys, cl_command_queue};
 
-use super::builder::create_with;
+use super::builder::create_handle;
 use crate::base::{check, lock};
 use crate::driver::info::{EnqueueCapabilities, Query, QueueProperties, queries};
-use crate::driver::{Owned, query};
+use crate::driver::{Owned, compare_by_handle, query};
 use crate::{Answer, Arg, Argument, Context, Device, Error, Queue, Reference, Result, Version};
 
 /// A queue that kernels send kernels to: a `queue_t` argument, or what `get_default_queue()` gives.
@@ -65,7 +65,7 @@ impl DeviceQueue {
         }
         let properties = properties | QueueProperties::ON_DEVICE | QueueProperties::OUT_OF_ORDER;
         let size = size.map(|size| [sys::CL_QUEUE_SIZE.into(), size.into()]);
-        let handle = create_with(
+        let handle = create_handle(
             context.handle(),
             &device,
             properties.bits(),
@@ -125,7 +125,7 @@ impl DeviceQueue {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) if the device cannot replace its default queue.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) if the device cannot replace its default queue.
     #[doc(alias = "clSetDefaultDeviceCommandQueue")]
     pub fn make_default(&self) -> Result<()> {
         let device = &self.device;
@@ -168,7 +168,7 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) before OpenCL 2.1.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) before OpenCL 2.1.
     #[doc(alias = "CL_QUEUE_DEVICE_DEFAULT")]
     pub fn default_device_queue(&self) -> Result<Option<DeviceQueue>> {
         let raw = self.raw_default_queue()?;
@@ -184,13 +184,7 @@ impl Arg for &DeviceQueue {
     }
 }
 
-impl PartialEq for DeviceQueue {
-    fn eq(&self, other: &Self) -> bool {
-        self.as_raw() == other.as_raw()
-    }
-}
-
-impl Eq for DeviceQueue {}
+compare_by_handle!(DeviceQueue, DeviceQueue::as_raw);
 
 impl fmt::Debug for DeviceQueue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -28,8 +28,8 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](ErrorKind::Unsupported) after OpenCL 1.0, and
-    /// [`InvalidInput`](ErrorKind::InvalidInput) for a switch that is not possible.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) after OpenCL 1.0, and
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for a switch that is not possible.
     #[doc(alias = "clSetCommandQueueProperty")]
     pub fn switch_properties(
         &self,

@@ -4,11 +4,8 @@
 
 mod address;
 mod allocation;
-
 mod free;
-
 mod reach;
 
 pub(crate) use allocation::Allocation;
-
 pub(crate) use reach::{Reach, Reachable};

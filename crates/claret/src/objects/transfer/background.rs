@@ -13,7 +13,7 @@ use crate::objects::event::StableBox;
 use crate::order::OrderedQueue;
 use crate::{Buffer, Element, HostData, HostDataMut, Pending, Queue, QueueLocal, Rejected, Result};
 
-/// Two for each direction: one that has the ring, and one that is ready for it.
+/// Two threads for each direction: one is using the ring, and the other is waiting for it.
 static STAGERS: Workers = Workers::new("claret-transfer", 4);
 /// The private queues beside each queue, while no transfer uses them.
 static SPARE_QUEUES: QueueLocal<Mutex<Vec<Queue>>> = QueueLocal::new();
@@ -103,12 +103,7 @@ impl Queue {
         });
         let (ready, stagers) = match ready {
             Ok(ready) => ready,
-            Err(error) => {
-                return Err(Rejected {
-                    error,
-                    value: sides.into_inner(),
-                });
-            }
+            Err(error) => return Err(error.rejecting(sides.into_inner())),
         };
         let ((delivery, promise), queue, host) =
             (promise(), self.clone(), host.expose_provenance());

@@ -26,20 +26,11 @@ impl Queue {
         if let Some(capture) = self.capture() {
             return capture.copy(self, to, from);
         }
-        let mut command = Command::begin(
-            self,
-            &mut [to.used(Access::Overwrite), from.used(Access::Read)],
-        )?;
+        let mut uses = [to.used(Access::Overwrite), from.used(Access::Read)];
+        let mut command = Command::begin(self, &mut uses)?;
+        let (start, bytes) = (to.bytes.start, from.bytes.clone());
         // SAFETY: both regions are claimed and as long, and the borrows keep them apart.
-        unsafe {
-            copy_between(
-                &mut command,
-                &to.root,
-                to.bytes.start,
-                &from.root,
-                from.bytes.clone(),
-            )
-        }
+        unsafe { copy_between(&mut command, &to.root, start, &from.root, bytes) }
     }
 }
 

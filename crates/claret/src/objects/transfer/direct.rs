@@ -17,7 +17,8 @@ pub(super) struct Direct<'a, I> {
     pub(super) queue: &'a Queue,
     pub(super) used: Use<'a>,
     pub(super) call: &'static str,
-    /// Each is its size and a call that passes all of its argument, `blocking` included, to the C function.
+    /// Each is its size and a call that passes all of its argument, `blocking` included, to the C
+    /// function.
     pub(super) parts: I,
 }
 

@@ -36,15 +36,9 @@ impl Queue {
             return capture.fill(self, region, pattern);
         }
         let mut command = Command::begin(self, &mut [region.used(Access::Overwrite)])?;
+        let (place, bytes) = (region.root.place(), region.bytes.clone());
         // SAFETY: the region is claimed, and a whole number of elements.
-        unsafe {
-            fill_bytes(
-                &mut command,
-                region.root.place(),
-                region.bytes.clone(),
-                pattern,
-            )
-        }
+        unsafe { fill_bytes(&mut command, place, bytes, pattern) }
     }
 }
 
@@ -126,13 +120,8 @@ unsafe fn fill_by_doubling(
         write_seed(command, place, bytes.start, seed)?;
         while done < bytes.len() {
             let size = done.min(bytes.len() - done);
-            copy_bytes(
-                command,
-                place,
-                bytes.start + done,
-                place,
-                bytes.start..bytes.start + size,
-            )?;
+            let from = bytes.start..bytes.start + size;
+            copy_bytes(command, place, bytes.start + done, place, from)?;
             done += size;
         }
     }

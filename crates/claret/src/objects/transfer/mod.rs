@@ -30,7 +30,6 @@ pub(crate) use direct::LARGEST_BLOCKING;
 pub use download::Download;
 pub(crate) use fill::{driver_can_fill, fill_bytes};
 pub(crate) use helpers::{MOST_HELPERS, with_helpers};
-
 pub(crate) use linear::Transfer;
 pub use owned::{HostData, HostDataMut};
 #[cfg(feature = "ndarray")]
@@ -111,12 +110,13 @@ impl Queue {
     /// # Errors
     ///
     /// If the lengths differ, `source` is of another context, or the transfer fails.
-    /// [`Poisoned`](ErrorKind::Poisoned) if a command that the contents came from failed.
+    /// [`Poisoned`](crate::ErrorKind::Poisoned) if a command that the contents came from failed.
     #[doc(alias = "clEnqueueReadBuffer")]
     pub fn read<T: Element>(&self, source: &Slice<T>, data: &mut [T]) -> Result<()> {
         check_lengths("read", source.len(), data.len())?;
         let host = data.as_mut_ptr().cast();
-        // SAFETY: `data` is as long as the region and borrowed until this returns. Any bits make a `T`.
+        // SAFETY: `data` is as long as the region and borrowed until this returns. Any bits make a
+        // `T`.
         unsafe { Transfer::new(self, source.region(), host, Direction::ToHost).run() }
     }
 }

@@ -99,7 +99,7 @@ impl<'a> Pipeline<'a> {
             moving.back().map_or(Ok(()), Event::flush)?;
             // Waiting must not leave the bus idle while a piece is ready to be sent.
             let may_wait = moving.len() > 1 || sent == self.count || helpers == 0;
-            // Landed pieces come first when there are helpers to hand them to.
+            // Pieces that have arrived are handed to the helpers before this thread copies any itself.
             let feeds_helpers = self.direction == Direction::ToHost && helpers > 0;
             if helpers <= FEW_HELPERS && !(feeds_helpers && oldest.has_ended()?) && self.copy_one()
             {

@@ -86,8 +86,8 @@ impl<'a, F: Fn(Enqueue, RectPart) -> cl_int + Sync> RectTransfer<'a, F> {
     ///
     /// # Safety
     ///
-    /// The fields must be as they say, `enqueue_part` must stay within `used`, and the host's rectangle
-    /// must be the transfer's to read or to write until it has ended.
+    /// The fields must be as they say, `enqueue_part` must stay within `used`, and the host's
+    /// rectangle must be the transfer's to read or to write until it has ended.
     pub(crate) unsafe fn start(&self) -> Result<(Event, Producers)> {
         self.used.root.allowed.check_host(self.direction())?;
         // SAFETY: passed on from the caller.

@@ -73,7 +73,8 @@ fn is_faster(queue: &Queue, host: *const u8, size: usize, direction: Direction) 
     (direction == Direction::ToHost || size >= SMALLEST_UPLOAD) && worth_staging(queue, host)
 }
 
-/// A part of the ring for moving `size` bytes at `host`, unless that would be no faster or the ring stays busy.
+/// A part of the ring for moving `size` bytes at `host`, unless that would be no faster or the ring
+/// stays busy.
 pub(super) fn reserve<'a>(
     queue: &'a Queue,
     host: *const u8,
@@ -131,7 +132,7 @@ impl Reservation<'_> {
     /// Moves all of `pieces`, which together make `used`, and returns when the last has ended.
     pub(super) fn run(&self, queue: &Queue, used: Use<'_>, pieces: &impl Pieces) -> Result<()> {
         let (root, direction) = (used.root, Direction::of(used.access));
-        // The wait in here can be long, so it sleeps. Those of the pipeline are short.
+        // The wait for earlier commands can be long, so it sleeps. The pipeline's own waits are short.
         let mut command = Command::begin_when_clear(queue, used)?;
         let producers = command.producers();
         command.promise_writes();

@@ -138,9 +138,9 @@ impl<'a, Q: OrderedQueue> Command<'a, Q> {
     ///
     /// # Safety
     ///
-    /// `enqueue` must pass its argument to the C function `call`, as [`cl_enqueue`](crate::driver::cl_enqueue) does, and return that
-    /// status. With [`MayBlock`], that includes `blocking`. The part must use no memory of claret's
-    /// beyond what was claimed.
+    /// `enqueue` must pass its argument to the C function `call`, as
+    /// [`cl_enqueue`](crate::driver::cl_enqueue) does, and return that status. With [`MayBlock`],
+    /// that includes `blocking`. The part must use no memory of claret's beyond what was claimed.
     #[inline]
     pub(crate) unsafe fn enqueue<W: Wanted>(
         &mut self,

@@ -14,10 +14,11 @@ use crate::order::trace::{Activity, Span};
 use crate::order::{Stamp, Timeline};
 use crate::{Device, Error, Result};
 
-/// The progress of one or more commands, from [`Queue::record`](crate::Queue::record) or [`Queue::marker`](crate::Queue::marker).
+/// The progress of one or more commands, from [`Queue::record`](crate::Queue::record) or
+/// [`Queue::marker`](crate::Queue::marker).
 ///
-/// Wait for it with [`wait`](Self::wait) or `.await`, or give it to [`Queue::after`](crate::Queue::after). Dropping it
-/// does not affect the commands.
+/// Wait for it with [`wait`](Self::wait) or `.await`, or give it to
+/// [`Queue::after`](crate::Queue::after). Dropping it does not affect the commands.
 ///
 /// ```
 /// # let queue = claret::Queue::best()?;
@@ -66,7 +67,8 @@ impl Part {
         )
     }
 
-    /// Reports a failure, also one that is certain before the command has `ended`.
+    /// Gives an error if the command has `ended` with a failure, or waits for a user event that has
+    /// failed.
     fn check(&self, ended: Option<cl_int>) -> Result<()> {
         match (ended, self.handle.user_failure()) {
             (Some(status), _) => self.note_end(status),
@@ -108,7 +110,8 @@ impl Event {
     /// The raw handle of the last command, valid while `self` lives. Flush its queue before a
     /// command of another queue waits for it.
     ///
-    /// The driver is not told when a [`UserEvent`](crate::UserEvent) fails, so the handle does not show that failure.
+    /// The driver is not told when a [`UserEvent`](crate::UserEvent) fails, so the handle does not
+    /// show that failure.
     pub fn as_raw(&self) -> cl_event {
         self.last().handle.raw()
     }

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use claret_sys::cl_int;
 
-/// Past this many, the oldest two become one that also reaches the commands between them.
+/// Past this many, the oldest two are merged, so the commands between them count as failed too.
 const MOST_FAILURES: usize = 4096;
 
-/// A failure takes with it whatever the queue wrote from `first` until the failure was seen.
+/// A failure spoils whatever the queue wrote from `first` until the failure was seen.
 pub(super) struct Failure {
     /// Its place among the context's failures.
     pub(super) ordinal: u64,

@@ -19,7 +19,7 @@ use crate::driver::{
     UserWait, WaitList, Waiting,
 };
 use crate::order::trace::{self, Track};
-use crate::{Device, Error, ErrorKind, Result};
+use crate::{Device, Error, Result};
 
 /// More brief commands than this in a row may take long together.
 const MOST_BRIEF: u64 = 64;
@@ -38,7 +38,7 @@ pub(crate) enum Tracking {
 pub(crate) struct Timeline {
     pub(crate) queue: Arc<QueueHandle>,
     pub(crate) in_order: bool,
-    /// A later command tells nothing of an earlier one, so each needs an event.
+    /// Whether every command needs an event, because a later one's end says nothing about it.
     watches_all: bool,
 
     pub(crate) waiting: Waiting,
@@ -204,8 +204,7 @@ impl Timeline {
         if event.is_null() {
             // The command may be using memory that the caller is about to give back.
             let _ = self.queue.finish();
-            let message = format!("{call} reported success but made no event");
-            return Err(Error::new(ErrorKind::Driver, message));
+            return Err(Error::returned_nothing(call));
         }
         let (first, number) = (log.last_watched + 1, log.issued);
         let origin = Origin::Command {
@@ -246,11 +245,8 @@ impl Timeline {
         wait
     }
 
-    fn mark(&self, log: &mut Log) -> Result<Option<Arc<EventHandle>>> {
-        self.mark_after(log, None)
-    }
-
-    fn mark_after(
+    /// Enqueues a marker with an event, which also waits for `ahead`.
+    fn mark(
         &self,
         log: &mut Log,
         ahead: Option<Arc<EventHandle>>,
@@ -261,13 +257,9 @@ impl Timeline {
         }
         // SAFETY: the closure passes its argument on.
         unsafe {
-            self.issue_locked(
-                log,
-                "clEnqueueMarker",
-                Some(&waits),
-                Tracking::Event,
-                |at| self.queue.synchronise(at, false),
-            )
+            let marker = |at| self.queue.synchronise(at, false);
+            let call = "clEnqueueMarker";
+            self.issue_locked(log, call, Some(&waits), Tracking::Event, marker)
         }
     }
 
@@ -285,10 +277,11 @@ impl Timeline {
         // A trace still needs the commands that are running.
         let is_traced = is_busy && self.track.is_some();
         if !(is_traced || released_queues::must_outlive_commands(&self.queue, is_busy)) {
-            // Memory outlives the queue. An event on the last command lets it forget the queue later.
+            // Stamps in memory keep this timeline. With an event on the last command, they can find
+            // that it has ended, and be dropped.
             return self.fence().and_then(|()| self.queue.flush());
         }
-        let (last, timeline) = (self.mark(&mut lock(&self.log))?, self.clone());
+        let (last, timeline) = (self.mark(&mut lock(&self.log), None)?, self.clone());
         let release = move || timeline.update_trace();
         last.map_or(Ok(()), |last| {
             released_queues::release_after(&self.queue, &last, release)
@@ -297,7 +290,7 @@ impl Timeline {
 
     fn fence_locked(&self, log: &mut Log) -> Result<()> {
         if log.last_watched < log.issued && self.ended.load(Ordering::Relaxed) < log.issued {
-            self.mark(log)?;
+            self.mark(log, None)?;
         }
         Ok(())
     }

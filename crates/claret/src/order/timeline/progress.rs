@@ -71,7 +71,8 @@ impl Timeline {
         self.ended() >= number || self.is_forgotten(&log, number)
     }
 
-    /// Out of order, every command is watched until it has ended.
+    /// On an out-of-order queue every command is watched until it has ended, so one that is not in the
+    /// list has ended.
     fn is_forgotten(&self, log: &Log, number: u64) -> bool {
         !self.in_order
             && (log
@@ -104,7 +105,7 @@ impl Timeline {
             return Ok(None);
         }
         if log.last_watched < number {
-            self.mark(&mut log)?;
+            self.mark(&mut log, None)?;
         }
         let covering = log
             .watched
@@ -248,10 +249,10 @@ impl Timeline {
         let exposed = self.exposed.load(Ordering::Relaxed);
         let last = match log.watched.back() {
             _ if !polls => None,
-            _ if exposed => self.mark(&mut log)?,
+            _ if exposed => self.mark(&mut log, None)?,
             _ if self.is_idle_locked(&log) => None,
             Some(last) if self.in_order && last.number == log.issued => Some(last.event.clone()),
-            _ => self.mark(&mut log)?,
+            _ => self.mark(&mut log, None)?,
         };
         let number = log.issued;
         if last.is_some() {

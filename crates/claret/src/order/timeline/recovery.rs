@@ -32,7 +32,7 @@ impl Timeline {
             && let Some(ahead) = log.watched.iter().rfind(is_running)
         {
             let ahead = ahead.event.clone();
-            self.mark_after(&mut log, Some(ahead))?;
+            self.mark(&mut log, Some(ahead))?;
         }
         Ok(())
     }

@@ -6,8 +6,7 @@ pub(in crate::driver) mod bitcode;
 mod groups;
 mod stack;
 
-use claret_sys as sys;
-use claret_sys::cl_kernel;
+use claret_sys::{self as sys, cl_kernel};
 
 use self::groups::{Groups, Limits};
 use self::stack::Stack;

@@ -79,7 +79,8 @@ impl Direct3d {
                 (Source::Adapter(_), None) => return Err(form.lacks("look-up by adapter")),
             };
             let ((call, list), set) = (form.list, form.sets[set as usize]);
-            // SAFETY: `handles` passes room for as many as it says, and the caller vouches for `object`.
+            // SAFETY: `handles` passes room for as many as it says, and the caller vouches for
+            // `object`.
             let handles = query::handles(
                 call,
                 Some(sys::CL_DEVICE_NOT_FOUND),
@@ -111,7 +112,7 @@ impl ContextBuilder {
     ///
     /// # Errors
     ///
-    /// As for [`build`](Self::build). [`Unsupported`](ErrorKind::Unsupported) if a device cannot
+    /// As for [`build`](Self::build). [`Unsupported`](crate::ErrorKind::Unsupported) if a device cannot
     /// share with this version.
     ///
     /// # Safety

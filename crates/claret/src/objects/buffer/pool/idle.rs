@@ -17,7 +17,7 @@ const PERIOD: Duration = Duration::from_secs(3);
 pub(super) fn start_trimming(state: &Arc<Mutex<State>>, returns: u64) -> bool {
     let state = Arc::downgrade(state);
     crate::base::process::unload::stay_loaded();
-    // From now on claret hears of the process's exit.
+    // This installs the exit handler, which `unless_exiting` below relies on.
     drop(crate::base::process::exit::awaited_at_exit(|| ()));
     std::thread::Builder::new()
         .name("claret-pool".into())

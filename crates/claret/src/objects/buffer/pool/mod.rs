@@ -136,7 +136,8 @@ impl Pool {
         flags: cl_mem_flags,
         size: usize,
     ) -> Result<(Memory, History)> {
-        // Inheriting commands that wait for the host could deadlock the new buffer's users.
+        // A reused block's commands come ahead of the new buffer's. If they wait for the host, that
+        // could deadlock.
         let can_run = !self.context.may_wait_for_host();
         let has_failures = || self.context.failure_count() > 0;
         let is_ahead = |stamp: &Stamp| can_run && timeline.in_order && stamp.is_on(timeline);
