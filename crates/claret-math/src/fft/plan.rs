@@ -13,6 +13,9 @@ use super::tuning::Tuning;
 /// Up to this many columns, as in pairs or pixels, a group takes no more lines than this.
 const FEW_COLUMNS: usize = 4;
 
+/// Four radices are enough for any line up to this length.
+const LONGEST_LINE: usize = 8192;
+
 /// One launch of the kernel, which is built for these figures.
 #[device]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,9 +121,11 @@ fn balanced(primes: &[usize], count: usize) -> Vec<usize> {
 }
 
 /// The fewest stages with radices up to `largest`. The two that use global memory get the largest.
-fn radices(len: usize, largest: usize) -> [usize; 4] {
+fn radices(len: usize, largest: [usize; 2]) -> [usize; 4] {
     let primes = small_factors(len).unwrap_or_default();
-    let suits = |all: &Vec<usize>| all.iter().all(|it| *it <= largest || primes.contains(it));
+    let suits = |all: &Vec<usize>| {
+        (all.iter()).all(|radix| *radix <= largest[all.len() - 2] || primes.contains(radix))
+    };
     let found = (2..4).map(|count| balanced(&primes, count)).find(suits);
     let all = found.unwrap_or_else(|| balanced(&primes, 4));
     [0, 2, 3, 1].map(|at| all.get(at).copied().unwrap_or(1))
@@ -144,7 +149,7 @@ pub fn passes(primes: &[usize], inner: usize, size: usize, tuning: Tuning) -> Ve
             let mut pass = Pass {
                 whole,
                 done,
-                radices: radices(len, tuning.largest_radix),
+                radices: radices(len, tuning.largest_radices),
                 lines: 1 << lines.ilog2(),
                 items: 1,
                 is_strided: inner > 1,
@@ -152,7 +157,7 @@ pub fn passes(primes: &[usize], inner: usize, size: usize, tuning: Tuning) -> Ve
             while pass.lines > 1 && pass.local_len() > room {
                 pass.lines /= 2;
             }
-            fits &= pass.lines >= fewest && pass.local_len() <= room;
+            fits &= len <= LONGEST_LINE && pass.lines >= fewest && pass.local_len() <= room;
             if done == 1 && (2..=FEW_COLUMNS).contains(&inner) {
                 pass.lines = pass.lines.min(FEW_COLUMNS);
             }

@@ -5,12 +5,12 @@ use claret::Device;
 /// What a plan aims for, and the limits that it keeps to.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
-    /// The most local memory for a group. Up to 64 KiB, four radices are enough for any line.
+    /// The most local memory for a group.
     pub local_bytes: usize,
     /// The most items in a group.
     pub items: usize,
-    /// The most numbers that an item holds at once, unless the length has a larger prime factor.
-    pub largest_radix: usize,
+    /// The largest radix, primes apart, for a line of two stages and for one of three.
+    pub largest_radices: [usize; 2],
     /// Short lines share a group until it has this much data.
     pub group_bytes: usize,
     /// How much a group would like to read together from each row of neighbouring columns.
@@ -23,17 +23,18 @@ pub struct Tuning {
 pub const GPU: Tuning = Tuning {
     local_bytes: 48 << 10,
     items: 256,
-    largest_radix: 16,
+    largest_radices: [16, 16],
     group_bytes: 16 << 10,
     row_bytes: 128,
     least_row_bytes: 64,
 };
 
-/// Timed on PoCL and on Intel's runtime.
+/// Timed on PoCL and on Intel's runtime. Their vectors across items need gathers and scatters
+/// here, so one item that loops is faster.
 pub const CPU: Tuning = Tuning {
-    local_bytes: 64 << 10,
+    local_bytes: 320 << 10,
     items: 1,
-    largest_radix: 16,
+    largest_radices: [16, 10],
     group_bytes: 16 << 10,
     row_bytes: 128,
     least_row_bytes: 64,

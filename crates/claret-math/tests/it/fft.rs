@@ -161,7 +161,7 @@ fn doubles_keep_their_precision_down_long_columns() -> Result<()> {
         return Ok(());
     }
     let (queue, mut random) = start()?;
-    let x = complexes::<f64>(&queue, &mut random, &[2, 2100, 5])?;
+    let x = complexes::<f64>(&queue, &mut random, &[2, 8400, 5])?;
     let expected = forward(exact(&queue, &x.view())?, &[1]);
     let error = error(&exact(&queue, &x.fft(&queue, [1])?.view())?, &expected);
     assert!(error < 1e-15, "{error}");
