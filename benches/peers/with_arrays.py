@@ -40,6 +40,12 @@ def stencil(_: Module, x: Array) -> Run:
     return lambda: x[:-2, 1:-1] + x[2:, 1:-1] + x[1:-1, :-2] + x[1:-1, 2:] - 4 * x[1:-1, 1:-1]
 
 
+def fft(xp: Module, x: Array) -> Run:
+    """Transforms along all axes but the first. On one axis, CuPy's `fft` is faster than `fftn`."""
+    axes = tuple(range(1, x.ndim))
+    return lambda: xp.fft.fft(x) if len(axes) == 1 else xp.fft.fftn(x, axes=axes)
+
+
 JOBS: dict[str, Job] = {
     "add_row": lambda _, x: lambda: x + x[0],
     "sum_axis0": lambda _, x: lambda: x.sum(axis=0),
@@ -50,7 +56,7 @@ JOBS: dict[str, Job] = {
     "standardise": standardise,
     "softmax": softmax,
     "stencil": stencil,
-    "fft": lambda xp, x: lambda: xp.fft.fftn(x, axes=tuple(range(1, x.ndim))),
+    "fft": fft,
 }
 
 
