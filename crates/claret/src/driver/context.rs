@@ -8,7 +8,7 @@ use claret_sys::{Core, cl_context};
 use super::Handle;
 use super::user_events::UserEvents;
 use crate::base::process::exit::unless_exiting;
-use crate::driver::bugs::table::{Quirk, Quirks};
+use crate::driver::bugs::{Quirk, Quirks};
 use crate::{Device, Error, ErrorKind, Result, Version};
 
 pub(crate) struct ContextHandle {

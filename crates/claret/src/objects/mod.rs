@@ -18,3 +18,7 @@ pub(crate) mod transfer;
 pub(crate) type Command<'a> = crate::order::Command<'a, queue::Queue>;
 
 pub(crate) type Use<'a> = crate::order::Use<'a, memory::Root>;
+
+// With these, this module has all that it takes to write a command.
+pub(crate) use crate::driver::cl_enqueue;
+pub(crate) use crate::order::{MayBlock, NoEvent, WithEvent};

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use claret_sys::{self as sys, cl_device_id, cl_device_info};
 
-use crate::driver::bugs::table::{Driver, Quirks};
+use crate::driver::bugs::{Driver, Quirks};
 use crate::driver::info::flags;
 use crate::driver::query::{self, Answer};
 use crate::driver::{Handle, compare_by_handle};

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::driver::bugs::table::names_of_bugs;
+use crate::driver::bugs::names_of_bugs;
 use crate::image::checks as images;
 use crate::objects::checks::verdicts::Verdict;
 use crate::objects::checks::{Check, are_needed, fills, rectangles};

@@ -9,9 +9,8 @@ use crate::driver::bugs::compiles_at_launch::FirstReplay;
 use crate::driver::bugs::truncated_sizes::LARGEST_PART;
 use crate::driver::info::{CommandBufferCapabilities, QueueProperties};
 use crate::driver::{self, CommandKind, Enqueue, OwnedExtension};
-use crate::objects::Command;
 use crate::objects::queue::capture::Step;
-use crate::order::NoEvent;
+use crate::objects::{Command, NoEvent};
 use crate::{Device, Error, Queue, Reference, Result, Version};
 
 /// Earlier revisions have other parameters under the same names.

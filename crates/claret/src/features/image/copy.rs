@@ -6,11 +6,10 @@ use super::relay::{Side, relay, relay_if_refused};
 use super::surface::Patch;
 use super::{Image, Kind, Pixel, View, ViewMut};
 use crate::base::Strided;
+use crate::driver::Enqueue;
 use crate::driver::bugs::wrong_image_copies;
-use crate::driver::{Enqueue, cl_enqueue};
-use crate::objects::Command;
 use crate::objects::buffer::Region;
-use crate::order::NoEvent;
+use crate::objects::{Command, NoEvent, cl_enqueue};
 use crate::{Access, Argument, Destination, Error, Queue, Result, Slice};
 
 impl Queue {

@@ -8,11 +8,9 @@ use super::transfer::enqueue_part;
 use super::{Color, Image1d, Kind, Pixel, ViewMut};
 use crate::base::Strided;
 use crate::driver::bugs::wrong_fills;
-use crate::driver::cl_enqueue;
-use crate::objects::Command;
 use crate::objects::buffer::Region;
 use crate::objects::transfer::RectPart;
-use crate::order::WithEvent;
+use crate::objects::{Command, WithEvent, cl_enqueue};
 use crate::{Access, Queue, Result, Slice, Version};
 
 impl Queue {

@@ -6,8 +6,7 @@ use crate::base::{Strided, reserve};
 use crate::driver::bugs::wrong_image_copies;
 use crate::objects::buffer::Region;
 use crate::objects::transfer::{Direction, RectPart};
-use crate::objects::{Command, Use};
-use crate::order::WithEvent;
+use crate::objects::{Command, Use, WithEvent};
 use crate::{Access, Error, Event, Queue, Result};
 
 /// The source or the target of a copy.

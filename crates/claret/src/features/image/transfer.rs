@@ -5,7 +5,8 @@ use claret_sys::{cl_int, cl_mem};
 use super::surface::{Patch, Shape};
 use super::{Kind, Pixel, View, ViewMut};
 use crate::base::{Strided, reserve};
-use crate::driver::{Enqueue, cl_enqueue};
+use crate::driver::Enqueue;
+use crate::objects::cl_enqueue;
 use crate::objects::transfer::{RectPart, RectTransfer};
 use crate::{Access, Error, Queue, RectLayout, Result};
 

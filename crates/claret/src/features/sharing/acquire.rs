@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::require;
 use crate::driver::sharing::Api;
 use crate::objects::memory::Root;
-use crate::objects::{Command, Use};
-use crate::order::{Owner, Producers, Role, WithEvent};
+use crate::objects::{Command, Use, WithEvent};
+use crate::order::{Owner, Producers, Role};
 use crate::{Access, Args, Argument, Error, Event, Queue, Rejected, Result};
 
 /// OpenCL's turn with shared memory, from [`Queue::acquire`].

@@ -6,11 +6,10 @@ use claret_sys::{self as sys, Extensions, cl_semaphore_khr, cl_semaphore_propert
 
 use super::require;
 use crate::base::{check, created};
+use crate::driver::OwnedExtension;
 use crate::driver::info::ExternalSemaphoreType;
 use crate::driver::query::Ask;
-use crate::driver::{OwnedExtension, cl_enqueue};
-use crate::objects::Command;
-use crate::order::WithEvent;
+use crate::objects::{Command, WithEvent, cl_enqueue};
 use crate::{Answer, Context, Event, Queue, Reference, Result};
 
 /// Refuses a context without semaphores, and gives its platform's functions.

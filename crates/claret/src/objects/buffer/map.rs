@@ -2,7 +2,8 @@
 
 use super::mapped::View;
 use super::{Mapped, MappedMut, MappedWriter, Region};
-use crate::driver::{Enqueue, cl_enqueue};
+use crate::driver::Enqueue;
+use crate::objects::cl_enqueue;
 use crate::objects::memory::{Caller, Mapping, Unmap};
 use crate::{Access, Element, Error, PendingMap, Queue, Result, Slice, Storage};
 

@@ -10,7 +10,8 @@ use claret_sys as sys;
 
 use super::allocation_size;
 use crate::driver::bugs::crashes_at_exit;
-use crate::driver::{CommandKind, Memory, Reason, WaitList, cl_enqueue};
+use crate::driver::{CommandKind, Memory, Reason, WaitList};
+use crate::objects::cl_enqueue;
 use crate::order::{Stamp, Timeline, Tracking};
 use crate::{Context, Element, Error, Event, Result};
 

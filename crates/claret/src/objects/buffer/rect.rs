@@ -4,12 +4,12 @@ use claret_sys::{self as sys, cl_int};
 
 use super::Region;
 use crate::base::Strided;
+use crate::driver::Enqueue;
 use crate::driver::bugs::refused_rectangles;
-use crate::driver::{Enqueue, cl_enqueue};
-use crate::objects::Use;
 use crate::objects::event::StableBox;
 use crate::objects::transfer::Direction::{self, ToDevice, ToHost};
 use crate::objects::transfer::{Place, RectPart, RectTransfer};
+use crate::objects::{Use, cl_enqueue};
 use crate::{
     Access, Element, Extent, HostData, HostDataMut, Pending, Queue, RectLayout, Rejected, Result,
     Slice, Version,

@@ -8,10 +8,8 @@ use super::rect::Window;
 use crate::base::Strided;
 use crate::driver::bugs::truncated_sizes::LARGEST_PART;
 use crate::driver::bugs::{overlooked_gaps, refused_rectangles};
-use crate::driver::cl_enqueue;
-use crate::objects::Command;
 use crate::objects::transfer::copy_between;
-use crate::order::NoEvent;
+use crate::objects::{Command, NoEvent, cl_enqueue};
 use crate::{Element, Error, Extent, Queue, RectLayout, Result, Slice};
 
 impl Queue {

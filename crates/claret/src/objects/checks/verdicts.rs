@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use crate::base::{StaticMap, lock, lock_unless_forked, static_map};
-use crate::driver::bugs::table::names_of_bugs;
+use crate::driver::bugs::names_of_bugs;
 use crate::{Device, ErrorKind, ProgramCache, Result};
 
 const PASSED: &str = "passed";

@@ -10,8 +10,7 @@ use smallvec::SmallVec;
 use self::copies::Copies;
 use crate::base::lock;
 use crate::objects::transfer::{Direction, fill_bytes};
-use crate::objects::{Command, Use};
-use crate::order::WithEvent;
+use crate::objects::{Command, Use, WithEvent};
 use crate::{Access, Argument, Buffer, ErrorKind, Event, Kernel, Queue, Result, Shape};
 
 /// Words of device memory in which a kernel can record that it has failed.

@@ -10,10 +10,10 @@ use super::bound::{BoundArguments, SubBuffers};
 use super::refusals::{check_argument, check_local_size, check_memory, wrong_count};
 use crate::base::lock;
 use crate::driver::bugs::stack_overflow::{Planner, Planners};
-use crate::driver::{CommandKind, Enqueue, cl_enqueue};
-use crate::objects::{Command, Use};
+use crate::driver::{CommandKind, Enqueue};
+use crate::objects::{Command, NoEvent, Use, cl_enqueue};
 use crate::order::trace::Work;
-use crate::order::{NoEvent, try_fast_path};
+use crate::order::try_fast_path;
 use crate::{Args, Argument, Device, Kernel, Queue, Result, Shape};
 
 const LAUNCH: &str = "clEnqueueNDRangeKernel";

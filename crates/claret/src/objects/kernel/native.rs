@@ -11,9 +11,8 @@ use sealed::{Lent, Places};
 
 use crate::base::lock;
 use crate::driver::info::ExecCapabilities;
-use crate::driver::{self, HostLink, UserWait, cl_enqueue};
-use crate::objects::{Command, Use};
-use crate::order::WithEvent;
+use crate::driver::{self, HostLink, UserWait};
+use crate::objects::{Command, Use, WithEvent, cl_enqueue};
 use crate::{Access, Buffer, Element, Error, Event, Queue, Result, Slice, SliceMut, SliceRef};
 
 mod sealed {

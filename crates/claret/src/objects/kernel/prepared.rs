@@ -4,11 +4,10 @@ use std::any::Any;
 
 use super::bound::SubBuffers;
 use crate::base::{check, lock};
+use crate::driver::CommandKind;
 use crate::driver::bugs::compiles_at_launch::FirstReplay;
 use crate::driver::bugs::odd_answers;
-use crate::driver::{CommandKind, cl_enqueue};
-use crate::objects::Command;
-use crate::order::NoEvent;
+use crate::objects::{Command, NoEvent, cl_enqueue};
 use crate::{Args, Argument, Error, Extent, Kernel, Queue, Result, Shape, Version};
 
 /// A launch that can be repeated: a kernel of its own, whose arguments never change.

@@ -8,11 +8,11 @@ use std::task::{Context, Poll, ready};
 
 use claret_sys::{self as sys, cl_int, cl_map_flags, cl_mem};
 
-use crate::driver::{CommandKind, Enqueue, cl_enqueue};
+use crate::driver::{CommandKind, Enqueue};
 use crate::objects::memory::Root;
 use crate::objects::transfer::{Direction, LARGEST_BLOCKING, fill_bytes};
-use crate::objects::{Command, Use};
-use crate::order::{Map, MayBlock, NoEvent, Owner, Producers, Role, WithEvent};
+use crate::objects::{Command, MayBlock, NoEvent, Use, WithEvent, cl_enqueue};
+use crate::order::{Map, Owner, Producers, Role};
 use crate::{Access, Error, Event, Queue, Result, Version};
 
 /// What whoever starts a map does next.

@@ -2,11 +2,9 @@
 
 use claret_sys::{self as sys, cl_mem_migration_flags};
 
-use crate::driver::{self, cl_enqueue};
 use crate::objects::transfer::Place;
-use crate::objects::{Command, Use};
-use crate::order::NoEvent;
-use crate::{Access, Args, Argument, Element, Error, Queue, Result, Slice, Version};
+use crate::objects::{Command, NoEvent, Use, cl_enqueue};
+use crate::{Access, Args, Argument, Element, Error, Queue, Result, Slice, Version, driver};
 
 /// Where memory migrates to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

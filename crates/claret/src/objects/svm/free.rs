@@ -4,9 +4,7 @@ use std::ptr::null_mut;
 use std::sync::Arc;
 
 use super::Allocation;
-use crate::driver::cl_enqueue;
-use crate::objects::{Command, Use};
-use crate::order::WithEvent;
+use crate::objects::{Command, Use, WithEvent, cl_enqueue};
 use crate::{Access, Buffer, Element, Queue, Result};
 
 impl Queue {

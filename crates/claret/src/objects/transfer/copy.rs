@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use super::{Direction, Place, check_lengths, parts};
 use crate::driver::bugs::truncated_sizes::LARGEST_PART;
-use crate::driver::cl_enqueue;
-use crate::objects::Command;
 use crate::objects::memory::Root;
-use crate::order::{NoEvent, WithEvent};
+use crate::objects::{Command, NoEvent, WithEvent, cl_enqueue};
 use crate::{Access, Element, Event, Queue, Result, Slice};
 
 /// The most bytes that a copy by way of the host holds there.

@@ -4,8 +4,8 @@ use claret_sys::cl_int;
 
 use super::{Direction, ring};
 use crate::driver::Enqueue;
-use crate::objects::{Command, Use};
-use crate::order::{MayBlock, Producers, WithEvent};
+use crate::objects::{Command, MayBlock, Use, WithEvent};
+use crate::order::Producers;
 use crate::{Event, Queue, Result};
 
 /// A transfer up to this size may block inside the driver, which is faster than an event. Other

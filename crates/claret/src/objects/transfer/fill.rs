@@ -7,10 +7,9 @@ use claret_sys as sys;
 use super::copy::copy_bytes;
 use super::{Direction, Place, parts};
 use crate::driver::bugs::truncated_sizes::LARGEST_PART;
-use crate::driver::{Memory, cl_enqueue, query};
+use crate::driver::{Memory, query};
 use crate::objects::buffer::Region;
-use crate::objects::{Command, checks};
-use crate::order::{NoEvent, WithEvent};
+use crate::objects::{Command, NoEvent, WithEvent, checks, cl_enqueue};
 use crate::{Access, Element, Queue, Result, Slice, Version};
 
 /// The largest pattern that `clEnqueueFillBuffer` takes.

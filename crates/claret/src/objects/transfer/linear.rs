@@ -11,8 +11,8 @@ use crate::driver::Enqueue;
 use crate::driver::bugs::slow_pageable_transfers;
 use crate::driver::bugs::truncated_sizes::LARGEST_PART;
 use crate::objects::buffer::Region;
-use crate::objects::{Command, Use};
-use crate::order::{Producers, Stamp, WithEvent};
+use crate::objects::{Command, Use, WithEvent};
+use crate::order::{Producers, Stamp};
 use crate::{Access, Event, Queue, Result};
 
 pub(crate) struct Transfer<'a> {

@@ -6,8 +6,8 @@ use claret_sys::{cl_int, cl_mem};
 
 use super::Direction;
 use crate::Result;
-use crate::driver::{Enqueue, Pointer, cl_enqueue};
-use crate::objects::Command;
+use crate::driver::{Enqueue, Pointer};
+use crate::objects::{Command, cl_enqueue};
 use crate::order::Wanted;
 
 /// What offsets into some memory count from.

@@ -9,8 +9,8 @@ use crate::base::{Cuts, Strided};
 use crate::driver::Enqueue;
 use crate::driver::bugs::overlooked_gaps;
 use crate::driver::bugs::truncated_sizes::LARGEST_PART;
-use crate::objects::{Command, Use};
-use crate::order::{Producers, WithEvent};
+use crate::objects::{Command, Use, WithEvent};
+use crate::order::Producers;
 use crate::{Event, Queue, Result};
 
 /// One command's share of a rectangle. `origin`, from the rectangle's corner, and `size` count

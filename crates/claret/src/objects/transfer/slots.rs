@@ -4,9 +4,9 @@ use std::sync::Mutex;
 
 use super::{Direction, Transfer};
 use crate::base::lock;
-use crate::objects::Command;
 use crate::objects::buffer::PinnedBlock;
-use crate::order::{NoEvent, Stamp, WithEvent};
+use crate::objects::{Command, NoEvent, WithEvent};
+use crate::order::Stamp;
 use crate::{Context, Result};
 
 const SLOT_SIZE: usize = 32 << 10;

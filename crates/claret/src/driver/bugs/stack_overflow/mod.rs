@@ -11,7 +11,7 @@ use claret_sys::{self as sys, cl_kernel};
 use self::groups::{Groups, Limits};
 use self::stack::Stack;
 use super::compiles_at_launch::Variants;
-use crate::driver::bugs::table::Quirk;
+use crate::driver::bugs::Quirk;
 use crate::driver::{ContextHandle, Owned, ProgramHandle, query};
 use crate::{Device, Error, Result, Shape, Version};
 
