@@ -59,7 +59,7 @@ const fn some(package: &'static str, filters: &'static [&'static str]) -> Part {
 
 const CORE: Part = some("claret", &[]);
 const COMMAND: Part = some("claret-cli", &[]);
-const MATRIX_PRODUCTS: Part = some("claret-math", &["matmul::"]);
+const MATH: Part = some("claret-math", &[]);
 
 /// The algorithms whose kernels the others are made of.
 const BASIC_ALGORITHMS: Part = some(
@@ -187,9 +187,9 @@ pub const RUNS: &[Run] = {
         run("arm64", "--other-systems", Cross(&ARM64, &POCL_ON_ARM64), ON_ARM),
         run("oclgrind", "--oclgrind", OCLGRIND, KERNELS),
         odd("strange", Played("1.2,32-bit,strange,broken-platform,no-doubles,dirty,callbacks-late"), &[CORE, BASIC_ALGORITHMS, COMMAND]),
-        odd("small", Played("one-item,least-local,delayed,callbacks-concurrent"), &[CORE, BASIC_ALGORITHMS, COMMAND, MATRIX_PRODUCTS]),
+        odd("small", Played("one-item,least-local,delayed,callbacks-concurrent"), &[CORE, BASIC_ALGORITHMS, COMMAND, MATH]),
         // As a GPU, this one also gets the kernels in Rust that have 32-bit indices and vectors.
-        odd("amd", Played("amd"), &[CORE, BASIC_ALGORITHMS, COMMAND, some("claret-kernel", &[]), MATRIX_PRODUCTS]),
+        odd("amd", Played("amd"), &[CORE, BASIC_ALGORITHMS, COMMAND, some("claret-kernel", &[]), MATH]),
         odd("apple", Played("apple"), &[CORE, BASIC_ALGORITHMS, COMMAND]),
         run("valgrind", "--valgrind", VALGRIND, HOST_MEMORY),
         run("coverage", "--coverage", Recorded, &[CORE]),
