@@ -1,13 +1,13 @@
 //! Writing a chain's elements to memory.
 
-use claret::{Access, Queue, Result};
+use claret::{Access, Queue, Result, Slice};
 
 use crate::chain::{Borrowed, ExprOf, Length};
 use crate::columns::{Columns, Output};
 use crate::error::{invalid, same_length};
 use crate::map::{self, MAP};
 use crate::pass::Pass;
-use crate::{Chain, Expr, Integer, Selected, Value, scatter, select};
+use crate::{Chain, Expr, Integer, Scalar, Selected, Value, scatter, scatter_add, select};
 
 /// The new buffers that hold a chain's results: plain ones, or a [`Selected`] if the length is on
 /// the device. Tuples have a buffer for each field.
@@ -84,6 +84,30 @@ pub trait Collect: Chain {
         Self: Chain<Item = (I, V)>,
     {
         scatter::run(queue, &self, &out)
+    }
+
+    /// Takes pairs of an index and a term, and adds each term to the element at its index in `out`.
+    ///
+    /// The result does not depend on the order of the terms, so it has the same bits on every run.
+    /// This does not wait. An index out of range, or a sum of integers that does not fit, fails
+    /// the queue's next wait and poisons `out`.
+    ///
+    /// ```
+    /// use claret_algo::prelude::*;
+    ///
+    /// let queue = claret::Queue::best()?;
+    /// let (labels, x) = (queue.upload(&[2u32, 0, 2])?, queue.upload(&[1.0f32, 2.0, 4.0])?);
+    /// let mut sums = queue.zeroed::<f32>(3)?;
+    /// labels.iter().zip(&x).scatter_add(&queue, &mut sums)?;
+    /// assert_eq!(queue.download(&sums)?, [2.0, 0.0, 5.0]);
+    /// # Ok::<(), claret::Error>(())
+    /// ```
+    #[doc(alias = "index_add", alias = "add_at", alias = "bincount")]
+    fn scatter_add<I: Integer, T: Scalar>(self, queue: &Queue, out: &mut Slice<T>) -> Result<()>
+    where
+        Self: Chain<Item = (I, T)>,
+    {
+        scatter_add::run(queue, &self, out)
     }
 }
 

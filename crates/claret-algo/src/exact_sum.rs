@@ -165,7 +165,7 @@ impl Columns for Words {
 
 /// The sum of 64-bit terms, in two words. The first is the sum as it wraps.
 #[derive(Clone, Copy)]
-struct WideSum {
+pub(crate) struct WideSum {
     is_signed: bool,
     /// Whether the second word takes the first one's carries. If not, it is the sum of the terms'
     /// upper halves, which makes vector code but has room for only 2^31 of them.
@@ -173,14 +173,14 @@ struct WideSum {
 }
 
 impl WideSum {
-    fn new(terms: usize, is_signed: bool) -> Self {
+    pub(crate) fn new(terms: usize, is_signed: bool) -> Self {
         Self {
             is_signed,
             carries: terms > 1 << 31,
         }
     }
 
-    fn split(self, term: Expr<u64>) -> (Expr<u64>, Expr<u64>) {
+    pub(crate) fn split(self, term: Expr<u64>) -> (Expr<u64>, Expr<u64>) {
         let upper = match (self.is_signed, self.carries) {
             (false, false) => term >> constant(32),
             (false, true) => constant(0),

@@ -73,6 +73,7 @@ mod exact_product;
 mod exact_sum;
 mod expr;
 mod failure;
+mod flat_map;
 mod guard;
 mod histogram;
 mod in_place;
@@ -87,6 +88,7 @@ mod runs;
 mod scalar;
 mod scan;
 mod scatter;
+mod scatter_add;
 mod segments;
 mod select;
 mod sort;
@@ -128,11 +130,12 @@ pub use expr::call::{
     Call1, Call2, Call3, Call4, Call5, Call6, Call7, Call8, IntoSymbolic, Passable,
 };
 pub use expr::{Expr, IntoExpr, constant};
+pub use flat_map::{Expand, FlatMap};
 pub use histogram::Histogram;
 pub use in_place::InPlace;
 pub use random::{Normal, Random, Uniform};
 pub use reduce::Reduce;
-pub use results::{OnDevice, Selected};
+pub use results::{OnDevice, Once, Selected};
 pub use scalar::{Bitwise, Float, Index, Integer, Primitive, Scalar};
 pub use scan::Scan;
 pub use segments::BySegment;
@@ -153,7 +156,7 @@ pub mod prelude {
     };
     pub use crate::{ByKey, BySegment, Chain, Collect, Histogram, InPlace, Iterate, Reduce, Scan};
     pub use crate::{Call1, Call2, Call3, Call4, Call5, Call6, Call7, Call8};
-    pub use crate::{Expr, Random, Sort, SortBy, Sorted, constant, op, range};
+    pub use crate::{Expand, Expr, Random, Sort, SortBy, Sorted, constant, op, range};
 }
 
 /// For the code that `#[derive(Value)]` writes.

@@ -55,6 +55,9 @@ impl Modules {
 /// Callbacks that cost more than this are bound by arithmetic, not by memory.
 const HEAVY: usize = 64;
 
+/// What a driver may itself need of local memory.
+pub(crate) const SPARE_LOCAL_BYTES: usize = 256;
+
 pub(crate) struct Pass<'a> {
     pub(crate) tracer: Tracer<'a>,
     pub(crate) modules: &'static Modules,

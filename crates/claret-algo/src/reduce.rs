@@ -4,6 +4,8 @@ use claret::{Access, Argument, Queue, Result};
 
 use crate::chain::{Borrowed, Dense, ExprOf, IntoChain, Length};
 use crate::checks::Family;
+use crate::collect::check_room;
+use crate::columns::{Columns, Output};
 use crate::expr::all_equal;
 use crate::op::{self, Operation};
 use crate::pass::{Modules, Pass, Spans};
@@ -60,6 +62,26 @@ pub trait Reduce: Chain {
         operation: impl Operation<Self::Item>,
     ) -> Result<OnDevice<Self::Item>> {
         run(queue, &self, usize::MAX, &operation, |item, _| item, None)
+    }
+
+    /// Like [`reduce_on_device`](Self::reduce_on_device), but into an existing [`OnDevice`] or a
+    /// slice of one element. Recorded commands need that to carry a value to their next replay.
+    fn reduce_into(
+        self,
+        queue: &Queue,
+        out: impl Output<Self::Item>,
+        operation: impl Operation<Self::Item>,
+    ) -> Result<()> {
+        check_room(&crate::range(0..1u8), &out)?;
+        write(
+            queue,
+            &self,
+            usize::MAX,
+            &out,
+            &operation,
+            |item, _| item,
+            None,
+        )
     }
 
     /// The sum. That of integers is exact.
@@ -247,15 +269,28 @@ fn run<C: Chain, V: Value>(
     summand: impl FnOnce(ExprOf<C>, Expr<u64>) -> V::Expr,
     matters: Option<Matters<'_, V::Expr, ExprOf<C>>>,
 ) -> Result<OnDevice<V>> {
-    let bound = chain.bound()?.min(limit);
     // SAFETY: the kernels write it.
     let result = unsafe { OnDevice::uninit(queue) }?;
+    write(queue, chain, limit, &result, operation, summand, matters)?;
+    Ok(result)
+}
+
+/// [`run`]s into the first element of `out`.
+fn write<C: Chain, V: Value>(
+    queue: &Queue,
+    chain: &C,
+    limit: usize,
+    out: &impl Columns,
+    operation: &impl Operation<V>,
+    summand: impl FnOnce(ExprOf<C>, Expr<u64>) -> V::Expr,
+    matters: Option<Matters<'_, V::Expr, ExprOf<C>>>,
+) -> Result<()> {
+    let bound = chain.bound()?.min(limit);
     let mut pass = Pass::new(queue, &REDUCE, bound, |tracer| match C::Length::IS_EXACT {
         true => (bound as u64).into(),
         false => chain.extent(tracer).min(bound as u64),
     })?;
-    pass.tracer
-        .unpacked_output(result.buffer(), Access::Overwrite);
+    pass.tracer.unpacked_output(out, Access::Overwrite);
     pass.fold(operation, |tracer: &mut Tracer<'_>, at| {
         let traced = chain.trace(tracer, at);
         let value = summand(traced.item, at);
@@ -270,8 +305,7 @@ fn run<C: Chain, V: Value>(
             traced.kept() & matters(total, traced.item)
         });
     }
-    launch(pass)?;
-    Ok(result)
+    launch(pass)
 }
 
 pub(crate) fn launch(pass: Pass<'_>) -> Result<()> {

@@ -2,11 +2,15 @@
 
 use claret::{Access, Buffer, Download, Queue, Result};
 
-use crate::Value;
-use crate::chain::{IntoChain, SelectedIter};
-use crate::columns::Columns;
+use crate::chain::{Exact, ExprOf, IntoChain, SelectedIter, Traced};
+use crate::columns::{Column, Columns, Output};
+use crate::tracer::Tracer;
+use crate::{Chain, Expr, Value, constant, in_place, map};
 
 /// One value on the device. [`Chain::with`](crate::Chain::with) uses it there.
+///
+/// It is also a chain of one element, and an [`Output`] for one, which is how arithmetic is done on
+/// such values without a wait.
 ///
 /// ```
 /// use claret_algo::prelude::*;
@@ -24,6 +28,48 @@ pub struct OnDevice<V: Value> {
 }
 
 impl<V: Value> OnDevice<V> {
+    /// Puts a value on the device.
+    ///
+    /// # Errors
+    /// As [every algorithm](crate#errors) can.
+    pub fn new(queue: &Queue, value: V) -> Result<Self> {
+        map::once(queue, &value, |value, _| value.capture())
+    }
+
+    /// The value as a chain of one element.
+    pub fn iter(&self) -> Once<'_, V> {
+        Once { value: self }
+    }
+
+    /// Replaces the value with what `change` makes of it and `other`, which is another such value
+    /// or a chain of one element. It does not wait.
+    ///
+    /// ```
+    /// use claret_algo::{OnDevice, prelude::*};
+    ///
+    /// let queue = claret::Queue::best()?;
+    /// let mut share = OnDevice::new(&queue, 3.0f32)?;
+    /// let total = queue.upload(&[1.0f32, 3.0])?.iter().reduce_on_device(&queue, op::Sum)?;
+    /// share.update_with(&queue, &total, |share, total| share / total)?;
+    /// assert_eq!(share.get(&queue)?, 0.75);
+    /// # Ok::<(), claret::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [every algorithm](crate#errors) can.
+    pub fn update_with<O: IntoChain<Chain: Chain<Length = Exact>>>(
+        &mut self,
+        queue: &Queue,
+        other: O,
+        change: impl Fn(V::Expr, ExprOf<O::Chain>) -> V::Expr,
+    ) -> Result<()> {
+        let changed = self
+            .iter()
+            .zip(other)
+            .map(|(own, other)| change(own, other));
+        in_place::store(queue, &self.buffers, &changed)
+    }
+
     /// # Safety
     /// A kernel must write the value before anything reads it.
     pub(crate) unsafe fn uninit(queue: &Queue) -> Result<Self> {
@@ -48,6 +94,46 @@ impl<V: Value> OnDevice<V> {
     /// Gives up that buffer.
     pub fn into_buffer(self) -> V::Buffers {
         self.buffers
+    }
+}
+
+impl<V: Value> Columns for OnDevice<V> {
+    fn each_column<'a>(&'a self, access: Access, visit: &mut impl FnMut(Column<'a>)) {
+        self.buffers.each_column(access, visit);
+    }
+}
+
+impl<V: Value> Output<V> for &mut OnDevice<V> {}
+
+impl<'v, V: Value> IntoChain for &'v OnDevice<V> {
+    type Chain = Once<'v, V>;
+
+    fn into_chain(self) -> Once<'v, V> {
+        self.iter()
+    }
+}
+
+/// See [`OnDevice::iter`].
+#[derive(Clone, Copy, Debug)]
+#[must_use = "a chain does nothing until an algorithm ends it"]
+pub struct Once<'v, V: Value> {
+    value: &'v OnDevice<V>,
+}
+
+impl<V: Value> Chain for Once<'_, V> {
+    type Item = V;
+    type Length = Exact;
+
+    fn bound(&self) -> Result<usize> {
+        Ok(1)
+    }
+
+    fn extent<'a>(&'a self, _: &mut Tracer<'a>) -> Expr<u64> {
+        constant(1)
+    }
+
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>, _: Expr<u64>) -> Traced<V::Expr> {
+        Traced::new(tracer.read(&self.value.buffers, constant(0)))
     }
 }
 

@@ -57,7 +57,7 @@ pub(crate) fn load<'a, R: Runs, S: Symbolic>(
 type FlaggedStep<C> = Step<(Expr<bool>, ExprOf<C>), ExprOf<C>>;
 
 /// Runs `pass`, which is over `values`, as a scan that starts afresh at each run.
-pub(crate) fn scan_flagged<'a, C: Chain, O: Operation<C::Item>, S: Symbolic>(
+fn scan_flagged<'a, C: Chain, O: Operation<C::Item>, S: Symbolic>(
     mut pass: Pass<'a>,
     values: &'a C,
     runs: &'a impl Runs,

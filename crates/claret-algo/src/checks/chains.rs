@@ -8,7 +8,10 @@ use claret::{Queue, Result};
 use super::probe::{Input, Probe};
 use super::variant::{Extra, Family, Shape};
 use crate::tuning::Tuning;
-use crate::{Chain, Collect, Expr, Histogram, Path, Value, constant};
+use crate::{Chain, Collect, Expr, Histogram, Path, Scalar, Value, constant};
+
+/// Bins from 0 to this have edges that are no round numbers, so floats near them take the slow way.
+const END: u32 = (1 << 24) - 3;
 
 /// One run of a job.
 pub(super) struct Case<'a> {
@@ -105,6 +108,8 @@ impl Case<'_> {
             (Family::Map, ..) => self.map::<(u32, u32)>(),
             (Family::Select, .., false) => self.select::<u32>(),
             (Family::Select, ..) => self.select::<(u32, u32)>(),
+            (Family::ScatterAdd, _, true, _) => self.scatter_add::<f32>(shape, tuning),
+            (Family::ScatterAdd, ..) => self.scatter_add::<i32>(shape, tuning),
             (Family::Histogram, Extra::ExactEdges, ..) => self.float_histogram(bins),
             (Family::Histogram, ..) => self.histogram(bins),
             (_, Extra::SmallIntegers, ..) => self.small_sum(),
@@ -155,6 +160,40 @@ impl Case<'_> {
         compare("a scatter", &self.queue.download(&out)?, &expected)
     }
 
+    fn scatter_add<T: Scalar>(&self, shape: Shape, tuning: Tuning) -> Result<()> {
+        // Many bins are hashed for the shortest case, and not for the longest.
+        let bins = match shape.has_many_bins {
+            true => tuning.local_bytes as u32 / 16 + 1,
+            false => 61,
+        };
+        let (queue, has_edges) = (self.queue, shape.extra == Extra::ExactEdges);
+        let mut sums = vec![0; bins as usize];
+        for word in &self.probe.words {
+            let bin = match has_edges {
+                true => (u64::from(word % END) * u64::from(bins) / u64::from(END)) as u32,
+                false => word % bins,
+            };
+            sums[bin as usize] += i128::from(word.cast_signed() >> 24);
+        }
+        let term = |word: Expr<u32>| (word.cast::<i32>() >> constant(24)).cast::<T>();
+        let found = if has_edges {
+            let values = self.probe.map(|word| (word % constant(END)).cast::<f32>());
+            values.weighted_histogram(
+                queue,
+                self.probe.map(term),
+                0.0..END as f32,
+                bins as usize,
+            )?
+        } else {
+            let mut found = queue.zeroed(bins as usize)?;
+            let pairs = self.probe.map(|word| (word % bins, term(word)));
+            pairs.scatter_add(queue, &mut found)?;
+            found
+        };
+        let expected: Vec<_> = sums.into_iter().filter_map(T::from_integer).collect();
+        compare("a scattered sum", &queue.download(&found)?, &expected)
+    }
+
     fn histogram(&self, bins: u32) -> Result<()> {
         // A few elements are in no bin.
         let values = self.probe.map(|word| word % (bins + 3));
@@ -168,8 +207,6 @@ impl Case<'_> {
     }
 
     fn float_histogram(&self, bins: u32) -> Result<()> {
-        // The edges are no round numbers, so elements near them take the slow way.
-        const END: u32 = (1 << 24) - 3;
         let values = self.probe.map(|word| (word % constant(END)).cast::<f32>());
         let mut expected = vec![0; bins as usize];
         for word in &self.probe.words {

@@ -4,9 +4,10 @@ use claret::Result;
 use claret::checks::compare;
 
 use super::chains::{Case, Item};
+use super::noise;
 use super::variant::{Extra, Family, Shape};
 use crate::op::Operation;
-use crate::{ByKey, Chain, Expr, Reduce, Scalar, Scan, constant};
+use crate::{ByKey, BySegment, Chain, Expr, Reduce, Scalar, Scan, constant};
 
 /// A value that a check folds, with the operation on the host and on the device.
 ///
@@ -105,6 +106,9 @@ impl Case<'_> {
     pub(super) fn fold<V: Folded>(&self, shape: Shape) -> Result<()> {
         let (queue, in_order) = (self.queue, shape.keeps_order);
         let (chain, fold) = (self.probe.map(V::of), Fold { in_order });
+        if shape.family == Family::Segments {
+            return self.fold_segments::<V>(fold);
+        }
         // Keys that are mostly the same, so that runs are of many lengths.
         let keys = self.keys.map(|word| word.lt(1 << 27));
         let key_at = |at: usize| self.keys.words[at] < 1 << 27;
@@ -131,6 +135,27 @@ impl Case<'_> {
             }
             _ => self.compare_stored("a scan", &chain.scan(queue, fold)?, &scanned),
         }
+    }
+
+    fn fold_segments<V: Folded>(&self, fold: Fold) -> Result<()> {
+        let (queue, items) = (self.queue, self.items::<V>());
+        // Most are short, and some reach across several spans.
+        let (mut offsets, mut expected) = (vec![0], Vec::new());
+        while let Some(&start) = offsets.last().filter(|&&start| start < items.len() as u64) {
+            let bits = noise(offsets.len());
+            let longest = if offsets.len() % 300 == 0 {
+                40_000
+            } else {
+                1 << (bits >> 61)
+            };
+            let end = (start + 1 + bits % longest).min(items.len() as u64);
+            let segment = items[start as usize..end as usize].iter().copied();
+            expected.extend(segment.reduce(|a, b| V::combine_on_host(fold.in_order, a, b)));
+            offsets.push(end);
+        }
+        let offsets = queue.upload(&offsets)?;
+        let found = (self.probe.map(V::of)).reduce_by_segment(queue, &offsets, fold)?;
+        self.compare_stored("a reduction by segment", &found, &expected)
     }
 
     pub(super) fn search<T: Scalar>(&self) -> Result<()> {

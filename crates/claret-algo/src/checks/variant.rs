@@ -29,6 +29,8 @@ pub(crate) enum Family {
     Scan,
     Select,
     Scatter,
+    ScatterAdd,
+    Segments,
     Histogram,
 }
 
@@ -153,7 +155,7 @@ impl Variant {
     /// The variant of a pass whose callbacks have all been traced.
     pub(crate) fn of_pass(pass: &Pass<'_>) -> Self {
         let (tracer, family) = (&pass.tracer, pass.modules.family);
-        let folds = matches!(family, Family::Reduce | Family::Scan);
+        let folds = matches!(family, Family::Reduce | Family::Scan | Family::Segments);
         let stores_freely = tracer.narrowest_output() == 0 && tracer.tuning().path != Path::Cpu;
         let extras = [
             (family == Family::Map && stores_freely, Extra::Claims),
@@ -174,7 +176,8 @@ impl Variant {
             extra,
             streams: pass.streams(),
             is_wide: pass.is_wide(),
-            folds_floats: folds && !pass.is_exact(),
+            folds_floats: (folds && !pass.is_exact())
+                || tracer.defined("TERM_FRACTION_BITS") > Some(0),
             keeps_order: folds && tracer.defined("COMMUTES") == Some(0),
             is_random: tracer.is_random(),
             has_calls: tracer.has_calls(),
@@ -198,7 +201,7 @@ impl Variant {
 
     /// Enough variants to reach every kernel of `path`, and each of its optional parts.
     pub(super) fn representatives(path: Path) -> impl Iterator<Item = Self> {
-        use Family::{Histogram, Map, Reduce, Scan, Scatter, Select};
+        use Family::{Histogram, Map, Reduce, Scan, Scatter, ScatterAdd, Segments, Select};
         let with = |family, change: fn(&mut Shape)| {
             let mut shape = Shape::plain(family);
             change(&mut shape);
@@ -230,6 +233,10 @@ impl Variant {
                 Path::Cpu => Shape::plain(Scatter),
                 _ => with(Map, |shape| shape.extra = Extra::Claims),
             },
+            with(Segments, |shape| shape.folds_floats = true),
+            with(Segments, Shape::mix),
+            with(ScatterAdd, |shape| shape.folds_floats = true),
+            with(ScatterAdd, |shape| shape.has_many_bins = true),
             Shape::plain(Histogram),
             with(Histogram, |shape| shape.extra = Extra::ExactEdges),
             with(Histogram, |it| {
@@ -330,6 +337,9 @@ impl fmt::Display for Shape {
             (Family::Scan, Extra::ScanOfRuns) => "scans by key",
             (Family::Scan, Extra::FoldOfRuns) => "reductions by key",
             (Family::Scan, _) => "scans",
+            (Family::Segments, _) => "reductions by segment",
+            (Family::ScatterAdd, Extra::ExactEdges) => "weighted histograms",
+            (Family::ScatterAdd, _) => "scattered sums",
             (Family::Select, _) => "filters",
             (Family::Histogram, Extra::ExactEdges) => "histograms of floats",
             (Family::Histogram, _) => "histograms",

@@ -9,9 +9,11 @@ use claret::{Access, Argument, Buffer, Queue, Result};
 
 use self::even::EvenBins;
 use self::floats::FloatBins;
+use crate::chain::{Borrowed, Dense, IntoChain};
 use crate::checks::Family;
 use crate::error::invalid;
-use crate::pass::{Modules, Pass};
+use crate::pass::{Modules, Pass, SPARE_LOCAL_BYTES};
+use crate::scatter_add::{self, SCATTER_ADD};
 use crate::tracer::Tracer;
 use crate::{Chain, Expr, Scalar, cl, constant};
 
@@ -27,8 +29,6 @@ const NO_BIN: u32 = u32::MAX;
 const UNSURE: u32 = NO_BIN - 1;
 /// A group counts in 32 bits, so it takes well under 2^32 elements.
 const LONGEST_SPAN: usize = 1 << 30;
-/// What a driver may itself need of local memory.
-const SPARE_LOCAL_BYTES: usize = 256;
 
 /// Counting the elements that fall in each bin. Those in no bin, NaN among them, are not counted.
 ///
@@ -64,15 +64,52 @@ pub trait Histogram: Chain<Item: Scalar> {
     ///
     /// There must be at least two edges, and none may be less than the one before it or NaN.
     fn histogram_with_edges(self, queue: &Queue, edges: &[Self::Item]) -> Result<Buffer<u64>> {
-        checked_count(edges.len().saturating_sub(1))?;
-        let in_order = |pair: &[Self::Item]| pair[0] <= pair[1];
-        if let Some(at) = edges.windows(2).position(|pair| !in_order(pair)) {
-            let (edge, next) = (edges[at], edges[at + 1]);
-            return Err(invalid(format!(
-                "the edges must be sorted, but {edge:?} at position {at} is followed by {next:?}"
-            )));
-        }
-        run(queue, &self, &Edges(queue.upload(edges)?))
+        run(queue, &self, &Edges::new(queue, edges)?)
+    }
+
+    /// Like [`histogram`](Self::histogram), but each bin has the sum of its elements' weights. They
+    /// are added as by [`scatter_add`](crate::Collect::scatter_add).
+    ///
+    /// ```
+    /// use claret_algo::prelude::*;
+    ///
+    /// let queue = claret::Queue::best()?;
+    /// let (ages, incomes) = (queue.upload(&[25u8, 61, 38])?, queue.upload(&[1.5f32, 4.0, 2.0])?);
+    /// let totals = ages.iter().weighted_histogram(&queue, &incomes, 0..100, 2)?;
+    /// assert_eq!(queue.download(&totals)?, [3.5, 4.0]);
+    /// # Ok::<(), claret::Error>(())
+    /// ```
+    fn weighted_histogram<W: Scalar>(
+        self,
+        queue: &Queue,
+        weights: impl IntoChain<Chain: Chain<Item = W, Length = Self::Length>>,
+        range: impl RangeBounds<Self::Item>,
+        bins: usize,
+    ) -> Result<Buffer<W>>
+    where
+        Self::Length: Dense,
+    {
+        let even = EvenBins::new(range, checked_count(bins)?)?;
+        add_weights(queue, &self, weights.into_chain(), &even)
+    }
+
+    /// Like [`histogram_with_edges`](Self::histogram_with_edges), but each bin has the sum of its
+    /// elements' weights.
+    fn weighted_histogram_with_edges<W: Scalar>(
+        self,
+        queue: &Queue,
+        weights: impl IntoChain<Chain: Chain<Item = W, Length = Self::Length>>,
+        edges: &[Self::Item],
+    ) -> Result<Buffer<W>>
+    where
+        Self::Length: Dense,
+    {
+        add_weights(
+            queue,
+            &self,
+            weights.into_chain(),
+            &Edges::new(queue, edges)?,
+        )
     }
 }
 
@@ -100,6 +137,20 @@ trait Binning<T: Scalar> {
 
 struct Edges<T: Scalar>(Buffer<T>);
 
+impl<T: Scalar> Edges<T> {
+    fn new(queue: &Queue, edges: &[T]) -> Result<Self> {
+        checked_count(edges.len().saturating_sub(1))?;
+        let in_order = |pair: &[T]| pair[0] <= pair[1];
+        if let Some(at) = edges.windows(2).position(|pair| !in_order(pair)) {
+            let (edge, next) = (edges[at], edges[at + 1]);
+            return Err(invalid(format!(
+                "the edges must be sorted, but {edge:?} at position {at} is followed by {next:?}"
+            )));
+        }
+        Ok(Self(queue.upload(edges)?))
+    }
+}
+
 impl<T: Scalar> Binning<T> for Edges<T> {
     fn count(&self) -> u32 {
         self.0.len() as u32 - 1
@@ -119,6 +170,36 @@ impl<T: Scalar> Binning<T> for Edges<T> {
     }
 }
 
+/// Gives the kernel what it needs to find the bin of an element that is [`UNSURE`].
+fn describe_unsure<'a, T: Scalar>(
+    tracer: &mut Tracer<'a>,
+    chain: &'a impl Chain<Item = T>,
+    binning: &impl Binning<T>,
+) {
+    tracer.define("UNSURE", UNSURE.into());
+    if let Some(floats) = binning.unsure_floats() {
+        floats.describe(tracer, |tracer, at| chain.trace(tracer, at).item);
+    }
+}
+
+fn add_weights<C: Chain<Item = T, Length: Dense>, T: Scalar, W: Scalar>(
+    queue: &Queue,
+    chain: &C,
+    weights: impl Chain<Item = W, Length = C::Length>,
+    binning: &impl Binning<T>,
+) -> Result<Buffer<W>> {
+    let pairs = Borrowed(chain).zip(weights);
+    let mut pass = Pass::over(queue, &SCATTER_ADD, &pairs)?;
+    describe_unsure(&mut pass.tracer, chain, binning);
+    let term = |tracer: &mut _, at| {
+        let (x, weight) = pairs.trace(tracer, at).item;
+        (binning.bin(tracer, x).cast(), weight)
+    };
+    let mut sums = queue.zeroed(binning.count() as usize)?;
+    scatter_add::add_terms(pass, term, &mut sums)?;
+    Ok(sums)
+}
+
 fn run<C: Chain<Item = T>, T: Scalar>(
     queue: &Queue,
     chain: &C,
@@ -133,10 +214,7 @@ fn run<C: Chain<Item = T>, T: Scalar>(
             .select(binning.bin(tracer, traced.item), constant(NO_BIN))
     };
     pass.load(item, || constant(NO_BIN));
-    pass.tracer.define("UNSURE", UNSURE.into());
-    if let Some(floats) = binning.unsure_floats() {
-        floats.describe(&mut pass.tracer, |tracer, at| chain.trace(tracer, at).item);
-    }
+    describe_unsure(&mut pass.tracer, chain, binning);
     let (tuning, least_groups) = (pass.tracer.tuning(), pass.bound.div_ceil(LONGEST_SPAN));
     let tallies = (bins as usize) <= tuning.local_bytes.saturating_sub(SPARE_LOCAL_BYTES) / 4;
     pass.tracer.define("TALLY", tallies.into());

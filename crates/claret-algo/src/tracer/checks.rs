@@ -34,7 +34,6 @@ impl<'a> Tracer<'a> {
     /// report it. The default is to wait, unless the queue is recording.
     ///
     /// [`Program::check`]: super::Program::check
-    #[expect(dead_code)]
     pub(crate) fn defer_failures(&mut self, defers: bool) {
         self.defers_failures = defers;
     }

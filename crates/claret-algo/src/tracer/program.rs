@@ -125,7 +125,6 @@ impl<'a> Program<'a> {
     ///
     /// # Safety
     /// As for [`launch`](Self::launch).
-    #[expect(dead_code)]
     pub(crate) unsafe fn launch_early(
         &self,
         name: &str,

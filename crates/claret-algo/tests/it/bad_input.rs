@@ -14,6 +14,15 @@ pub fn assert_refused<T: Debug>(result: claret::Result<T>, kind: ErrorKind, caus
     assert!(error.to_string().contains(cause), "{error}");
 }
 
+/// For bad input that the device finds: `result` is that of the work and a download of it.
+#[track_caller]
+pub fn assert_fails_later<T: Debug>(queue: &Queue, result: claret::Result<T>, cause: &str) {
+    let error = queue.finish().and(result).unwrap_err();
+    let kinds = [ErrorKind::CommandFailed, ErrorKind::Poisoned];
+    assert!(kinds.contains(&error.kind()), "{error}");
+    assert!(error.to_string().contains(cause), "{error}");
+}
+
 #[track_caller]
 pub fn assert_invalid<T: Debug>(result: claret::Result<T>, cause: &str) {
     assert_refused(result, ErrorKind::InvalidInput, cause);
@@ -148,14 +157,35 @@ fn a_scatter_index_out_of_range_is_named_and_touches_nothing_outside() {
 
 #[test]
 fn bad_offsets_are_named() {
+    // A failure reaches whatever else is on its queue.
+    let queue = &Queue::new(queue().context()).unwrap();
     let sums = |offsets: &[u32]| {
-        range(0u32..5).reduce_by_segment(queue(), &queue().upload(offsets).unwrap(), op::Sum)
+        queue.download(&range(0u32..5).reduce_by_segment(
+            queue,
+            &queue.upload(offsets)?,
+            op::Sum,
+        )?)
+    };
+    let scans = |offsets: &[u32]| {
+        queue.download(&range(0u32..5).scan_by_segment(queue, &queue.upload(offsets)?, op::Sum)?)
+    };
+    let sorts = |offsets: &[u32]| {
+        queue
+            .zeroed::<u32>(5)?
+            .sort_by_segment(queue, &queue.upload(offsets)?)
     };
     assert_invalid(sums(&[]), "there are no offsets");
-    assert_invalid(sums(&[1, 5]), "start at 1");
-    assert_invalid(sums(&[0, 4, 3, 5]), "fall from 4 to 3 at position 2");
-    assert_invalid(sums(&[0, 6]), "end at 6, and must end at the length, 5");
-    assert_invalid(sums(&[0]), "end at 0");
+    for (offsets, cause) in [
+        (&[1, 5][..], "start at 1"),
+        (&[0, 4, 3, 5], "fall from 4 to 3 at position 2"),
+        (&[0, 6], "end at 6, and must end at the length, 5"),
+        (&[0], "end at 0"),
+    ] {
+        assert_fails_later(queue, sums(offsets), cause);
+        assert_fails_later(queue, scans(offsets), cause);
+        assert_invalid(sorts(offsets), cause);
+    }
+    assert_eq!(sums(&[0, 2, 5]).unwrap(), [1, 9]);
 }
 
 #[test]

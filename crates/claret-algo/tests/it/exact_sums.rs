@@ -4,7 +4,7 @@ use claret::{ErrorKind, Queue, Result};
 use claret_algo::Integer;
 use claret_algo::prelude::*;
 
-use crate::bad_input::assert_refused;
+use crate::bad_input::{assert_fails_later, assert_refused};
 use crate::support::{is_simulator, paths, queue, values};
 
 #[track_caller]
@@ -141,7 +141,10 @@ fn more_than_two_to_the_31_terms_are_summed_exactly() {
 #[test]
 fn sums_by_key_and_by_segment_do_not_wrap() {
     for case in paths() {
-        let (queue, len) = (&case.queue, case.lengths().pop().unwrap() as u32 / 2 * 2);
+        let (queue, len) = (
+            &case.own_queue(),
+            case.lengths().pop().unwrap() as u32 / 2 * 2,
+        );
         let offsets = queue.upload(&[0, len / 2, len / 2, len]).unwrap();
         let keys = range(0..len).map(|at| at.ge(len / 2));
         // Each half starts with -100, and the second ends with `last`.
@@ -158,10 +161,26 @@ fn sums_by_key_and_by_segment_do_not_wrap() {
         assert_eq!(by_key(-28).unwrap(), [(false, -100), (true, -128)]);
         assert_eq!(by_segment(127).unwrap(), [-100, 0, 27]);
         assert_refused(by_key(-29), ErrorKind::InvalidInput, "does not fit in i8");
-        assert_refused(
-            by_segment(-29),
-            ErrorKind::InvalidInput,
-            "does not fit in i8",
-        );
+        assert_fails_later(queue, by_segment(-29), "segment 2 does not fit in i8");
     }
+}
+
+#[test]
+fn a_sum_of_64_bits_by_segment_is_exact_whatever_the_sums_on_the_way() {
+    let queue = &claret::Queue::new(queue().context()).unwrap();
+    let sums = |terms: &[i64]| {
+        let offsets = queue.upload(&[0u32, 1, 4])?;
+        queue.download(
+            &queue
+                .upload(terms)?
+                .iter()
+                .sum_by_segment(queue, &offsets)?,
+        )
+    };
+    assert_eq!(sums(&[-1, i64::MAX, 5, -5]).unwrap(), [-1, i64::MAX]);
+    assert_fails_later(
+        queue,
+        sums(&[0, i64::MIN, 5, -6]),
+        "segment 1 does not fit in i64",
+    );
 }

@@ -39,7 +39,12 @@ fn fail_each(len: usize, work: impl Fn(&Queue, Buffer<u32>) -> Result<Vec<u32>>)
             for (turn, (call, outcome)) in
                 (1..).zip(driver.fail_in_turn(Fault::any_command(), attempt))
             {
-                assert!(outcome.is_err(), "{path:?} lost command {turn}, {call}");
+                // That one frees the queue's failure report, after the result has been read.
+                let is_afterwards = call.contains("Unmap");
+                assert!(
+                    outcome.is_err() || is_afterwards,
+                    "{path:?} lost command {turn}, {call}"
+                );
             }
         }
     });
@@ -137,5 +142,15 @@ fn a_union_and_a_histogram_of_it_end_in_an_error() {
         let both = x.union(queue, &queue.zeroed(9_000)?)?;
         let counts = both.iter().histogram_with_edges(queue, &[0, 9, 1 << 31])?;
         Ok(queue.download(&counts)?.iter().map(|&n| n as u32).collect())
+    });
+}
+
+#[test]
+fn a_scattered_sum_ends_in_an_error() {
+    fail_each(2_001, |queue, x| {
+        // The output is long enough for a hash table.
+        let mut sums = queue.zeroed::<u32>(1 << 20)?;
+        (x.iter().map(|x| (x >> 12, x >> 20))).scatter_add(queue, &mut sums)?;
+        queue.download(&sums)
     });
 }

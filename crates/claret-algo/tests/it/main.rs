@@ -16,6 +16,7 @@ mod elements;
 mod exact_sums;
 mod expressions;
 mod failed_commands;
+mod flat_map;
 mod float_bins;
 #[cfg(feature = "half")]
 mod halves;
@@ -29,6 +30,7 @@ mod reduce;
 mod replay;
 mod scan;
 mod scatter;
+mod scatter_add;
 mod segments;
 mod select;
 mod sort;

@@ -1,10 +1,11 @@
 //! Algorithms inside a command buffer.
 
 use claret::CommandBuffer;
-use claret_algo::op;
 use claret_algo::prelude::*;
+use claret_algo::{OnDevice, op};
 
-use crate::support::{paths, values};
+use crate::bad_input::assert_fails_later;
+use crate::support::{paths, queue, values};
 
 #[test]
 fn a_recorded_scan_is_right_for_new_data_at_each_replay() {
@@ -34,4 +35,64 @@ fn a_recorded_scan_is_right_for_new_data_at_each_replay() {
             );
         }
     }
+}
+
+#[test]
+fn a_value_on_the_device_is_carried_from_one_replay_to_the_next() {
+    const LEN: u32 = 70_001;
+    for case in paths() {
+        let queue = &case.queue;
+        let mut x = queue.filled(1u32, LEN as usize).unwrap();
+        let [mut sum, mut all_sums] = [3u32, 0].map(|it| OnDevice::new(queue, it).unwrap());
+        // SAFETY: maps and reductions are sound for any contents, and the buffers are the test's own.
+        let step = unsafe {
+            CommandBuffer::record(queue, |queue| {
+                x.update_with(queue, range(0..LEN).with(&sum), |x, (_, sum)| x + sum)?;
+                x.iter().reduce_into(queue, &mut sum, op::Sum)?;
+                all_sums.update_with(queue, &sum, |all, sum| all + sum)
+            })
+        };
+        let (step, mut expected) = (step.unwrap(), [1u32, 3, 0]);
+        for _ in 0..3 {
+            step.replay(queue).unwrap();
+            expected[0] = expected[0].wrapping_add(expected[1]);
+            expected[1] = expected[0].wrapping_mul(LEN);
+            expected[2] = expected[2].wrapping_add(expected[1]);
+        }
+        let got = [&sum, &all_sums].map(|value| value.get(queue).unwrap());
+        assert_eq!(got, expected[1..], "{}", case.name);
+    }
+}
+
+#[test]
+fn a_recorded_sparse_product_fails_just_the_replays_that_have_a_bad_index() {
+    let queue = &claret::Queue::new(queue().context()).unwrap();
+    let (offsets, x) = (
+        queue.upload(&[0u32, 2, 3]).unwrap(),
+        queue.upload(&[10u32, 20]).unwrap(),
+    );
+    let (mut columns, mut y) = (
+        queue.zeroed::<u32>(3).unwrap(),
+        queue.zeroed::<u32>(2).unwrap(),
+    );
+    // SAFETY: the product is sound for any contents, and the buffers are the test's own.
+    let product = unsafe {
+        CommandBuffer::record(queue, |queue| {
+            (columns.iter().gather(&x)).reduce_by_segment_into(queue, &offsets, &mut y, op::Sum)
+        })
+    };
+    let product = product.unwrap();
+    let mut replay = |indices: [u32; 3]| {
+        queue.write(&mut columns, &indices)?;
+        queue.fill(&mut y, 0)?;
+        product.replay(queue)?;
+        queue.download(&y)
+    };
+    assert_eq!(replay([0, 1, 1]).unwrap(), [30, 20]);
+    assert_fails_later(
+        queue,
+        replay([0, 2, 1]),
+        "gather index 2 is out of range for 2",
+    );
+    assert_eq!(replay([1, 1, 0]).unwrap(), [40, 10]);
 }

@@ -1,8 +1,9 @@
 use claret_algo::prelude::*;
 
+use crate::bad_input::assert_fails_later;
 use crate::support::{
-    affine, affine_expr, assert_same, compose, composition, download_pairs, paths, queue, running,
-    values,
+    affine, affine_expr, assert_same, compose, composition, download_pairs, is_simulator, paths,
+    queue, running, values,
 };
 
 /// Offsets of segments that are empty, tiny and now and then huge.
@@ -55,4 +56,66 @@ fn an_exclusive_scan_starts_each_segment_from_the_first_value() {
         .exclusive_scan_by_segment(queue(), &offsets, 10, op::Sum)
         .unwrap();
     assert_eq!(queue().download(&got).unwrap(), [10, 11, 10, 13, 17]);
+}
+
+#[test]
+fn equal_segments_and_crowds_of_empty_ones_have_the_right_sums() {
+    let len: u32 = if is_simulator() { 700 } else { 150_001 };
+    let equal = |size: u32| {
+        (0..=len.div_ceil(size))
+            .map(|k| (k * size).min(len))
+            .collect()
+    };
+    let crowded = |at| [vec![0], vec![at; len as usize], vec![len]].concat();
+    let mut layouts: Vec<Vec<u32>> = [1, 16, 97, 4096, 50_000, len].map(equal).into();
+    layouts.extend([0, len / 3, len].map(crowded));
+    // Sums of these are exact, however they are grouped.
+    let host: Vec<_> = values::<u8>(2, len as usize)
+        .into_iter()
+        .map(|x| f32::from(x % 64))
+        .collect();
+    for case in paths() {
+        let (queue, x) = (&case.queue, case.queue.upload(&host).unwrap());
+        for offsets in &layouts {
+            let sum = |ends: &[u32]| host[ends[0] as usize..ends[1] as usize].iter().sum();
+            let expected: Vec<f32> = offsets.windows(2).map(sum).collect();
+            let got = x
+                .iter()
+                .sum_by_segment(queue, &queue.upload(offsets).unwrap());
+            let label = format!("{}, {} offsets", case.name, offsets.len());
+            assert_same(&case.download(got), &expected, &label);
+        }
+    }
+}
+
+#[test]
+fn any_offsets_that_are_wrong_end_in_an_error_and_poison_the_result() {
+    let (len, segments) = if is_simulator() {
+        (700, 90)
+    } else {
+        (150_001, 9_000)
+    };
+    let good: Vec<u64> = (0..=segments).map(|k| k * len / segments).collect();
+    let mut rng = fastrand::Rng::with_seed(3);
+    for case in paths() {
+        let queue = &case.own_queue();
+        let x = queue.filled(1u32, len as usize).unwrap();
+        let mut out = queue.zeroed::<u32>(segments as usize).unwrap();
+        for turn in 0..12 {
+            let mut offsets = good.clone();
+            match turn % 4 {
+                0 => offsets.swap(rng.usize(1..40), rng.usize(40..segments as usize)),
+                1 => offsets[rng.usize(..=segments as usize)] = u64::MAX - rng.u64(..3),
+                2 => rng.shuffle(&mut offsets[1..segments as usize]),
+                _ => offsets.fill_with(|| rng.u64(..) >> rng.u32(..64)),
+            }
+            let offsets = queue.upload(&offsets).unwrap();
+            queue.fill(&mut out, 7).unwrap();
+            let started = x
+                .iter()
+                .reduce_by_segment_into(queue, &offsets, &mut out, op::Sum);
+            assert_fails_later(queue, started, "the offsets");
+            assert!(queue.download(&out).is_err(), "{}", case.name);
+        }
+    }
 }

@@ -138,6 +138,17 @@ impl Case {
         }
     }
 
+    /// Another queue like this one, for a test that fails it.
+    pub fn own_queue(&self) -> Queue {
+        let queue = Queue::new(&CONTEXT).unwrap();
+        configure(
+            &queue,
+            Settings::new().path(self.path).group_size(self.group),
+        )
+        .unwrap();
+        queue
+    }
+
     pub fn download<T: Scalar>(&self, buffer: claret::Result<Buffer<T>>) -> Vec<T> {
         self.queue.download(&buffer.unwrap()).unwrap()
     }
