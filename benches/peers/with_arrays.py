@@ -46,6 +46,12 @@ def fft(xp: Module, x: Array) -> Run:
     return lambda: xp.fft.fft(x) if len(axes) == 1 else xp.fft.fftn(x, axes=axes)
 
 
+def matmul(xp: Module, left: Array, right: Array) -> Run:
+    """The matrix product, into an array that exists."""
+    out = xp.empty((left.shape[0], right.shape[1]), left.dtype)
+    return lambda: xp.matmul(left, right, out=out)
+
+
 JOBS: dict[str, Job] = {
     "add_row": lambda _, x: lambda: x + x[0],
     "sum_axis0": lambda _, x: lambda: x.sum(axis=0),
@@ -57,6 +63,7 @@ JOBS: dict[str, Job] = {
     "softmax": softmax,
     "stencil": stencil,
     "fft": fft,
+    "matmul": matmul,
 }
 
 

@@ -11,6 +11,7 @@ mod fft;
 mod host;
 mod in_rust;
 mod library;
+mod matmul;
 mod options;
 mod race;
 mod report;
@@ -74,6 +75,7 @@ fn run(options: Options) -> Result<()> {
     let mut benches = host::benches();
     benches.extend(algorithms::benches());
     benches.extend(arrays::benches());
+    benches.extend(matmul::benches());
     benches.extend(fft::benches());
     benches.extend(in_rust::benches());
     benches.extend(endurance::benches());

@@ -92,6 +92,8 @@ pub enum Who {
     Rayon,
     Cupy,
     Numpy,
+    Clblast,
+    Cublas,
     Vkfft,
     Cufft,
     /// The time that the work's traffic takes at the speed of a plain sum or copy.

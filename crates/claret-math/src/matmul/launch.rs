@@ -49,6 +49,7 @@ pub fn run<T: AddProduct>(
         Kernel::Thin {
             is_interleaved: true,
         } => 1,
+        _ if parts == 1 => 1,
         _ => product.len() / product.count(),
     };
     let partial = Partial { parts, inner };

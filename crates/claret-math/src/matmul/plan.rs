@@ -76,66 +76,71 @@ impl Planner {
 
     /// The plan that should be the quickest, for elements of 4, 8 or 16 bytes.
     pub fn plan(&self, product: &Product, bytes: usize) -> Plan {
-        let kernels = self.tuning.kernels[bytes.ilog2() as usize - 2].iter();
-        let others =
-            kernels.filter_map(|&(kernel, speed)| self.in_tiles(product, bytes, kernel, speed));
-        let quicker =
-            |best: (Plan, f64), next: (Plan, f64)| if next.1 < best.1 { next } else { best };
-        others.fold(self.thin(product), quicker).0
-    }
-
-    /// A plan and its time, if the kernel fits the device.
-    fn in_tiles(
-        &self,
-        product: &Product,
-        bytes: usize,
-        kernel: Kernel,
-        speed: f64,
-    ) -> Option<(Plan, f64)> {
-        let work = kernel.work()?;
-        if work.items > self.most_items || (work.local_elements * bytes) as u64 > self.local_bytes {
-            return None;
+        let mut best = self.thin(product);
+        for &(kernel, speed) in self.tuning.kernels[bytes.ilog2() as usize - 2] {
+            let Some(work) = kernel.work().filter(|work| self.has_room(work, bytes)) else {
+                continue;
+            };
+            let ([rows, columns], [height, width]) = (product.size(), work.tile);
+            let tiles = product.count() * rows.div_ceil(height) * columns.div_ceil(width);
+            let at_once = self.tuning.busy_items.div_ceil(work.items);
+            for wanted in [1, self.compute_units * at_once / tiles] {
+                let plan = Plan::new(kernel, product.depth, wanted, work.step);
+                let groups = tiles
+                    .saturating_mul(plan.parts)
+                    .div_ceil(self.compute_units);
+                let sums = groups.max(at_once).saturating_mul(height * width);
+                let time = self.time(plan, sums, speed);
+                if time < best.1 {
+                    best = (plan, time);
+                }
+            }
         }
-        let ([rows, columns], [height, width]) = (product.size(), work.tile);
-        let tiles = product.count() * rows.div_ceil(height) * columns.div_ceil(width);
-        let at_once = self.tuning.busy_items.div_ceil(work.items);
-        let wanted = self.compute_units * at_once / tiles;
-        let plan = Plan::new(kernel, product.depth, wanted, work.step);
-        let groups = tiles
-            .saturating_mul(plan.parts)
-            .div_ceil(self.compute_units);
-        let sums = groups.max(at_once).saturating_mul(height * width);
-        Some((plan, self.time(plan, sums, speed)))
+        best.0
     }
 
+    fn has_room(&self, work: &Work, bytes: usize) -> bool {
+        work.items <= self.most_items && (work.local_elements * bytes) as u64 <= self.local_bytes
+    }
+
+    /// The thin kernel's plan, and its time.
     fn thin(&self, product: &Product) -> (Plan, f64) {
-        let Tuning {
-            busy_thin_items,
-            coalesced_items,
-            thin_speed,
-            ..
-        } = *self.tuning;
-        let [left, right] = product.factors;
+        let ([left, right], tuning) = (product.factors, self.tuning);
         let larger = if left.lines >= right.lines {
             left
         } else {
             right
         };
-        let is_interleaved = coalesced_items > 1 && larger.runs_along_depth();
-        let wanted = self.compute_units * busy_thin_items / product.len();
-        let wanted = wanted.max(if is_interleaved { coalesced_items } else { 1 });
-        let plan = Plan::new(Kernel::Thin { is_interleaved }, product.depth, wanted, 1);
+        let is_interleaved = tuning.coalesced_items > 1 && larger.runs_along_depth();
+        let fewest = if is_interleaved {
+            tuning.coalesced_items
+        } else {
+            1
+        };
+        let wanted = (self.compute_units * tuning.busy_thin_items / product.len()).max(fewest);
+        // With a power of two, interleaved reads stay aligned.
+        let plan = Plan::new(
+            Kernel::Thin { is_interleaved },
+            product.depth,
+            1 << wanted.ilog2(),
+            1,
+        );
         let sums = (product.len().saturating_mul(plan.parts)).div_ceil(self.compute_units);
         (
             plan,
-            self.time(plan, sums.max(self.tuning.busy_items), thin_speed),
+            self.time(plan, sums.max(tuning.busy_items), tuning.thin_speed),
         )
     }
 
     /// The time in which a compute unit finishes `sums` sums, or parts of them.
     fn time(&self, plan: Plan, sums: usize, speed: f64) -> f64 {
-        // A partial sum is cleared, written and read.
-        let passes = if plan.parts > 1 { 3.0 } else { 1.0 };
-        sums as f64 * (plan.span as f64 / speed + passes * self.tuning.result_cost)
+        let (sums, tuning) = (sums as f64, self.tuning);
+        let writing = sums * tuning.result_cost;
+        let adding_up = if plan.parts > 1 {
+            2.0 * writing + tuning.launch_cost
+        } else {
+            0.0
+        };
+        sums * plan.span as f64 / speed + writing + adding_up
     }
 }

@@ -28,6 +28,16 @@ pub struct Product {
     pub factors: [Factor; 2],
 }
 
+/// The quotient and the remainder. Most divisors here are 1, and a division costs more than a
+/// tiny product does.
+#[device]
+pub fn divide(number: usize, divisor: usize) -> (usize, usize) {
+    match divisor {
+        1 => (number, 0),
+        _ => (number / divisor, number % divisor),
+    }
+}
+
 #[device]
 impl Product {
     /// Where each factor's matrix starts, for one product of the batch.
@@ -36,10 +46,10 @@ impl Product {
         let mut starts = [left.offset, right.offset];
         #[unroll]
         for axis in 0..BATCH_AXES {
-            let position = index % self.batch[axis];
+            let (rest, position) = divide(index, self.batch[axis]);
             starts[0] += position * left.batch_strides[axis];
             starts[1] += position * right.batch_strides[axis];
-            index /= self.batch[axis];
+            index = rest;
         }
         starts
     }

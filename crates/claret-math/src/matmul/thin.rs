@@ -4,7 +4,7 @@
 use claret_kernel::prelude::*;
 
 use super::element::AddProduct;
-use super::product::Product;
+use super::product::{Product, divide};
 
 /// How many partial sums an item of [`matmul_add_parts`] adds.
 pub const PARTS_PER_ITEM: usize = 32;
@@ -21,8 +21,9 @@ pub struct Partial {
 impl Partial {
     /// The three indices of an element.
     fn indices(&self, at: usize) -> [usize; 3] {
-        let row = at / self.inner;
-        [row / self.parts, row % self.parts, at % self.inner]
+        let (row, inner) = divide(at, self.inner);
+        let (outer, part) = divide(row, self.parts);
+        [outer, part, inner]
     }
 }
 
@@ -41,15 +42,16 @@ pub fn matmul_thin<T: AddProduct>(
 ) {
     let ([outer, part, inner], [a, b]) = (partial.indices(item.id()), product.factors);
     let result = outer * partial.inner + inner;
-    let (row, column) = (result / b.lines, result % b.lines);
-    let starts = product.starts(row / a.lines);
-    let row = starts[0] + row % a.lines * a.line_stride;
+    let (row, column) = divide(result, b.lines);
+    let (matrix, row) = divide(row, a.lines);
+    let starts = product.starts(matrix);
+    let row = starts[0] + row * a.line_stride;
     let column = starts[1] + column * b.line_stride;
     let (first, step) = match is_interleaved {
         true => (part, partial.parts),
         false => (part * span, 1),
     };
-    let terms = product.depth.saturating_sub(first).div_ceil(step);
+    let (terms, _) = divide((product.depth + step - 1).saturating_sub(first), step);
     *sum = (0..terms.min(span)).fold(T::ZERO, |sum, term| {
         // The limit changes nothing, but lets claret prove the indices.
         let depth = (first + term * step).min(product.depth - 1);

@@ -14,6 +14,8 @@ pub struct Tuning {
     pub thin_speed: f64,
     /// What it costs to write or read a result, in multiply-adds.
     pub result_cost: f64,
+    /// What a launch costs, in multiply-adds of one compute unit.
+    pub launch_cost: f64,
     /// How many items keep a compute unit busy, in a kernel that works on tiles.
     pub busy_items: usize,
     /// The same in the thin kernel.
@@ -32,7 +34,7 @@ const GPU: Tuning = Tuning {
     kernels: [
         &[
             (tiled([128, 128], [8, 8], 8, 4), 1.0),
-            (tiled([64, 64], [8, 8], 16, 4), 0.85),
+            (tiled([64, 64], [8, 8], 16, 4), 0.9),
             (tiled([32, 32], [4, 4], 16, 4), 0.65),
         ],
         &[
@@ -47,6 +49,7 @@ const GPU: Tuning = Tuning {
     ],
     thin_speed: 0.05,
     result_cost: 24.0,
+    launch_cost: 1e6,
     busy_items: 256,
     busy_thin_items: 2048,
     coalesced_items: 32,
@@ -70,6 +73,7 @@ const CPU: Tuning = Tuning {
     ],
     thin_speed: 0.015,
     result_cost: 16.0,
+    launch_cost: 1e6,
     busy_items: 1,
     busy_thin_items: 256,
     coalesced_items: 1,
