@@ -211,10 +211,10 @@ impl<'a> Pass<'a> {
         let tuning = self.tracer.tuning();
         let (mut pack, mut group) = (16, tuning.group);
         // Each row is another copy of the callbacks, which for long ones only slows the build.
-        let mut rows = if self.tracer.cost(8) > HEAVY {
-            rows.min(4)
-        } else {
-            rows
+        let mut rows = match self.tracer.cost(8) {
+            ..=HEAVY => rows,
+            cost if cost <= 16 * HEAVY => rows.min(4),
+            _ => 1,
         };
         if tuning.path != Path::Cpu {
             let held = staged.unwrap_or(self.loaded);

@@ -7,6 +7,14 @@ use fake_driver::{Config, run};
 use crate::bad_input::assert_invalid;
 use crate::support::queue;
 
+/// A device whose kernels take this many bytes of arguments.
+fn taking_bytes(bytes: usize) -> Config {
+    Config::new().answer(
+        claret::sys::CL_DEVICE_MAX_PARAMETER_SIZE,
+        bytes.to_ne_bytes(),
+    )
+}
+
 /// The polynomial with these coefficients at 1, 2 and 3, on the device and on the host.
 fn assert_evaluates(queue: &Queue, coefficients: &[u32]) {
     let horner = |x| coefficients.iter().fold(constant(0), |sum, &c| sum * x + c);
@@ -42,18 +50,21 @@ fn equal_values_are_passed_once_and_others_cost_one_more_build() {
 
 #[test]
 fn more_values_than_the_device_takes_go_through_a_buffer_also_in_a_recording() {
-    let queue = queue();
-    let count = queue.device().max_parameter_size().unwrap() as u32 / 8;
-    let mut x = queue.upload(&[1u32, 2]).unwrap();
-    let add_all = |first| move |x| (first..first + count).fold(x, |x: Expr<u32>, term| x + term);
-    x.update(queue, add_all(0)).unwrap();
-    // SAFETY: a map is sound for any contents, and the buffer is the test's own.
-    let recording = unsafe { CommandBuffer::record(queue, |queue| x.update(queue, add_all(10))) };
-    let recording = recording.unwrap();
-    x.update(queue, add_all(100)).unwrap();
-    recording.replay(queue).unwrap();
-    let total = 3 * (0..count).sum::<u32>() + 110 * count;
-    assert_eq!(queue.download(&x).unwrap(), [1 + total, 2 + total]);
+    run(taking_bytes(1024), |_| {
+        let (queue, count) = (&Queue::best().unwrap(), 130);
+        let mut x = queue.upload(&[1u32, 2]).unwrap();
+        let add_all =
+            |first| move |x| (first..first + count).fold(x, |x: Expr<u32>, term| x + term);
+        x.update(queue, add_all(0)).unwrap();
+        // SAFETY: a map is sound for any contents, and the buffer is the test's own.
+        let recording =
+            unsafe { CommandBuffer::record(queue, |queue| x.update(queue, add_all(10))) };
+        let recording = recording.unwrap();
+        x.update(queue, add_all(100)).unwrap();
+        recording.replay(queue).unwrap();
+        let total = 3 * (0..count).sum::<u32>() + 110 * count;
+        assert_eq!(queue.download(&x).unwrap(), [1 + total, 2 + total]);
+    });
 }
 
 #[test]
@@ -76,11 +87,7 @@ fn a_buffer_that_is_used_many_times_is_passed_once() {
 
 #[test]
 fn more_buffers_than_the_device_takes_are_refused() {
-    let few_bytes = Config::new().answer(
-        claret::sys::CL_DEVICE_MAX_PARAMETER_SIZE,
-        256usize.to_ne_bytes(),
-    );
-    run(few_bytes, |_| {
+    run(taking_bytes(256), |_| {
         let queue = Queue::best().unwrap();
         let [a, b, c, d] = [(); 4].map(|()| queue.zeroed::<u32>(1).unwrap());
         let rows = a.iter().zip(&b).zip(&c).zip(&d);
