@@ -52,6 +52,25 @@ def matmul(xp: Module, left: Array, right: Array) -> Run:
     return lambda: xp.matmul(left, right, out=out)
 
 
+def sparse(xp: Module, offsets: Array, columns: Array, entries: Array, x: Array) -> Run:
+    """A matrix in compressed rows times a vector, by cuSPARSE or SciPy."""
+    module = importlib.import_module("scipy.sparse" if xp is np else "cupyx.scipy.sparse")
+    parts = (entries, columns.view("i4"), offsets.view("i4"))
+    matrix = module.csr_matrix(parts, shape=(len(x), len(x)))
+    return lambda: matrix @ x
+
+
+def scatter_add(xp: Module, labels: Array, terms: Array, like: Array) -> Run:
+    """Adds each term at its label. On a GPU the order, and so the rounding, varies."""
+
+    def run() -> Array:
+        sums = xp.zeros_like(like)
+        xp.add.at(sums, labels, terms)
+        return sums
+
+    return run
+
+
 JOBS: dict[str, Job] = {
     "add_row": lambda _, x: lambda: x + x[0],
     "sum_axis0": lambda _, x: lambda: x.sum(axis=0),
@@ -63,6 +82,8 @@ JOBS: dict[str, Job] = {
     "softmax": softmax,
     "stencil": stencil,
     "fft": fft,
+    "sparse": sparse,
+    "scatter_add": scatter_add,
     "matmul": matmul,
 }
 

@@ -16,6 +16,7 @@ mod options;
 mod race;
 mod report;
 mod session;
+mod solvers;
 mod target;
 mod trial;
 
@@ -66,6 +67,9 @@ fn run(options: Options) -> Result<()> {
     if let Some(who) = options.serve_build {
         return host::build::serve(who, options.build_next);
     }
+    if let Some(name) = &options.cold_call {
+        return algorithms::serve_cold_call(name);
+    }
     if let Some(path) = &options.chart {
         return chart::print(path);
     }
@@ -76,6 +80,7 @@ fn run(options: Options) -> Result<()> {
     benches.extend(algorithms::benches());
     benches.extend(arrays::benches());
     benches.extend(matmul::benches());
+    benches.extend(solvers::benches());
     benches.extend(fft::benches());
     benches.extend(in_rust::benches());
     benches.extend(endurance::benches());

@@ -54,6 +54,9 @@ pub struct Options {
     /// Time only the first call of each algorithm, as a new process of the `first_call` bench.
     #[arg(long, hide = true)]
     pub first_calls: bool,
+    /// Make this call, as a new process of the `cold_call` bench.
+    #[arg(long, hide = true)]
+    pub cold_call: Option<String>,
 }
 
 impl Options {

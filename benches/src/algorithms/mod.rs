@@ -19,6 +19,7 @@ use anyhow::Result;
 use self::contest::{Case, Input};
 pub use self::peer::Peers;
 pub use self::programs::{build_peers, start_peer};
+pub use self::untuned::serve_cold_call;
 use crate::Bench;
 use crate::data::Number;
 use crate::options::Who;

@@ -1,5 +1,6 @@
 //! What was not tuned for: the other algorithms, and the main six on unusual inputs.
 
+mod cold_call;
 mod first_call;
 mod random;
 mod reductions;
@@ -8,6 +9,7 @@ mod selection;
 mod sorted;
 mod sorting;
 
+pub use self::cold_call::serve as serve_cold_call;
 use super::contest::{Case, Input};
 use super::{Algorithm, main_six, sort, sort_pairs};
 use crate::Bench;
@@ -83,6 +85,7 @@ pub fn benches() -> Vec<Bench> {
         one_length,
     ));
     benches.push(Bench::new("untuned", "first_call", first_call::run));
+    benches.push(Bench::new("untuned", "cold_call", cold_call::run));
     benches
 }
 
