@@ -133,7 +133,7 @@ const KERNELS: &[Part] = &[
     on_one_thread(BASIC_ALGORITHMS),
     on_one_thread(some(
         "claret-kernel",
-        &["groups::", "neighbours::", "random_kernels::"],
+        &["groups::", "neighbours::", "random_kernels::", "segments::"],
     )),
 ];
 

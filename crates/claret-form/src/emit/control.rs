@@ -149,8 +149,13 @@ impl<'a> Writer<'a> {
             _ if self.may_be_stopped() => "for (;;) { if (stopped) break;".into(),
             _ => "for (;;) {".into(),
         };
+        self.deferred = (self.can_defer_checks(position, inside.clone())).then(Vec::new);
         self.nested(&head, |it| it.scope(inside, &[]));
         self.line("}");
+        if self.deferred.take().is_some() {
+            let label = self.failure_label();
+            self.line(format!("if (check) goto {label};"));
+        }
     }
 
     fn phase(&mut self, position: usize, inside: Range<usize>) {

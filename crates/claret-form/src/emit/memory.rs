@@ -68,7 +68,10 @@ impl Writer<'_> {
         match self.function.buffer(id).space {
             Space::Global {
                 start: Some(start), ..
-            } if !self.is_zero(start) => self.line(format!("{name} += p{start};")),
+            } if !self.is_zero(start) => {
+                self.starts.insert(start);
+                self.line(format!("{name} += p{start};"));
+            }
             Space::Global { .. } | Space::Image { .. } => {}
             Space::Local(len) => {
                 self.entry.local_bytes += bytes(len);
@@ -119,10 +122,9 @@ impl Writer<'_> {
         if stored != ty.c_name() {
             value = format!("as_{}({value})", ty.c_name());
         }
-        // Once a loop has been ended early, the index may be out of date.
-        match self.may_be_stopped() {
-            true => format!("stopped ? 0 : {value}"),
-            false => value,
+        match self.load_guard() {
+            Some(guard) => format!("{guard} ? {value} : 0"),
+            None => value,
         }
     }
 
@@ -139,7 +141,7 @@ impl Writer<'_> {
             self.function.buffer(id).space,
             Space::Global { .. } | Space::Local(_)
         );
-        let suits = self.source.target.is_tuned_for_gpu && is_shared && !self.may_be_stopped();
+        let suits = self.source.target.is_tuned_for_gpu && is_shared && self.load_guard().is_none();
         let is_aligned = self.facts.holds(position) && ty.size() * lanes <= ALIGNMENT;
         let (space, ty, pointer) = (self.address_space(id), ty.c_name(), self.pointer(id, index));
         (suits && is_aligned && lanes > 1).then(|| format!("*({space} {ty}{lanes} *){pointer}"))

@@ -5,6 +5,7 @@
 
 mod barriers;
 mod control;
+mod deferred;
 mod helpers;
 mod images;
 mod liveness;
@@ -66,6 +67,9 @@ impl Target {
 pub struct Entry {
     /// Its name in C.
     pub name: String,
+    /// The positions of the function's parameters that it takes. A kernel leaves out the numbers
+    /// that it does not use, since each argument adds to the cost of a launch.
+    pub parameters: Vec<usize>,
     /// Whether it takes a `global uint *` after its parameters, which is the words of the
     /// [`failure_report`](crate::failure_report).
     pub can_fail: bool,

@@ -25,8 +25,12 @@ pub(super) struct Writer<'a> {
     pub entry: Entry,
     /// The labels that a `goto` names.
     pub targets: BTreeSet<usize>,
+    /// The parameters that have been added to buffers.
+    pub starts: BTreeSet<u32>,
     /// The phase that is being written.
     pub phase: Option<usize>,
+    /// In a loop whose checks are deferred, the conditions of those so far.
+    pub deferred: Option<Vec<String>>,
     pub depth: usize,
     pub needs_long_atomics: bool,
     pub is_kernel: bool,
@@ -54,12 +58,15 @@ impl<'a> Writer<'a> {
             ends,
             entry: Entry {
                 name,
+                parameters: Vec::new(),
                 can_fail: false,
                 local_bytes: 0,
                 private_bytes: 0,
             },
             targets: BTreeSet::new(),
+            starts: BTreeSet::new(),
             phase: None,
+            deferred: None,
             depth: 1,
             needs_long_atomics: false,
             is_kernel,
@@ -83,6 +90,7 @@ impl<'a> Writer<'a> {
         }
         let body = std::mem::take(&mut self.text);
         self.declare();
+        self.entry.parameters = self.parameters();
         let text = format!("\n{} {{\n{}{body}}}\n", self.signature(), self.text);
         if self.uses_doubles() {
             self.source.require("cl_khr_fp64", "f64", function)?;
@@ -116,13 +124,28 @@ impl<'a> Writer<'a> {
         any
     }
 
+    fn parameters(&self) -> Vec<usize> {
+        let function = self.function;
+        let mut used = self.starts.clone();
+        for (instruction, &is_live) in function.instructions.iter().zip(&self.live.instructions) {
+            if let (Op::Parameter(at), true) = (&instruction.op, is_live) {
+                used.insert(*at);
+            }
+        }
+        let is_taken = |&at: &usize| {
+            let is_buffer = matches!(function.parameters[at], Parameter::Buffer(_));
+            !self.is_kernel || is_buffer || used.contains(&(at as u32))
+        };
+        (0..function.parameters.len()).filter(is_taken).collect()
+    }
+
     fn signature(&self) -> String {
-        let declare = |(index, parameter): (usize, &Parameter)| match *parameter {
+        let declare = |&index: &usize| match self.function.parameters[index] {
             Parameter::Value(ty) => format!("{} p{index}", ty.c_name()),
             Parameter::Buffer(id) => self.buffer_parameter(id),
         };
         let function = self.function;
-        let mut all: Vec<_> = (function.parameters.iter().enumerate().map(declare)).collect();
+        let mut all: Vec<_> = self.entry.parameters.iter().map(declare).collect();
         all.extend((self.entry.can_fail).then(|| "global uint *report".into()));
         let results = function.results.iter().enumerate();
         all.extend(results.map(|(at, value)| format!("{} *result{at}", value.ty().c_name())));
@@ -280,11 +303,20 @@ impl<'a> Writer<'a> {
             let (bits, figure) = (figure.ty().unsigned().c_name(), self.operand(figure));
             record += &format!(" figure{index} = as_{bits}({figure});");
         }
-        let label = (self.phase).map_or("failed".into(), |phase| format!("end{phase}"));
+        let condition = self.operand(condition);
+        if let Some(conditions) = &mut self.deferred {
+            conditions.push(condition.clone());
+            return self.line(format!("if (!{condition} && !check) {{ {record} }}"));
+        }
+        let label = self.failure_label();
+        self.line(format!("if (!{condition}) {{ {record} goto {label}; }}"));
+    }
+
+    /// Where an item goes when a check has failed.
+    pub fn failure_label(&mut self) -> String {
         self.targets.extend(self.phase);
         self.has_checks |= self.phase.is_none();
-        let condition = self.operand(condition);
-        self.line(format!("if (!{condition}) {{ {record} goto {label}; }}"));
+        (self.phase).map_or("failed".into(), |phase| format!("end{phase}"))
     }
 
     pub fn record_failure(&mut self) {

@@ -67,6 +67,7 @@ fn share(grid: &Grid, work: &(dyn Fn(Range<usize>) + Sync)) -> Result<()> {
     };
     let started = Instant::now();
     while started.elapsed() < PATIENCE && do_batch() {}
+    // The threads are not kept, since one that outlived the call could crash in an unloaded plugin.
     thread::scope(|scope| {
         let batches = count.saturating_sub(next.load(Relaxed)).div_ceil(batch);
         for _ in 1..cores.min(batches) {

@@ -68,10 +68,9 @@ impl<'a> Launch<'a> {
         let (mut words, mut objects) = (Words::new(), SmallVec::<[_; 8]>::new());
         let variant = self.prepare(queue, &mut words, &mut objects)?;
         let mut objects = objects.into_iter();
-        let parameters = &variant.prover.function().parameters;
         let mut arguments = SmallVec::<[_; 32]>::new();
-        for (parameter, word) in parameters.iter().zip(&words) {
-            let bytes = claret::bytemuck::bytes_of(word);
+        for &(position, parameter) in &variant.parameters {
+            let bytes = claret::bytemuck::bytes_of(&words[position]);
             arguments.push(match parameter {
                 Parameter::Buffer(_) => objects.next().unwrap_or(Argument::null()),
                 Parameter::Value(ty) if cfg!(target_endian = "big") => {
@@ -81,7 +80,7 @@ impl<'a> Launch<'a> {
             });
         }
         let shape = variant.shape(&self.grid)?;
-        // SAFETY: the arguments are in the order of the form's parameters. Every access in the form
+        // SAFETY: the arguments are in the order of the kernel's parameters. Every access in the form
         // is in range by construction or behind a check, and the variant leaves out only the checks
         // that hold for these arguments. Each item writes only its own parts, or atomically.
         unsafe { launch(&variant, queue, shape, &arguments) }

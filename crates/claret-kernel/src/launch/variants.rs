@@ -15,7 +15,7 @@ const MOST_RECENT: usize = 32;
 const FEWEST_TO_SPECIALISE: usize = 1 << 15;
 
 pub(super) struct Variants {
-    prover: Arc<Prover>,
+    prover: Prover,
     has_fast_math: bool,
     built: Vec<Arc<Variant>>,
     /// The arguments that the proofs of recent launches used, newest last.
@@ -23,7 +23,8 @@ pub(super) struct Variants {
 }
 
 pub(super) struct Variant {
-    pub prover: Arc<Prover>,
+    /// Those of the form's parameters that it takes, each after its position.
+    pub parameters: Vec<(usize, Parameter)>,
     pub kernel: Kernel,
     pub can_fail: bool,
     pub text: String,
@@ -72,7 +73,7 @@ impl Variant {
 impl Variants {
     pub fn new(prover: Prover, has_fast_math: bool) -> Self {
         Self {
-            prover: prover.into(),
+            prover,
             has_fast_math,
             built: Vec::new(),
             recent: Vec::new(),
@@ -149,8 +150,9 @@ impl Variants {
             .kernel(&entry.name)?;
         let most_items = most_items.min(kernel.max_work_group_size(device)?);
         self.check_group(device, most_items)?;
+        let all = &self.prover.function().parameters;
         Ok(Variant {
-            prover: self.prover.clone(),
+            parameters: entry.parameters.iter().map(|&at| (at, all[at])).collect(),
             kernel,
             can_fail: entry.can_fail,
             text: source.text(),
@@ -177,7 +179,7 @@ impl Variants {
             ),
             (
                 "arguments",
-                8 * (function.parameters.len() + 1),
+                8 * (entry.parameters.len() + 1),
                 device.max_parameter_size()?,
             ),
         ];

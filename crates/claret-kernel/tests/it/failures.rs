@@ -209,6 +209,14 @@ fn greet(item: Item, x: f32) {
 }
 
 #[test]
+fn a_kernel_is_passed_only_the_numbers_that_it_uses() -> Result<()> {
+    let (queue, _) = start()?;
+    let source = greet::source(&queue, 0.5)?;
+    assert!(source.contains("greet_rs(ulong p0, float p3)"), "{source}");
+    Ok(())
+}
+
+#[test]
 fn printed_text_stays_text() -> Result<()> {
     let (queue, _) = start()?;
     let source = greet::source(&queue, 0.5)?;
@@ -218,4 +226,56 @@ fn printed_text_stays_text() -> Result<()> {
     );
     greet(&queue, 0.5)?;
     queue.finish()
+}
+
+#[kernel]
+fn row_sums(
+    #[each] y: &mut f32,
+    #[segments(rows)] columns: &[u32],
+    rows: &[u32],
+    order: &[u32],
+    x: &[f32],
+) {
+    *y = columns
+        .iter()
+        .map(|&at| x[order[at as usize] as usize])
+        .sum();
+}
+
+/// On a GPU this loop runs to its end after a bad index, but loads nothing that rests on it.
+#[test]
+fn a_loop_that_gathers_reports_its_first_bad_index() -> Result<()> {
+    let (queue, _) = start()?;
+    let (rows, order, x) = (
+        queue.upload(&[0, 1, 4])?,
+        queue.upload(&[1, 0, u32::MAX])?,
+        queue.upload(&[0.5, 2.0])?,
+    );
+    let (mut y, good) = (queue.zeroed(2)?, queue.upload(&[1, 0, 0, 1])?);
+    let source = row_sums::source(&queue, &mut y, &good, &rows, &order, &x)?;
+    assert_eq!(
+        source.contains("if (check) goto failed;"),
+        !queue.device().is_cpu(),
+        "{source}"
+    );
+    row_sums(&queue, &mut y, &good, &rows, &order, &x)?;
+    assert_eq!(queue.download(&y)?, [0.5, 4.5]);
+    for (columns, problem) in [
+        (
+            [0, 1, 4_000_000_000, 2],
+            "the len is 3 but the index is 4000000000",
+        ),
+        ([0, 2, 7, 1], "the len is 2 but the index is 4294967295"),
+    ] {
+        row_sums(
+            &queue,
+            &mut queue.zeroed(2)?,
+            &queue.upload(&columns)?,
+            &rows,
+            &order,
+            &x,
+        )?;
+        assert_says(queue.finish(), &["item 1", problem]);
+    }
+    Ok(())
 }
