@@ -144,3 +144,34 @@ fn a_check_costs_one_build_and_is_no_part_of_a_recording() {
         assert_eq!(driver.calls("clBuildProgram"), 3);
     });
 }
+
+#[test]
+fn a_sum_by_segment_that_is_miscompiled_takes_another_path() {
+    let (line, wrong) = ("right = combine(last, right);", "right = last;");
+    run(untested().miscompiling(ON_PORTABLE, line, wrong), |_| {
+        let queue = queue_on(Path::Portable);
+        let offsets = queue.upload(&[0u32, 7, 999]).unwrap();
+        let sums = range(0u32..999).reduce_by_segment(&queue, &offsets, op::Sum);
+        assert_eq!(queue.download(&sums.unwrap()).unwrap(), [21, 498_480]);
+    });
+}
+
+#[test]
+fn sums_by_index_that_are_miscompiled_take_another_path() {
+    let (line, wrong) = ("carried += atomic_add(place", "atomic_add(place");
+    run(untested().miscompiling(ON_PORTABLE, line, wrong), |_| {
+        let queue = queue_on(Path::Portable);
+        let terms = range(0i32..999).map(|n| n - 400);
+        let mut sum = queue.zeroed(1).unwrap();
+        let pairs = terms.map(|term| (constant(0u8), term));
+        pairs.scatter_add(&queue, &mut sum).unwrap();
+        assert_eq!(queue.download(&sum).unwrap(), [98_901]);
+
+        let floats = terms.map(Expr::cast::<f32>);
+        let sums = floats.weighted_histogram(&queue, floats, -400.3..1999.7, 3);
+        assert_eq!(
+            queue.download(&sums.unwrap()).unwrap(),
+            [-400.0, 99_301.0, 0.0]
+        );
+    });
+}

@@ -5,6 +5,7 @@ use std::fmt;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::verdicts::{Entry, Verdict};
+use crate::base::kernel_failures::is_reported_by_kernel;
 use crate::{Context, Device, Error, ErrorKind, Queue, Result};
 
 type Job = Box<dyn Fn(&Queue, usize) -> Result<()> + Send + Sync>;
@@ -177,7 +178,14 @@ impl Check {
         queue.set_label(&format!("check of {}", self.operation));
         let outcome = (self.job)(&queue, way);
         // A command that failed explains a wrong answer, and says nothing about the next run.
-        queue.finish().and(outcome)
+        let outcome = queue.finish().and(outcome);
+        outcome.map_err(|error| match error.status() {
+            // A job's input is good, so a kernel that finds fault with it has been miscompiled.
+            Some(status) if is_reported_by_kernel(status.0) => {
+                Error::new(ErrorKind::WrongResult, error.to_string())
+            }
+            _ => error,
+        })
     }
 }
 
