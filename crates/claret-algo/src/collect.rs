@@ -19,7 +19,7 @@ pub type Written<C> = <<C as Chain>::Length as Length>::Written;
 /// The two sides of a partition.
 type Sides<C> = (Selected<<C as Chain>::Item>, Selected<<C as Chain>::Item>);
 
-/// Writing a chain's elements to memory. Only a checked index makes these wait for the device.
+/// Writing a chain's elements to memory. Only a checked index can make these wait for the device.
 ///
 /// # Errors
 /// Each method fails as [every algorithm](crate#errors) can.

@@ -99,9 +99,10 @@ pub(crate) fn noted(words: &Words) -> Result<()> {
         Problem::AxisSum => too_large("a sum along an axis", with_op_sum),
         Problem::AxisProduct => too_large("a product along an axis", "reduce with `op::Product`"),
         Problem::SegmentSum => too_large(&format!("the sum of segment {a}"), with_op_sum),
-        Problem::ScatteredSum => {
-            too_large(&format!("the sum at index {a}"), "cast the wide sums back")
-        }
+        Problem::ScatteredSum => too_large(
+            &format!("the sum at index {a}"),
+            "do that and cast the sums back",
+        ),
         Problem::FallingOffsets => {
             invalid(format!("the offsets fall from {a} to {b} at position {c}"))
         }

@@ -70,6 +70,8 @@ const BASIC_ALGORITHMS: Part = some(
         "reduce::",
         "histogram::",
         "map::",
+        "segments::equal",
+        "scatter_add::floats",
         "sort::radix::pairs",
         "sort::by_comparison::a_comparison_that_is_no_order",
         "sorted::floats_merge",

@@ -165,7 +165,8 @@ pub trait Chain: Sized {
     /// Replaces each element with the one that it indexes in `table`.
     ///
     /// An index out of range reads nothing and makes the algorithm fail, so the algorithm waits
-    /// for the device before it returns.
+    /// for the device before it returns. Work [by segments](crate::BySegment), a
+    /// [`scatter_add`](crate::Collect::scatter_add) and recorded commands fail the next wait instead.
     fn gather<T: Storable>(self, table: &Slice<T>) -> Gather<'_, Self, T>
     where
         Self::Item: Integer,

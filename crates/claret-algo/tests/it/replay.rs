@@ -40,28 +40,26 @@ fn a_recorded_scan_is_right_for_new_data_at_each_replay() {
 #[test]
 fn a_value_on_the_device_is_carried_from_one_replay_to_the_next() {
     const LEN: u32 = 70_001;
-    for case in paths() {
-        let queue = &case.queue;
-        let mut x = queue.filled(1u32, LEN as usize).unwrap();
-        let [mut sum, mut all_sums] = [3u32, 0].map(|it| OnDevice::new(queue, it).unwrap());
-        // SAFETY: maps and reductions are sound for any contents, and the buffers are the test's own.
-        let step = unsafe {
-            CommandBuffer::record(queue, |queue| {
-                x.update_with(queue, range(0..LEN).with(&sum), |x, (_, sum)| x + sum)?;
-                x.iter().reduce_into(queue, &mut sum, op::Sum)?;
-                all_sums.update_with(queue, &sum, |all, sum| all + sum)
-            })
-        };
-        let (step, mut expected) = (step.unwrap(), [1u32, 3, 0]);
-        for _ in 0..3 {
-            step.replay(queue).unwrap();
-            expected[0] = expected[0].wrapping_add(expected[1]);
-            expected[1] = expected[0].wrapping_mul(LEN);
-            expected[2] = expected[2].wrapping_add(expected[1]);
-        }
-        let got = [&sum, &all_sums].map(|value| value.get(queue).unwrap());
-        assert_eq!(got, expected[1..], "{}", case.name);
+    let queue = queue();
+    let mut x = queue.filled(1u32, LEN as usize).unwrap();
+    let [mut sum, mut all_sums] = [3u32, 0].map(|it| OnDevice::new(queue, it).unwrap());
+    // SAFETY: maps and reductions are sound for any contents, and the buffers are the test's own.
+    let step = unsafe {
+        CommandBuffer::record(queue, |queue| {
+            x.update_with(queue, range(0..LEN).with(&sum), |x, (_, sum)| x + sum)?;
+            x.iter().reduce_into(queue, &mut sum, op::Sum)?;
+            all_sums.update_with(queue, &sum, |all, sum| all + sum)
+        })
+    };
+    let (step, mut expected) = (step.unwrap(), [1u32, 3, 0]);
+    for _ in 0..3 {
+        step.replay(queue).unwrap();
+        expected[0] = expected[0].wrapping_add(expected[1]);
+        expected[1] = expected[0].wrapping_mul(LEN);
+        expected[2] = expected[2].wrapping_add(expected[1]);
     }
+    let got = [&sum, &all_sums].map(|value| value.get(queue).unwrap());
+    assert_eq!(got, expected[1..]);
 }
 
 #[test]
