@@ -38,6 +38,21 @@ impl<'p> LaunchGuard<'p> {
         groups: usize,
         own: &[Argument<'_>],
     ) -> Result<()> {
+        // SAFETY: the caller answers for it.
+        unsafe { self.launch_from(self.program, kernel, groups, own) }
+    }
+
+    /// The same for a kernel of another program on the same queue.
+    ///
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    pub(crate) unsafe fn launch_from(
+        &mut self,
+        program: &Program<'_>,
+        kernel: &str,
+        groups: usize,
+        own: &[Argument<'_>],
+    ) -> Result<()> {
         let launch_id = self.launch_id;
         self.launch_id += 1;
         let guard = [
@@ -46,6 +61,6 @@ impl<'p> LaunchGuard<'p> {
         ];
         // SAFETY: the kernel does nothing unless those have run, and the caller answers for the
         // rest.
-        unsafe { self.program.launch(kernel, groups, &[&guard, own].concat()) }
+        unsafe { program.launch(kernel, groups, &[&guard, own].concat()) }
     }
 }

@@ -1,4 +1,5 @@
-//! The tuning table: how much each work-item takes at a time.
+//! The tuning table: how much each work-item takes at a time, and where one method gives way to
+//! another.
 
 use claret::Device;
 
@@ -11,8 +12,6 @@ pub(crate) struct Tiles {
     pub(crate) reduce_rows: usize,
     pub(crate) scan_rows: usize,
     pub(crate) select_rows: usize,
-    /// The keys of 32 bits that an item holds in the portable radix sort, if local memory allows.
-    pub(crate) sort_rows: usize,
     /// How many work-groups a compute unit gets, where each takes a span of tiles.
     pub(crate) groups_per_unit: usize,
     /// Fewer light elements than this are not worth another work-group.
@@ -20,7 +19,71 @@ pub(crate) struct Tiles {
     /// The driver makes its best vector code, math functions included, from neighbouring
     /// work-items instead of from a loop.
     pub(crate) map_by_item: bool,
+    pub(crate) sorts: Sorts,
 }
+
+/// The sorts that need no warps. Tiles are smaller if local memory is.
+pub(crate) struct Sorts {
+    /// The keys of 32 bits that an item holds in the portable radix sort.
+    pub(crate) radix_rows: usize,
+    /// The keys that an item merges.
+    pub(crate) merge_rows: usize,
+    /// The same in a work-group of one item.
+    pub(crate) serial_merge_rows: usize,
+    /// The same for a short table, whose time goes to the steps that each item takes.
+    pub(crate) short_rows: usize,
+    /// A short table has a tile for each third compute unit, within these limits.
+    pub(crate) short_tiles: (usize, usize),
+    /// A CPU's lone work-item is done with this many rows before a dozen launches would be.
+    pub(crate) most_alone: usize,
+    /// A work-item's chunk has at least this many rows, so that the counts take little room.
+    pub(crate) least_serial_chunk: usize,
+    /// A sample for `top_k` of this many keys is sorted about as soon with values as without.
+    pub(crate) short_sample: usize,
+}
+
+/// The one-pass radix sort, for rows of one size.
+pub(crate) struct OnePassSort {
+    /// What its kernels need of a work-group.
+    pub(crate) local_bytes: usize,
+    /// The rows for each item where one work-group sorts the whole table.
+    pub(crate) one_tile_rows: usize,
+    /// Short tiles give every compute unit work, and build sooner. The status array must stay
+    /// under a tenth of the table.
+    pub(crate) medium: Sweep,
+    pub(crate) most_medium: usize,
+    pub(crate) long: Sweep,
+    /// With positions of 64 bits.
+    pub(crate) wide: Sweep,
+    /// From this length the low bytes may be sorted in buckets, by the first shape that holds one.
+    pub(crate) least_in_buckets: usize,
+    pub(crate) buckets: &'static [Bucket],
+}
+
+/// The tile of a pass through global memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Sweep {
+    /// The keys that a work-item holds.
+    pub(crate) rows: usize,
+    /// In how many parts the tile passes through local memory.
+    pub(crate) rounds: usize,
+    /// Limits each work-item's registers, so that several work-groups fit on a compute unit.
+    pub(crate) registers: &'static str,
+}
+
+/// The tile of a work-group that sorts a bucket.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Bucket {
+    pub(crate) sub_groups: usize,
+    /// A multiple of [`BATCH_ROWS`].
+    pub(crate) rows: usize,
+    pub(crate) registers: &'static str,
+}
+
+/// A work-item that sorts within local memory has this many accesses in flight.
+pub(crate) const BATCH_ROWS: usize = 4;
+/// A warp ranks keys by votes once more lanes than this share a digit.
+pub(crate) const MOST_LANES_AT_A_COUNTER: u64 = 12;
 
 enum Scope {
     /// NVIDIA devices from this major compute capability on.
@@ -32,16 +95,27 @@ enum Scope {
 
 const NVIDIA: u32 = 0x10de;
 
+const SORTS: Sorts = Sorts {
+    radix_rows: 32,
+    merge_rows: 17,
+    serial_merge_rows: 4096,
+    short_rows: 5,
+    short_tiles: (3, 44),
+    most_alone: 1 << 16,
+    least_serial_chunk: 1 << 15,
+    short_sample: 1 << 14,
+};
+
 const DEFAULT: Tiles = Tiles {
     group: 256,
     map_rows: 1,
     reduce_rows: 4,
     scan_rows: 1,
     select_rows: 4,
-    sort_rows: 32,
     groups_per_unit: 8,
     least_span: 1,
     map_by_item: false,
+    sorts: SORTS,
 };
 
 const CPU: Tiles = Tiles {
@@ -50,10 +124,10 @@ const CPU: Tiles = Tiles {
     reduce_rows: 1,
     scan_rows: 1,
     select_rows: 1,
-    sort_rows: 1,
     groups_per_unit: 4,
     least_span: 1 << 15,
     map_by_item: false,
+    sorts: SORTS,
 };
 
 /// The first entry that fits a device is used, so the narrowest come first.
@@ -110,5 +184,116 @@ pub(crate) fn look_up(
         Some((_, _, tiles)) => tiles,
         None if path == Path::Cpu => &CPU,
         None => &DEFAULT,
+    }
+}
+
+const REGISTERS_64: &str = "-cl-nv-maxrregcount=64";
+const REGISTERS_80: &str = "-cl-nv-maxrregcount=80";
+const REGISTERS_96: &str = "-cl-nv-maxrregcount=96";
+const REGISTERS_128: &str = "-cl-nv-maxrregcount=128";
+
+const fn sweep(rows: usize, rounds: usize, registers: &'static str) -> Sweep {
+    Sweep {
+        rows,
+        rounds,
+        registers,
+    }
+}
+
+const fn bucket(sub_groups: usize, rows: usize, registers: &'static str) -> Bucket {
+    Bucket {
+        sub_groups,
+        rows,
+        registers,
+    }
+}
+
+/// Bare keys of 32 bits. This and the next five were measured on an H200.
+const KEYS: OnePassSort = OnePassSort {
+    local_bytes: 48 << 10,
+    one_tile_rows: 16,
+    medium: sweep(12, 1, REGISTERS_64),
+    most_medium: 1 << 19,
+    long: sweep(38, 1, REGISTERS_64),
+    wide: sweep(36, 1, REGISTERS_64),
+    least_in_buckets: 56 << 20,
+    buckets: &[
+        bucket(1, 36, REGISTERS_80),
+        bucket(2, 36, REGISTERS_80),
+        bucket(4, 36, REGISTERS_80),
+        bucket(8, 36, REGISTERS_80),
+    ],
+};
+
+const SMALL_KEYS: OnePassSort = OnePassSort {
+    medium: sweep(24, 1, REGISTERS_64),
+    long: sweep(48, 1, REGISTERS_80),
+    wide: sweep(48, 1, REGISTERS_80),
+    ..KEYS
+};
+
+const LARGE_KEYS: OnePassSort = OnePassSort {
+    medium: sweep(8, 1, REGISTERS_64),
+    long: sweep(19, 1, REGISTERS_80),
+    wide: sweep(18, 1, REGISTERS_80),
+    least_in_buckets: 16 << 20,
+    buckets: &[
+        bucket(1, 20, REGISTERS_80),
+        bucket(1, 36, REGISTERS_128),
+        bucket(2, 36, REGISTERS_128),
+        bucket(4, 36, REGISTERS_128),
+    ],
+    ..KEYS
+};
+
+const PAIRS: OnePassSort = OnePassSort {
+    long: sweep(60, 2, REGISTERS_128),
+    wide: sweep(60, 2, REGISTERS_128),
+    least_in_buckets: 32 << 20,
+    buckets: &[
+        bucket(1, 36, REGISTERS_96),
+        bucket(2, 36, REGISTERS_96),
+        bucket(4, 36, REGISTERS_96),
+        bucket(8, 36, REGISTERS_96),
+    ],
+    ..KEYS
+};
+
+const SMALL_PAIRS: OnePassSort = OnePassSort {
+    medium: sweep(24, 1, REGISTERS_128),
+    long: sweep(48, 1, REGISTERS_128),
+    wide: sweep(48, 1, REGISTERS_128),
+    ..PAIRS
+};
+
+const LARGE_PAIRS: OnePassSort = OnePassSort {
+    long: sweep(36, 2, REGISTERS_128),
+    wide: sweep(36, 2, REGISTERS_128),
+    ..LARGE_KEYS
+};
+
+/// Without warps this sort is only tested. Short tiles build sooner, and one shape serves all lengths.
+const WITHOUT_WARPS: OnePassSort = OnePassSort {
+    // The least that a device of the full profile has.
+    local_bytes: 32 << 10,
+    one_tile_rows: 12,
+    medium: sweep(6, 1, ""),
+    most_medium: 0,
+    long: sweep(6, 1, ""),
+    wide: sweep(6, 1, ""),
+    least_in_buckets: 1 << 19,
+    buckets: &[bucket(4, 12, "")],
+};
+
+/// `widest` is the size of a key or of a value, whichever is more.
+pub(crate) fn one_pass_sort(lanes: usize, has_values: bool, widest: usize) -> &'static OnePassSort {
+    match (has_values, widest) {
+        _ if lanes == 1 => &WITHOUT_WARPS,
+        (false, ..4) => &SMALL_KEYS,
+        (false, 4) => &KEYS,
+        (false, _) => &LARGE_KEYS,
+        (true, ..4) => &SMALL_PAIRS,
+        (true, 4) => &PAIRS,
+        (true, _) => &LARGE_PAIRS,
     }
 }

@@ -80,8 +80,14 @@ pub(crate) struct Rows {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum SortLength {
+    /// One work-group sorts the table within local memory.
+    OneTile,
     Short,
+    /// The one-pass sort takes short tiles.
+    Medium,
     Long,
+    /// The low bytes may be sorted in buckets, each of up to this many rows.
+    Buckets(usize),
     /// Positions have 64 bits.
     Wide,
 }
@@ -307,6 +313,11 @@ impl fmt::Display for Variant {
             Self::Reverse(element) => write!(f, "reversals of {}-byte elements", element.size()),
             Self::Search(key) => write!(f, "searches among {} keys", key.c_name()),
             Self::Sort(rows, SortLength::Short) => write!(f, "sorts of a few {rows}"),
+            Self::Sort(rows, SortLength::OneTile) => write!(f, "sorts of one tile of {rows}"),
+            Self::Sort(rows, SortLength::Medium) => write!(f, "sorts of thousands of {rows}"),
+            Self::Sort(rows, SortLength::Buckets(most)) => {
+                write!(f, "sorts of {rows}, in buckets of up to {most}")
+            }
             Self::Sort(rows, SortLength::Long) => write!(f, "sorts of {rows}"),
             Self::Sort(rows, SortLength::Wide) => write!(f, "sorts of a billion {rows}"),
             Self::Merge(rows, Merging::TwoTables) => write!(f, "merges of {rows}"),

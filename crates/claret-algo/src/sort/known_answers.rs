@@ -3,11 +3,11 @@
 use claret::checks::compare;
 use claret::{Access, Buffer, Queue, Result};
 
-use super::{Merger, Order, Table, length_of, sort_table};
-use crate::checks::{Merging, Rows, SortLength, noise, sample_of};
+use super::{Merger, Method, Order, Table};
+use crate::checks::{self, Merging, Rows, SortLength, Variant, noise, sample_of};
 use crate::{Expr, Integer, constant, tuning};
 
-/// More than one work-item sorts alone, or the sort for short tables takes in a check.
+/// Several tiles of any radix sort.
 const LONG: usize = 70_001;
 /// Several tiles, for three levels of merging.
 const MERGED: usize = 20_001;
@@ -102,25 +102,40 @@ impl Uploaded {
     }
 }
 
-/// Another path draws its line between short and long elsewhere, so a fallback tries both.
+/// Runs the kernels for tables of this `length` on short ones. Another path draws its lines between
+/// lengths elsewhere, so a fallback tries its own choice for each table too.
 pub(crate) fn sort(queue: &Queue, rows: Rows, length: SortLength, is_fallback: bool) -> Result<()> {
-    let tuning = tuning::of(queue)?;
+    let tuning = checks::passing(queue, tuning::of(queue)?, || Variant::Sort(rows, length))?;
+    let example = Method::longest(queue.device(), tuning, rows, |found| found == length);
+    // Every byte varies; or only one, which leaves an odd number of passes; or the two highest vary
+    // so little that the longest table has buckets of 1,000 to 17,000 rows.
+    let with_top = |bits: u64| bits << (8 * rows.key.size()).saturating_sub(16) | 0xFFFF;
+    let mut masks = vec![(u64::MAX, Order::Ascending), (0xFF, Order::Descending)];
+    if matches!(length, SortLength::Buckets(_)) {
+        masks.extend([0x0707, 0x0303, 0x0101].map(|bits| (with_top(bits), Order::Ascending)));
+    }
     for len in [2, 43, 1001, 3001, LONG] {
-        // Every byte varies, or else only one, which leaves an odd number of passes.
-        for (mask, order) in [(u64::MAX, Order::Ascending), (0xFF, Order::Descending)] {
-            let shape = Table::of_shape(rows.key, rows.value_bytes, len);
-            if !is_fallback && length_of(&tuning, &shape) != length {
-                continue;
-            }
-            let host = Host::new(rows, len, mask);
-            let on_device = host.upload(queue)?;
-            sort_table(queue, on_device.table(Access::Write), order)?;
-            let flip = if order == Order::Descending {
-                u64::MAX
-            } else {
-                0
+        for &(mask, order) in &masks {
+            let check = |sort: &dyn Fn(Table<'_>) -> Result<()>| {
+                let host = Host::new(rows, len, mask);
+                let on_device = host.upload(queue)?;
+                sort(on_device.table(Access::Write))?;
+                let flip = if order == Order::Descending {
+                    u64::MAX
+                } else {
+                    0
+                };
+                on_device.compare(queue, &host.sorted_by(|at| host.rank(at) ^ flip))
             };
-            on_device.compare(queue, &host.sorted_by(|at| host.rank(at) ^ flip))?;
+            if let Some((mut method, _)) = example.filter(|&(_, longest)| len <= longest) {
+                method.testing.always_in_buckets = true;
+                check(&|table| method.run(queue, tuning, table, order))?;
+            }
+            if is_fallback || example.is_none() {
+                check(&|table| {
+                    Method::of(queue.device(), &tuning, &table).run(queue, tuning, table, order)
+                })?;
+            }
         }
     }
     Ok(())

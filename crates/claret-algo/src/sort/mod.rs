@@ -5,8 +5,11 @@ mod by;
 mod halves;
 pub(crate) mod known_answers;
 mod merge;
+mod method;
 mod radix;
 mod table;
+#[cfg(test)]
+mod tests;
 mod top;
 
 use claret::Access::Write;
@@ -16,12 +19,12 @@ pub use self::by::SortBy;
 #[cfg(feature = "half")]
 pub use self::halves::SortHalves;
 pub(crate) use self::merge::Merger;
+use self::method::Method;
 use self::table::Order::{Ascending, Descending};
 pub(crate) use self::table::{KEYS, Order, Placed, Table, describe_keys, flip};
 use crate::checks::Merging::WithinSegments;
-use crate::checks::{self, SortLength, Variant};
+use crate::checks::{self, Variant};
 use crate::error::invalid;
-use crate::tuning::Tuning;
 use crate::{Chain, Collect, Index, Iterate, Reduce, Scalar};
 
 /// Sorting a buffer, or a slice of one, in place.
@@ -259,24 +262,10 @@ fn sort_table(queue: &Queue, table: Table<'_>, order: Order) -> Result<()> {
     if table.len < 2 {
         return Ok(());
     }
-    let variant = || Variant::Sort(table.rows(), length_of(&wanted, &table));
+    let method = |tuning| Method::of(queue.device(), tuning, &table);
+    let variant = || Variant::Sort(table.rows(), method(&wanted).length);
     let tuning = checks::passing(queue, wanted, variant)?;
-    if let Some(shape) = merge::short_shape(&tuning, &table) {
-        merge::sort_short(queue, tuning, shape, table, order)
-    } else {
-        radix::Sort::new(queue, tuning, table, order).run()
-    }
-}
-
-/// Which kernels sort `table`.
-fn length_of(tuning: &Tuning, table: &Table<'_>) -> SortLength {
-    if merge::short_shape(tuning, table).is_some() || radix::is_sorted_alone(tuning, table) {
-        SortLength::Short
-    } else if radix::is_wide(tuning, table) {
-        SortLength::Wide
-    } else {
-        SortLength::Long
-    }
+    method(&tuning).run(queue, tuning, table, order)
 }
 
 fn argsort<K: Scalar, I: Index>(queue: &Queue, keys: &Slice<K>, order: Order) -> Result<Buffer<I>> {

@@ -23,7 +23,17 @@ pub(super) fn first<K: Scalar, I: Index>(
     let stride = (keys.len() / count).isqrt() as u64;
     let sampled = range(0..keys.len() as u64 / stride).map(|n| n * stride);
     let sample = sampled.gather_or(keys, K::ZERO).collect(queue)?;
-    sort_table(queue, Table::of_keys(&sample, Access::Write), order)?;
+    if sample.len() <= crate::tuning::of(queue)?.tiles.sorts.short_sample {
+        // With values, it is likely to take the kernels of the second sort, which saves a build.
+        let unused = queue.zeroed::<I>(sample.len())?;
+        sort_table(
+            queue,
+            Table::of_pairs(&sample, &unused, Access::Write)?,
+            order,
+        )?;
+    } else {
+        sort_table(queue, Table::of_keys(&sample, Access::Write), order)?;
+    }
     let limit = queue.download(&*sample.slice(count - 1..count)?)?[0];
     drop(sample);
 
@@ -42,5 +52,8 @@ pub(super) fn first<K: Scalar, I: Index>(
         order,
     )?;
     // A copy, since the filter's buffers have room for all the keys.
-    found.iter().zip(&*positions).take(count).collect(queue)
+    Ok((
+        queue.duplicate(&*found.slice(..count)?)?,
+        queue.duplicate(&*positions.slice(..count)?)?,
+    ))
 }

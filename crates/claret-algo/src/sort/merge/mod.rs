@@ -28,20 +28,16 @@ static SERIAL: Module = Module {
     kernels: KERNELS,
 };
 
-/// The tile of a work-group of one item.
-const SERIAL_ROWS: usize = 4096;
-/// The rows for each work-item of a short table, whose time goes to the steps that each takes.
-const SHORT_ROWS: usize = 5;
 const PIECE_BYTES: usize = 32;
 
 /// The items in a work-group, and the rows for each, that fit in local memory.
 fn shape(tuning: &Tuning, table: &Table<'_>) -> (usize, usize) {
-    let group = tuning.group.min(256);
+    let (group, sorts) = (tuning.group.min(256), &tuning.tiles.sorts);
     let row_bytes = table.key.size() + if table.value_bytes > 0 { 2 } else { 0 };
     let item_bytes = (tuning.local_bytes.saturating_sub(64) / group).saturating_sub(6);
-    match (item_bytes / row_bytes).min(17) {
+    match (item_bytes / row_bytes).min(sorts.merge_rows) {
         rows @ 3.. if group > 1 => (group, (rows - 1) | 1),
-        _ => (1, SERIAL_ROWS),
+        _ => (1, sorts.serial_merge_rows),
     }
 }
 
@@ -49,7 +45,11 @@ fn shape(tuning: &Tuning, table: &Table<'_>) -> (usize, usize) {
 /// tiles.
 pub(super) fn short_shape(tuning: &Tuning, table: &Table<'_>) -> Option<(usize, usize)> {
     let (group, rows) = shape(tuning, table);
-    let (rows, tiles) = (rows.min(SHORT_ROWS), (tuning.units / 3).clamp(3, 44));
+    let (rows, (least, most)) = (
+        rows.min(tuning.tiles.sorts.short_rows),
+        tuning.tiles.sorts.short_tiles,
+    );
+    let tiles = (tuning.units / 3).clamp(least, most);
     (group > 1 && table.len <= group * rows * tiles).then_some((group, rows))
 }
 

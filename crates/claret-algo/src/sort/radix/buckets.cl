@@ -3,40 +3,12 @@
 // The rows are split into buckets by the highest byte that varies, and one work-item sorts each.
 // If a bucket would be too large to share the work out, the usual passes run instead.
 
-// Sorts rows that are in `data`, and with `in_both` in `spare` too.
-INLINE void sort_rows(table_t data, table_t spare, bool in_both, ulong len, ulong flip) {
-    uint findings = survey_keys(data.keys, 0, len, flip);
-    // After an odd number of passes the rows are on the other side, so they start there.
-    bool back = is_in_spare(findings, KEY_BYTES);
-    if (back && !in_both)
-        copy_rows(spare, data, 0, len);
-    for (uint pass = 0; pass < KEY_BYTES; pass++) {
-        if (!is_needed(findings, pass))
-            continue;
-        table_t from = either(back, spare, data), to = either(back, data, spare);
-        index_t next[DIGITS], start = 0;
-        count_keys(next, from.keys, len, 8 * pass, flip);
-        for (uint digit = 0; digit < DIGITS; digit++) {
-            index_t count = next[digit];
-            next[digit] = start;
-            start += count;
-        }
-        scatter_rows(to, next, from, len, 8 * pass, flip);
-        back = !back;
-    }
-}
-
-// The whole sort, for rows too few to be worth sharing out.
-KERNEL sort_alone(TABLE(data), TABLE(spare), ulong len, ulong flip PARAMS) {
-    sort_rows(OPEN(data), OPEN(spare), false, len, flip);
-}
-
 // `left_over` is given the findings that the usual passes are to follow.
 #define BUCKET_PARAMS                                                                              \
     GUARD, TABLE(data), TABLE(spare), ulong len, ulong chunk, global const uint *findings,         \
         global index_t *counts, ulong flip, global uint *left_over
 
-#define HIGHEST_PASS(findings) (31 - clz((findings) & ~UNSORTED))
+#define HIGHEST_PASS(findings) HIGHEST_BIT((findings) & ~UNSORTED)
 // With one pass to make, there would be nothing to do in a bucket.
 #define IS_WORTH_SPLITTING(findings) (((findings) & UNSORTED) && popcount(findings) > 2)
 // The buckets' starts take the place of the totals.

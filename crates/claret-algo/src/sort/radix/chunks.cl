@@ -8,22 +8,6 @@
         global index_t *counts, ulong flip, uint span, uint pass
 #define HAS_WORK (check_guard(guard, launch_id) && is_needed(*findings, pass))
 
-// Looks at the keys from `start` to `end`, but stops once there is no more to learn.
-INLINE uint survey_keys(global const bits_t *keys, ulong start, ulong end, ulong flip) {
-    uint findings = 0;
-    for (start = max(start, 1ul); start < end && findings != EVERYTHING; start += 64 * GROUP) {
-        bits_t differences = 0, falls = 0;
-        ulong stop = min(start + 64 * GROUP, end);
-        for (ulong at = start + ITEM; at < stop; at += GROUP) {
-            bits_t before = ENCODE(keys[at - 1]), code = ENCODE(keys[at]);
-            differences |= before ^ code;
-            falls |= code < before;
-        }
-        findings |= findings_of(differences, falls);
-    }
-    return findings;
-}
-
 KERNEL survey(TABLE(data), ulong len, ulong chunk, global uint *findings, ulong flip PARAMS) {
     local uint found;
     if (ITEM == 0)

@@ -2,11 +2,12 @@
 
 use claret::{Access, Argument, Result};
 
-use super::{DIGITS, PLAN, SHARED_DIGITS, Sort};
+use super::{DIGITS, PLAN, SETTLE, SHARED_DIGITS, Sort, index_bytes};
 use crate::cl;
 use crate::guard::LaunchGuard;
 use crate::sort::table::{KEYS, Spare, TABLE, Table};
 use crate::tracer::{Module, Program};
+use crate::tuning::Tuning;
 
 const CHUNKS: cl::File = cl!("chunks.cl");
 
@@ -18,6 +19,7 @@ static TILES: Module = Module {
         KEYS,
         TABLE,
         PLAN,
+        SETTLE,
         SHARED_DIGITS,
         CHUNKS,
         cl!("tile_counts.cl"),
@@ -26,13 +28,22 @@ static TILES: Module = Module {
     kernels: &["survey", "count_digits", "sum_counts", "scatter", "settle"],
 };
 
+const SERIAL_PASS: cl::File = cl!("serial_pass.cl");
+
+static ALONE: Module = Module {
+    files: &[KEYS, TABLE, PLAN, SERIAL_PASS, cl!("alone.cl")],
+    kernels: &["sort_alone"],
+};
+
 static SERIAL: Module = Module {
     files: &[
         cl::GUARD,
         KEYS,
         TABLE,
         PLAN,
+        SETTLE,
         CHUNKS,
+        SERIAL_PASS,
         cl!("serial.cl"),
         cl!("buckets.cl"),
     ],
@@ -41,17 +52,11 @@ static SERIAL: Module = Module {
         "count_digits",
         "scatter",
         "settle",
-        "sort_alone",
         "count_buckets",
         "fill_buckets",
         "sort_buckets",
     ],
 };
-
-/// A lone work-item is done with this many rows before a dozen launches would be.
-pub(super) const MOST_ALONE: usize = 1 << 16;
-/// A work-item's chunk has at least this many rows, so that the counts take little room beside it.
-const LEAST_SERIAL_CHUNK: usize = 1 << 15;
 
 /// How the rows are shared out among work-groups.
 #[derive(Clone, Copy)]
@@ -63,23 +68,21 @@ struct Split {
     span: u32,
 }
 
-pub(super) fn run(sort: &Sort<'_>) -> Result<()> {
-    match fitting_tile(sort) {
-        Some((group, rows)) => run_in_tiles(sort, group, rows),
-        None => run_serially(sort),
-    }
-}
-
 /// The items of a work-group and the rows of each, for the largest tile that local memory holds.
-fn fitting_tile(sort: &Sort<'_>) -> Option<(usize, usize)> {
-    let data = &sort.data;
+pub(in crate::sort) fn fitting_tile(
+    tuning: &Tuning,
+    data: &Table<'_>,
+    wide: bool,
+) -> Option<(usize, usize)> {
     let row_bytes = match data.words() {
         0 | 1 => data.widest(),
         _ => data.key.size().max(4),
     };
-    let wanted_rows = sort.tuning.tiles.sort_rows * 4 / row_bytes.max(4);
-    let room = (sort.tuning.local_bytes).saturating_sub(DIGITS * sort.index_bytes() + 64);
-    let groups = (1..=sort.tuning.group.min(DIGITS).ilog2()).rev();
+    let wanted_rows = tuning.tiles.sorts.radix_rows * 4 / row_bytes.max(4);
+    let room = tuning
+        .local_bytes
+        .saturating_sub(DIGITS * index_bytes(wide) + 64);
+    let groups = (1..=tuning.group.min(DIGITS).ilog2()).rev();
     groups.map(|power| 1usize << power).find_map(|group| {
         // The scan's scratch takes up to two words an item, and a team of 16 items has counters.
         let room = room.checked_sub(8 * group)?;
@@ -88,7 +91,7 @@ fn fitting_tile(sort: &Sort<'_>) -> Option<(usize, usize)> {
     })
 }
 
-fn run_in_tiles(sort: &Sort<'_>, group: usize, rows: usize) -> Result<()> {
+pub(in crate::sort) fn run_in_tiles(sort: &Sort<'_>, group: usize, rows: usize) -> Result<()> {
     let (data, mut tracer) = (&sort.data, sort.tracer(&TILES, group));
     // The counts take at most a tenth of what the rows do, and a span needs as many as a chunk.
     let least_span =
@@ -118,17 +121,23 @@ fn run_in_tiles(sort: &Sort<'_>, group: usize, rows: usize) -> Result<()> {
     )
 }
 
-fn run_serially(sort: &Sort<'_>) -> Result<()> {
+/// One work-item does the whole sort.
+pub(in crate::sort) fn run_alone(sort: &Sort<'_>) -> Result<()> {
+    let program = sort.tracer(&ALONE, 1).build()?;
+    let room = Spare::new(sort.queue, &sort.data)?;
+    let spare = room.like(&sort.data, Access::Write);
+    let rest = [Argument::value(&sort.len), Argument::value(&sort.flip)];
+    let arguments = [&sort.data.arguments()[..], &spare.arguments(), &rest].concat();
+    // SAFETY: both tables have `len` rows, and each pass moves every row to a place below that.
+    unsafe { program.launch("sort_alone", 1, &arguments) }
+}
+
+pub(in crate::sort) fn run_serially(sort: &Sort<'_>) -> Result<()> {
     let program = sort.tracer(&SERIAL, 1).build()?;
     let room = Spare::new(sort.queue, &sort.data)?;
     let spare = room.like(&sort.data, Access::Write);
-    if sort.data.len <= MOST_ALONE {
-        let rest = [Argument::value(&sort.len), Argument::value(&sort.flip)];
-        let arguments = [&sort.data.arguments()[..], &spare.arguments(), &rest].concat();
-        // SAFETY: both tables have `len` rows, and each pass moves every row to a place below that.
-        return unsafe { program.launch("sort_alone", 1, &arguments) };
-    }
-    let wanted = (sort.data.len / LEAST_SERIAL_CHUNK).clamp(1, 4 * sort.tuning.units);
+    let wanted = (sort.data.len / sort.tuning.tiles.sorts.least_serial_chunk)
+        .clamp(1, 4 * sort.tuning.units);
     let (chunk, chunks) = sort.chunks(wanted, 64);
     let split = Split {
         chunk,

@@ -7,12 +7,6 @@
 #define ADD_TO_TOTAL atomic_add
 #endif
 
-typedef struct {
-    uint findings, unused;
-    uint tickets[8];
-    index_t totals[KEY_BYTES][DIGITS];
-} plan_t;
-
 // A fill could not start the guard.
 KERNEL clear_plan(GUARD, global uint *plan PARAMS) {
     check_guard(guard, launch_id);
@@ -56,12 +50,12 @@ KERNEL count_all_digits(GUARD, TABLE(data), ulong len, global plan_t *plan, glob
     global const bits_t *keys = OPEN(data).keys;
     ulong head = min(len, (ulong)(PACK - (size_t)keys % 16 / KEY_BYTES));
     ulong batches = (len - head) / (PACK * BATCH * GROUP), body = batches * (PACK * BATCH * GROUP);
-    bits_t differences = 0;
+    bits_t first = ENCODE(keys[0]), differences = 0;
     bool unsorted = false;
 #define TAKE(key)                                                                                  \
     {                                                                                              \
         bits_t code = ENCODE(key);                                                                 \
-        differences |= code ^ before;                                                              \
+        differences |= code ^ first;                                                               \
         unsorted |= code < before;                                                                 \
         count_code(counts, before = code);                                                         \
     }
@@ -71,7 +65,8 @@ KERNEL count_all_digits(GUARD, TABLE(data), ulong len, global plan_t *plan, glob
         bits_t earlier[BATCH];
         UNROLL for (uint k = 0; k < BATCH; k++) {
             packs[k].whole = *(global const uint4 *)(own + k * GROUP * PACK);
-            earlier[k] = (own + k * GROUP * PACK)[-1];
+            // These loads are a tenth of the kernel's time, and one fall is enough to know.
+            earlier[k] = unsorted ? 0 : (own + k * GROUP * PACK)[-1];
         }
         UNROLL for (uint k = 0; k < BATCH; k++) {
             bits_t before = ENCODE(earlier[k]);

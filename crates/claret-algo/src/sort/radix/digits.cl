@@ -1,5 +1,15 @@
-// Shares the digits out among a work-group of at most DIGITS items.
+// What the radix sorts for GPUs share. A work-group of at most DIGITS items puts a tile of rows in
+// order of digit. A row's slot is its place in that order.
 
+#define TILE (GROUP * ROWS)
+#define EACH_ROW UNROLL for (uint row = 0; row < ROWS; row++)
+
+// A work-item keeps its rows' slots in the array `slots`, two to a register.
+#define SLOT_WORDS ((ROWS + 1) / 2)
+#define SLOT(row, mask) (slots[(row) / 2] >> (row) % 2 * 16 & (mask))
+#define ADD_TO_SLOT(row, more) slots[(row) / 2] += (more) << (row) % 2 * 16
+
+// Each work-item looks after some of the digits.
 #define OWN_DIGITS (DIGITS / GROUP)
 #define EACH_OWN_DIGIT                                                                             \
     for (uint own = 0, digit = ITEM * OWN_DIGITS; own < OWN_DIGITS; own++, digit++)

@@ -1,35 +1,34 @@
 //! The radix sort: a stable pass for each byte of the key, lowest first.
 
-mod chunks;
-mod one_pass;
-#[cfg(test)]
-mod tests;
+pub(super) mod chunks;
+pub(super) mod local;
+pub(super) mod one_pass;
 
 use claret::{Argument, Queue, Result, Slice};
 
 use super::table::{Order, Table, flip};
-use crate::Path;
 use crate::cl::File;
 use crate::scalar::Type;
 use crate::tracer::{Module, Program, Tracer};
 use crate::tuning::Tuning;
 
 const PLAN: File = cl!("plan.cl");
+const SETTLE: File = cl!("settle.cl");
+const COUNTERS: File = cl!("counters.cl");
 const SHARED_DIGITS: File = cl!("digits.cl");
 const DIGITS: usize = 256;
 
-/// From this many rows on, a position and the two bits of its state do not fit in 32 bits.
-/// It leaves room for a last tile that is filled up.
-const WIDE_FROM: usize = (1 << 30) - (1 << 15);
-
-/// Whether positions have 64 bits.
-pub(super) fn is_wide(tuning: &Tuning, data: &Table<'_>) -> bool {
-    data.len >= WIDE_FROM || tuning.forces_wide
+fn index_bytes(wide: bool) -> usize {
+    if wide { 8 } else { 4 }
 }
 
-/// Whether a lone work-item does the whole sort, as it does with a short table on a CPU.
-pub(super) fn is_sorted_alone(tuning: &Tuning, data: &Table<'_>) -> bool {
-    tuning.path == Path::Cpu && data.len <= chunks::MOST_ALONE
+/// What tests and checks ask for, to reach code that a short table on a sound device would not.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Testing {
+    /// Tiles are ranked out of order, which must be caught.
+    pub(super) misranks: bool,
+    /// The low bytes are sorted in buckets however long those are.
+    pub(super) always_in_buckets: bool,
 }
 
 /// One call of the sort.
@@ -41,13 +40,19 @@ pub(super) struct Sort<'a> {
     len: u64,
     /// Whether positions have 64 bits.
     wide: bool,
-    /// Set by tests, to see that a tile which was ranked wrongly is caught.
-    misranks: bool,
+    testing: Testing,
 }
 
 impl<'a> Sort<'a> {
-    pub(super) fn new(queue: &'a Queue, tuning: Tuning, data: Table<'a>, order: Order) -> Self {
-        let (flip, wide) = (flip(data.key, order), is_wide(&tuning, &data));
+    pub(super) fn new(
+        queue: &'a Queue,
+        tuning: Tuning,
+        data: Table<'a>,
+        order: Order,
+        wide: bool,
+        testing: Testing,
+    ) -> Self {
+        let flip = flip(data.key, order);
         Self {
             queue,
             tuning,
@@ -55,19 +60,12 @@ impl<'a> Sort<'a> {
             flip,
             len: data.len as u64,
             wide,
-            misranks: false,
-        }
-    }
-
-    pub(super) fn run(&self) -> Result<()> {
-        match one_pass::Shape::of(self) {
-            Some(shape) if self.tuning.path == Path::OnePass => one_pass::run(self, shape),
-            _ => chunks::run(self),
+            testing,
         }
     }
 
     fn index_bytes(&self) -> usize {
-        if self.wide { 8 } else { 4 }
+        index_bytes(self.wide)
     }
 
     fn passes(&self) -> std::ops::Range<u32> {
@@ -83,6 +81,27 @@ impl<'a> Sort<'a> {
         let held = |bytes: usize| Type::unsigned_of_size(bytes.max(4));
         tracer.alias("code_t", held(self.data.key.size()));
         tracer.alias("held_word_t", held(self.data.word_bytes()));
+        tracer
+    }
+
+    /// For kernels that use `counters.cl`, with a limit on their registers where there are warps.
+    fn tracer_with_counters(
+        &self,
+        module: &'static Module,
+        group: usize,
+        rows: usize,
+        registers: &'static str,
+    ) -> Tracer<'a> {
+        let mut tracer = self.tracer(module, group);
+        tracer.define("ROWS", rows as u64);
+        tracer.define(
+            "MOST_LANES_AT_A_COUNTER",
+            crate::tiles::MOST_LANES_AT_A_COUNTER,
+        );
+        tracer.define("MISRANK", self.testing.misranks.into());
+        if !registers.is_empty() {
+            tracer.option(registers);
+        }
         tracer
     }
 

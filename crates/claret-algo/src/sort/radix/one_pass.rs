@@ -1,12 +1,17 @@
 //! The radix sort in which a pass reads and writes each row once.
 
-use claret::{Access, Argument, Result};
+use claret::{Access, Argument, Buffer, Result};
 
-use super::{DIGITS, PLAN, SHARED_DIGITS, Sort};
+use super::local::Buckets;
+use super::{COUNTERS, DIGITS, PLAN, SETTLE, SHARED_DIGITS, Sort};
 use crate::cl;
 use crate::guard::LaunchGuard;
 use crate::sort::table::{KEYS, Spare, TABLE};
-use crate::tracer::Module;
+use crate::tiles::{Bucket, Sweep};
+use crate::tracer::{Module, Program};
+use crate::tuning::Tuning;
+
+const COUNT_ALL_DIGITS: cl::File = cl!("count_all_digits.cl");
 
 static ONE_PASS: Module = Module {
     files: &[
@@ -17,7 +22,9 @@ static ONE_PASS: Module = Module {
         TABLE,
         PLAN,
         SHARED_DIGITS,
-        cl!("count_all_digits.cl"),
+        SETTLE,
+        COUNT_ALL_DIGITS,
+        COUNTERS,
         cl!("look_back.cl"),
         cl!("ranking.cl"),
         cl!("sweep.cl"),
@@ -25,103 +32,101 @@ static ONE_PASS: Module = Module {
     kernels: &["clear_plan", "count_all_digits", "sweep", "settle"],
 };
 
-/// What the shapes below need of a work-group with warps.
-const LOCAL_BYTES: usize = 48 << 10;
-/// Enough without warps, and the least that a device of the full profile has.
-const LOCAL_BYTES_WITHOUT_WARPS: usize = 32 << 10;
+static BYTES: Module = Module {
+    files: &[
+        cl::SUB_GROUP,
+        cl::WORK_GROUP,
+        cl::GUARD,
+        KEYS,
+        TABLE,
+        PLAN,
+        SHARED_DIGITS,
+        COUNT_ALL_DIGITS,
+        cl!("bytes.cl"),
+    ],
+    kernels: &["clear_plan", "count_all_digits", "write_counted"],
+};
+
 /// The words of a `plan_t` before its totals.
 const PLAN_HEADER: usize = 10;
 
-/// The size of a tile.
-#[derive(Clone, Copy)]
-pub(super) struct Shape {
-    /// The keys that a work-item holds.
-    rows: usize,
-    /// In how many parts the tile passes through local memory.
-    rounds: usize,
-    /// Limits each work-item's registers, so that several work-groups fit on a compute unit.
-    registers: &'static str,
+/// The items in a work-group. Local memory holds the counters of eight sub-groups.
+pub(in crate::sort) fn group(tuning: &Tuning) -> usize {
+    tuning.group.min(8 * tuning.lanes)
 }
 
-const FOUR_GROUPS: &str = "-cl-nv-maxrregcount=64";
-const THREE_GROUPS: &str = "-cl-nv-maxrregcount=80";
-const TWO_GROUPS: &str = "-cl-nv-maxrregcount=128";
-
-impl Shape {
-    /// The tuning table, measured on an H200. There is no shape for what the other sort does
-    /// better.
-    pub(super) fn of(sort: &Sort<'_>) -> Option<Self> {
-        let data = &sort.data;
-        if sort.wide && !(sort.queue.device()).has_extension("cl_khr_int64_base_atomics") {
-            return None;
-        }
-        let (rows, rounds, registers) = match (data.words(), data.widest()) {
-            // The wider status array would be a sixth of such a table.
-            (0, 1) if sort.wide => return None,
-            (0, 1 | 2) => (48, 1, THREE_GROUPS),
-            (0, 4) if sort.wide => (36, 1, FOUR_GROUPS),
-            (0, 4) => (38, 1, FOUR_GROUPS),
-            (0, _) if sort.wide => (18, 1, THREE_GROUPS),
-            (0, _) => (19, 1, THREE_GROUPS),
-            (1, 1 | 2) => (48, 1, TWO_GROUPS),
-            (1, 4) => (60, 2, TWO_GROUPS),
-            (1, _) => (36, 2, TWO_GROUPS),
-            // Moved a word at a time, such values would be written a part of a sector at a time.
-            _ => return None,
-        };
-        // Without warps this path is only tested, and short tiles build sooner.
-        let (rows, local_bytes) = match sort.tuning.lanes {
-            1 => (6, LOCAL_BYTES_WITHOUT_WARPS),
-            _ => (rows, LOCAL_BYTES),
-        };
-        (sort.tuning.local_bytes >= local_bytes).then_some(Self {
-            rows,
-            rounds,
-            registers,
-        })
-    }
-}
-
-pub(super) fn run(sort: &Sort<'_>, shape: Shape) -> Result<()> {
-    let (queue, lanes) = (sort.queue, sort.tuning.lanes);
-    // Local memory holds the counters of eight sub-groups.
-    let mut tracer = sort.tracer(&ONE_PASS, sort.tuning.group.min(8 * lanes));
-    tracer.define("ROWS", shape.rows as u64);
-    tracer.define("ROUNDS", shape.rounds as u64);
-    tracer.define("MISRANK", sort.misranks.into());
-    if lanes > 1 {
-        tracer.option(shape.registers);
-    }
-    let program = tracer.build()?;
-
-    let tiles = sort.data.len.div_ceil(program.group() * shape.rows);
-    let mut guard = LaunchGuard::new(&program)?;
+/// Makes the plan, in `groups` work-groups at most, and clears the status array if there is one.
+fn count_all_digits<'p>(
+    sort: &Sort<'_>,
+    program: &'p Program<'p>,
+    groups: usize,
+    status: Option<&Buffer<u8>>,
+) -> Result<(LaunchGuard<'p>, Buffer<u32>)> {
+    let mut guard = LaunchGuard::new(program)?;
+    let words = PLAN_HEADER + sort.passes().len() * DIGITS * sort.index_bytes() / 4;
     // SAFETY: it has the size of a `plan_t`, all of which the kernel writes.
     let plan = unsafe {
-        let plan = queue
-            .uninit::<u32>(PLAN_HEADER + sort.passes().len() * DIGITS * sort.index_bytes() / 4)?;
+        let plan = sort.queue.uninit::<u32>(words)?;
         guard.launch("clear_plan", 1, &[Argument::base(&plan, Access::Overwrite)])?;
         plan
     };
+    let status_len = status.map_or(0, |bytes| bytes.len() / sort.index_bytes()) as u64;
+    let rest = [
+        Argument::value(&sort.len),
+        Argument::base(&plan, Access::Write),
+        status.map_or(Argument::null(), |status| {
+            Argument::base(status, Access::Write)
+        }),
+        Argument::value(&status_len),
+        Argument::value(&sort.flip),
+    ];
+    let groups = groups.min(sort.tuning.tiles.groups_per_unit * sort.tuning.units);
+    let arguments = [&sort.data.arguments()[..], &rest].concat();
+    // SAFETY: the plan is clear, and the status array has `status_len` entries.
+    unsafe { guard.launch("count_all_digits", groups, &arguments) }?;
+    Ok((guard, plan))
+}
+
+/// Bare keys of one byte are their own digits, so their counts say all there is to write.
+pub(in crate::sort) fn run_on_bytes(sort: &Sort<'_>) -> Result<()> {
+    let mut tracer = sort.tracer(&BYTES, group(&sort.tuning));
+    tracer.define("ROWS", 1);
+    let program = tracer.build()?;
+    let (chunk, chunks) = sort.chunks(8 * sort.tuning.units, 4096);
+    let (mut guard, plan) = count_all_digits(sort, &program, chunks, None)?;
+    let rest = [
+        Argument::value(&sort.len),
+        Argument::value(&chunk),
+        Argument::base(&plan, Access::Read),
+        Argument::value(&sort.flip),
+    ];
+    let arguments = [&sort.data.arguments()[..], &rest].concat();
+    // SAFETY: each work-group keeps to its chunk.
+    unsafe { guard.launch("write_counted", chunks, &arguments) }
+}
+
+pub(in crate::sort) fn run(sort: &Sort<'_>, shape: Sweep, bucket: Option<Bucket>) -> Result<()> {
+    let queue = sort.queue;
+    let mut tracer =
+        sort.tracer_with_counters(&ONE_PASS, group(&sort.tuning), shape.rows, shape.registers);
+    tracer.define("ROUNDS", shape.rounds as u64);
+    let program = tracer.build()?;
+    let buckets = bucket.map(|shape| Buckets::new(sort, shape)).transpose()?;
+
+    let tiles = sort.data.len.div_ceil(program.group() * shape.rows);
     // SAFETY: `count_all_digits` clears it.
     let status = unsafe { queue.uninit::<u8>(tiles * DIGITS * sort.index_bytes()) }?;
-
-    let (data, status_len) = (sort.data.arguments(), (tiles * DIGITS) as u64);
-    let (len, flip) = (Argument::value(&sort.len), Argument::value(&sort.flip));
+    let (mut guard, plan) = count_all_digits(sort, &program, tiles, Some(&status))?;
+    if let Some(buckets) = &buckets {
+        // SAFETY: the guard has just made the plan.
+        unsafe { buckets.choose_passes(&mut guard, &plan) }?;
+    }
+    let (data, flip) = (sort.data.arguments(), Argument::value(&sort.flip));
     let shared = [
-        len,
+        Argument::value(&sort.len),
         Argument::base(&plan, Access::Write),
         Argument::base(&status, Access::Write),
     ];
-    let arguments = [&data[..], &shared, &[Argument::value(&status_len), flip]].concat();
-    // SAFETY: the plan is clear, and the status array has `status_len` entries.
-    unsafe {
-        guard.launch(
-            "count_all_digits",
-            tiles.min(4 * sort.tuning.units),
-            &arguments,
-        )
-    }?;
     // The device is busy by now.
     let room = Spare::new(queue, &sort.data)?;
     let spare = room.like(&sort.data, Access::Write);
@@ -137,6 +142,10 @@ pub(super) fn run(sort: &Sort<'_>, shape: Shape) -> Result<()> {
         // the digits that `count_all_digits` counted, so each row gets a place of its own below
         // `len`.
         unsafe { guard.launch("sweep", tiles, &arguments) }?;
+    }
+    if let Some(buckets) = &buckets {
+        // SAFETY: the sweeps have followed the plan.
+        unsafe { buckets.sort(&mut guard, &plan, &spare) }?;
     }
     // SAFETY: a plan starts with the findings.
     unsafe { sort.settle(&program, &spare, &plan) }

@@ -36,6 +36,22 @@ INLINE uint findings_of(bits_t differences, bool unsorted) {
     return findings;
 }
 
+// Looks at the keys from `start` to `end`, but stops once there is no more to learn.
+INLINE uint survey_keys(global const bits_t *keys, ulong start, ulong end, ulong flip) {
+    uint findings = 0;
+    for (start = max(start, 1ul); start < end && findings != EVERYTHING; start += 64 * GROUP) {
+        bits_t differences = 0, falls = 0;
+        ulong stop = min(start + 64 * GROUP, end);
+        for (ulong at = start + ITEM; at < stop; at += GROUP) {
+            bits_t before = ENCODE(keys[at - 1]), code = ENCODE(keys[at]);
+            differences |= before ^ code;
+            falls |= code < before;
+        }
+        findings |= findings_of(differences, falls);
+    }
+    return findings;
+}
+
 INLINE bool is_needed(uint findings, uint pass) {
     return (findings & UNSORTED) && (findings >> pass & 1);
 }
@@ -45,13 +61,21 @@ INLINE bool is_in_spare(uint findings, uint pass) {
     return (findings & UNSORTED) && (popcount(findings & ((1u << pass) - 1)) & 1);
 }
 
+// What the kernels of the one-pass sort tell each other.
+typedef struct {
+    // `local_passes` has a bit for each byte that was taken out of the findings, to be sorted
+    // within buckets.
+    uint findings, local_passes;
+    uint tickets[8];
+    index_t totals[KEY_BYTES][DIGITS];
+} plan_t;
+
+// The bits of a key from the byte of pass `first` to that of pass `last`.
+#define BYTES_BETWEEN(type, first, last)                                                           \
+    ((type)-1 << 8 * (first) & (type)-1 >> 8 * (sizeof(type) - 1 - (last)))
+#define HIGHEST_BIT(bits) (31 - clz((uint)(bits)))
+#define LOWEST_BIT(bits) HIGHEST_BIT((bits) & -(bits))
+
 // A work-group's share of the rows, which is `chunk` long unless it is the last.
 #define CHUNK_START (get_group_id(0) * chunk)
 #define CHUNK_END min(CHUNK_START + chunk, len)
-
-// Brings the rows home after an odd number of passes.
-KERNEL settle(TABLE(data), TABLE(spare), ulong len, ulong chunk,
-              global const uint *findings PARAMS) {
-    if (is_in_spare(*findings, KEY_BYTES))
-        copy_rows(OPEN(data), OPEN(spare), CHUNK_START, CHUNK_END);
-}

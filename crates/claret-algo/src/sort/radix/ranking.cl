@@ -1,17 +1,6 @@
-// Gives each key of a tile its slot: its place once the tile is in order of digit.
-//
-// Each sub-group holds consecutive keys, a row of LANES at a time, and has a counter for each digit
-// that starts at the first slot of its keys with that digit. There are two ways to draw on them:
-//
-// - Careful: the lanes find by ballots which of them share a digit. Its cost is fixed.
-// - Hasty: each lane increments the counter atomically. That is cheaper unless many lanes share a
-//   digit, but stable only if they are served in order, which the hardware does and nobody
-//   promises.
-//
-// So every tile is checked, and ranked again with care if its order is wrong.
+// Gives each key of a sweep's tile its slot, with the counters of `counters.cl`. Every tile is
+// checked, and ranked again with care if its order is wrong.
 
-#define TILE (GROUP * ROWS)
-#define EACH_ROW UNROLL for (uint row = 0; row < ROWS; row++)
 // The place in the tile of a work-item's first key. The others follow at steps of LANES.
 #define FIRST_PLACE (SUB_GROUP * LANES * ROWS + LANE)
 
@@ -50,88 +39,27 @@ typedef struct {
     volatile uint zero;
 } tile_t;
 
-// A digit's rows in the tile.
-typedef struct {
-    uint first_slot, count;
-} run_t;
-
-#if LANES == 32
-#define SYNC_LANES() __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory")
-
-// A bit for each lane that has the same digit.
-INLINE uint lanes_sharing(uint digit) {
-    uint peers = ~0u;
-    UNROLL for (uint bit = 1; bit < DIGITS; bit *= 2) {
-        uint agree;
-        __asm__ volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
-                         "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
-                         : "=&r"(agree)
-                         : "r"(digit), "r"(bit));
-        peers &= agree;
-    }
-    return peers;
-}
-#else
-#define SYNC_LANES()
-#define lanes_sharing(digit) 1u
-#endif
-
-INLINE uint draw_carefully(local uint *counters, uint digit) {
-    uint peers = lanes_sharing(digit);
-    uint drawn = counters[digit] + popcount(peers & ((1u << LANE) - 1));
-    SYNC_LANES();
-    if (peers >> LANE == 1)
-        counters[digit] = drawn + 1;
-    SYNC_LANES();
-    return drawn;
-}
-
-INLINE uint draw_hastily(local uint *counters, uint digit) {
-    return atomic_inc(counters + digit);
-}
-
 // Finds the runs of the work-item's own digits, and sets the counters.
 // The counts are posted at `entries` as soon as they are known, unless that is null.
 INLINE void count_tile(run_t *runs, const code_t *codes, uint shift, global index_t *entries,
                        local tile_t *tile) {
     local uint *counters = tile->counters[SUB_GROUP];
-    UNROLL for (uint k = 0; k < DIGITS; k += LANES) counters[k + LANE] = 0;
-    SYNC_LANES();
+    clear_counters(counters);
     EACH_ROW atomic_inc(counters + DIGIT(codes[row], shift));
     SYNC();
-
-    // The low half sums rows, and the high half digits that occur.
-    uint sum = 0, unused;
-    EACH_OWN_DIGIT {
-        uint count = 0;
-        UNROLL for (uint k = 0; k < SUB_GROUPS; k++) count += tile->counters[k][digit];
-        if (entries)
-            publish(entries + digit, COUNTED, count);
-        runs[own].count = count;
-        sum += count | (uint)(count > 0) << 16;
-    }
-    sum = group_sum_scan(sum, &unused, tile->scratch);
-    EACH_OWN_DIGIT {
-        runs[own].first_slot = sum & 0xffff;
-        uint next = runs[own].first_slot | (sum >> 1 & PARITY);
-        UNROLL for (uint k = 0; k < SUB_GROUPS; k++) {
-            uint count = tile->counters[k][digit];
-            tile->counters[k][digit] = next;
-            next += count;
-        }
-        sum += runs[own].count | (uint)(runs[own].count > 0) << 16;
-    }
+    count_runs(runs, tile->counters[0], SUB_GROUPS);
+    if (entries)
+        EACH_OWN_DIGIT publish(entries + digit, COUNTED, runs[own].count);
+    place_runs(runs, tile->counters[0], SUB_GROUPS, PARITY, tile->scratch);
     SYNC();
 }
 
-// Two slots share a register.
-#define SLOT(slots, row, mask) (slots[(row) / 2] >> (row) % 2 * 16 & (mask))
 #define SLOT_MASK 0x7fff
 
 #define TAKE_SLOT(row, draw)                                                                       \
     {                                                                                              \
         uint drawn = draw(counters, DIGIT(codes[row], shift));                                     \
-        slots[row / 2] += drawn << row % 2 * 16;                                                   \
+        ADD_TO_SLOT(row, drawn);                                                                   \
         tile->slots.witnesses[drawn & ~PARITY] = WITNESS(codes[row], first + row * LANES, drawn);  \
     }
 
@@ -139,8 +67,7 @@ INLINE void draw_slots(uint *slots, const code_t *codes, uint shift, bool carefu
                        local tile_t *tile) {
     local uint *counters = tile->counters[SUB_GROUP];
     EACH_ROW slots[row / 2] = 0;
-    // One row stands for all in whether the lanes would queue at a counter.
-    if (careful || lane_ballot(popcount(lanes_sharing(DIGIT(codes[ROWS / 2], shift))) > 6)) {
+    if (careful || is_crowded(DIGIT(codes[ROWS / 2], shift))) {
         uint first = AFRESH(FIRST_PLACE);
         shift = AFRESH(shift);
         EACH_ROW TAKE_SLOT(row, draw_carefully)
@@ -155,7 +82,7 @@ INLINE void draw_slots(uint *slots, const code_t *codes, uint shift, bool carefu
 }
 
 // Whether each of ROWS slots, from the work-item's first, rightly comes before the next.
-INLINE bool own_slots_are_in_order(uint shift, local tile_t *tile) {
+INLINE bool own_slots_are_in_order(code_t sorted_bits, local tile_t *tile) {
     bool is_last = ITEM == GROUP - 1;
 #if WORDS
     // Places are below 2^14, so from one witness to the next, the top two bits of the difference
@@ -171,33 +98,34 @@ INLINE bool own_slots_are_in_order(uint shift, local tile_t *tile) {
     return !(falls & 0x80008000);
 #else
     local const bits_t *own = tile->slots.witnesses + ITEM * ROWS;
-    uint unsorted_bits = 8 * sizeof(code_t) - 8 - shift;
     bool falls = false;
     UNROLL for (uint k = 0; k < ROWS; k++) {
         bool is_end = k == ROWS - 1 && is_last;
-        falls |= !is_end & ((code_t)own[k + 1] << unsorted_bits < (code_t)own[k] << unsorted_bits);
+        falls |= !is_end & ((own[k + 1] & sorted_bits) < (own[k] & sorted_bits));
     }
     return !falls;
 #endif
 }
 
 // Every work-item gets the same answer.
-INLINE bool is_misranked(uint shift, local tile_t *tile) {
-    if (!own_slots_are_in_order(shift, tile))
+INLINE bool is_misranked(code_t sorted_bits, local tile_t *tile) {
+    if (!own_slots_are_in_order(sorted_bits, tile))
         atomic_or(&tile->misranked, 1);
     SYNC();
     return tile->misranked;
 }
 
-// Afterwards bare keys are in their slots.
-INLINE void rank_tile(uint *slots, run_t *runs, const code_t *codes, uint shift, bool is_short,
-                      global index_t *entries, local tile_t *tile) {
+// Afterwards bare keys are in their slots. `sorted_bits` are those of this pass and the earlier ones.
+INLINE void rank_tile(uint *slots, run_t *runs, const code_t *codes, uint shift,
+                      code_t sorted_bits, bool is_short, global index_t *entries, local tile_t *tile) {
     // The check of bare keys cannot tell a short tile's padding from a key with the same low bytes.
     _Pragma("unroll 1") for (bool careful = is_short && !WORDS;; careful = true) {
         count_tile(runs, codes, AFRESH(shift), entries, tile);
         draw_slots(slots, codes, AFRESH(shift), careful, tile);
         SYNC();
-        if (careful || !is_misranked(shift, tile))
+        // In their first pass, bare keys with the same digit may come in any order.
+        bool needs_no_check = !WORDS && sorted_bits >> shift << shift == sorted_bits;
+        if (careful || needs_no_check || !is_misranked(sorted_bits, tile))
             return;
     }
 }

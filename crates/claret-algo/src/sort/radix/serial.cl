@@ -1,30 +1,4 @@
-// The steps of a pass for a work-group of one item.
-
-INLINE void count_keys(index_t *counts, global const bits_t *keys, ulong len, uint shift,
-                       ulong flip) {
-    // With one table, each of a run of equal digits would wait for the last.
-    uint tables[4][DIGITS + 16] = {{0}};
-    ulong at = 0;
-    for (; at + 4 <= len; at += 4) {
-        UNROLL for (uint k = 0; k < 4; k++)
-            tables[k][DIGIT(ENCODE(keys[at + k]), shift)]++;
-    }
-    for (; at < len; at++)
-        tables[0][DIGIT(ENCODE(keys[at]), shift)]++;
-    for (uint digit = 0; digit < DIGITS; digit++)
-        counts[digit] = tables[0][digit] + tables[1][digit] + tables[2][digit] + tables[3][digit];
-}
-
-// `next` says where each digit's next row goes.
-INLINE void scatter_rows(table_t to, index_t *next, table_t from, ulong len, uint shift,
-                         ulong flip) {
-    _Pragma("unroll 4") for (ulong row = 0; row < len; row++) {
-        bits_t key = from.keys[row];
-        index_t place = next[DIGIT(ENCODE(key), shift)]++;
-        to.keys[place] = key;
-        copy_value(to, place, from, row);
-    }
-}
+// A pass that work-groups of one item share, a chunk each.
 
 // Publishes the counts of the work-item's chunk.
 INLINE void count_chunk(global index_t *counts, table_t from, ulong len, ulong chunk, uint pass,

@@ -25,12 +25,10 @@
     case 4: STORE_AS("b32", address, "r"((uint)(element)), step, left); break;                     \
     default: STORE_AS("b64", address, "l"((ulong)(element)), step, left);                          \
     }
-#define PREFETCH(address) __asm__ volatile("prefetch.global.L2 [%0];" ::ADDRESS(address))
 #else
 #define STORE_IF_BELOW(address, element, step, left)                                               \
     if ((int)(step) < (left))                                                                      \
         *(address) = (element)
-#define PREFETCH(address)
 #endif
 
 // The work-item's slots in a round. Each is `step + ITEM` in the tile, and `at` in the part.
@@ -50,7 +48,7 @@
     {                                                                                              \
         uint mask = AFRESH(SLOT_MASK);                                                             \
         EACH_ROW {                                                                                 \
-            uint slot = SLOT(slots, row, mask) - round * PART;                                     \
+            uint slot = SLOT(row, mask) - round * PART;                                     \
             if (ROUNDS == 1 || slot < PART)                                                        \
                 tile->slots.column[slot] = column[row];                                            \
         }                                                                                          \
@@ -74,6 +72,9 @@ kernel void sweep(GUARD, TABLE(data), TABLE(spare), ulong len, global plan_t *pl
     local tile_t *tile = &shared;
     uint findings = plan->findings, shift = 8 * pass;
     bool earlier_ran = check_guard(guard, launch_id);
+    // The low passes may all be left to the buckets, and a ticket is most of an idle tile's time.
+    if (pass + 2 < KEY_BYTES && !is_needed(findings, pass))
+        return;
     if (ITEM == 0) {
         tile->ticket = atomic_inc(plan->tickets + pass);
         tile->misranked = 0;
@@ -98,14 +99,13 @@ kernel void sweep(GUARD, TABLE(data), TABLE(spare), ulong len, global plan_t *pl
     // Only the first tile needs them, but PoCL 5 miscompiles these barriers under a condition.
     if (LANES == 1 || start == 0)
         find_digit_starts(tile->bases, plan->totals[pass], tile->scratch);
-    uint slots[(ROWS + 1) / 2];
+    uint slots[SLOT_WORDS];
     run_t runs[OWN_DIGITS];
-    rank_tile(slots, runs, codes, shift, valid < TILE, start > 0 ? entries : 0, tile);
+    rank_tile(slots, runs, codes, shift, BYTES_BETWEEN(code_t, LOWEST_BIT(findings), pass),
+              valid < TILE, start > 0 ? entries : 0, tile);
 
     // The values have no registers yet, but can be on their way.
-    uint line = 128 / sizeof(word_t);
-    _Pragma("unroll 1") for (uint at = ITEM * line; WORDS && at < valid; at += GROUP * line)
-        PREFETCH(from.values - FIRST_PLACE + at);
+    prefetch_values(from.values - FIRST_PLACE, valid);
     held_word_t values[ROWS] = {0};
     UNROLL for (uint round = 0; round < ROUNDS; round++) {
         if (round > 0)

@@ -5,9 +5,6 @@
 // together. `counts` has a row for each span, then the totals, and then a row for each chunk, with
 // the counts of the earlier chunks of its span.
 
-#define TILE (GROUP * ROWS)
-#define EACH_ROW UNROLL for (uint row = 0; row < ROWS; row++)
-
 #define TOTALS(spans) (counts + (ulong)(spans) * DIGITS)
 #define CHUNK_COUNTS(spans, chunk) (counts + ((ulong)(spans) + 1 + (chunk)) * DIGITS)
 

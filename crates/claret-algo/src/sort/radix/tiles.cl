@@ -1,8 +1,7 @@
 // The scattering step of a pass for any GPU, in plain OpenCL C 1.2.
 //
 // A work-group puts a tile in order of digit in local memory, so that rows with the same digit leave
-// together. A row's slot is its place in that order. Only barriers order the work-items: nothing is
-// assumed about which of them run in step.
+// together. Only barriers order the work-items: nothing is assumed about which of them run in step.
 
 // A team of work-items holds consecutive keys, a row of TEAM at a time, and has a counter for each
 // digit. The upper half of a counter has a bit for each member.
@@ -25,10 +24,6 @@ typedef struct {
     uint scratch[GROUP_SCRATCH];
     volatile uint zero;
 } tile_t;
-
-// Two slots share a register.
-#define SLOT(row, mask) (slots[(row) / 2] >> (row) % 2 * 16 & (mask))
-#define ADD_TO_SLOT(row, more) slots[(row) / 2] += (more) << (row) % 2 * 16
 
 // Counts a key, and returns how many with its digit the team holds before it.
 INLINE uint rank_in_team(local uint *counter) {
@@ -59,6 +54,7 @@ INLINE void rank_tile(uint *slots, index_t *next, const code_t *codes, uint shif
     }
     SYNC();
 
+    // With `place_runs` here, NVIDIA's compiler takes so many registers that pairs are a third slower.
     uint slot = 0, unused;
     EACH_OWN_DIGIT {
         UNROLL for (uint team = 0; team < TEAMS; team++) slot += tile->counters[team][digit];
@@ -94,7 +90,7 @@ INLINE void scatter_tile(table_t to, index_t *next, table_t from, uint valid, ui
     EACH_ROW codes[row] = DECODE((bits_t)-1);
     EACH_LOADED codes[row] = first_key[row * TEAM];
     EACH_ROW codes[row] = ENCODE(codes[row]);
-    uint slots[(ROWS + 1) / 2];
+    uint slots[SLOT_WORDS];
     rank_tile(slots, next, codes, shift, tile);
     valid = AFRESH(valid);
 

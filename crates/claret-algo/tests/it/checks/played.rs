@@ -5,6 +5,7 @@ use claret::{CommandBuffer, ErrorKind, Queue, sys};
 use claret_algo::prelude::*;
 use claret_algo::{Path, Settings, configure};
 use fake_driver::{Config, run};
+use skips::{Need, lacks};
 
 use crate::bad_input::assert_refused;
 use crate::support::{assert_same, running, values};
@@ -99,6 +100,29 @@ fn the_sort_of_a_billion_keys_is_checked_without_them() {
         let device = claret::Device::best().unwrap();
         let suite = claret_algo::checks(&device).only(|name| name.contains("a billion"));
         assert!(!suite.passes());
+    });
+}
+
+#[test]
+fn the_kernels_that_sort_buckets_have_a_check_of_their_own() {
+    // Only a bucket that is longer than a tile shows it.
+    let config = untested().miscompiling("", "next[digit] += ends[digit]", "next[digit] += 0");
+    run(config, |driver| {
+        if lacks(Need::WaitingGroups) {
+            return;
+        }
+        let queue = Queue::best().unwrap();
+        // This leaves out the second try, with volatile fields.
+        let settings = Settings::new().without_workarounds();
+        configure(&queue, settings.path(Path::OnePass).group_size(64)).unwrap();
+        let len = if queue.device().is_gpu() {
+            60_000_000
+        } else {
+            600_000
+        };
+        queue.zeroed::<u32>(len).unwrap().sort(&queue).unwrap();
+        // The one-pass sort has two programs. Any more are the portable sort's, which took over.
+        assert!(driver.calls("clBuildProgram") > 2);
     });
 }
 

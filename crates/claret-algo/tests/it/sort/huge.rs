@@ -1,8 +1,8 @@
 //! Sorts too long to check on the host, which only a GPU gets through in good time.
 
 use claret::{ErrorKind, Queue, Slice};
-use claret_algo::Path;
 use claret_algo::prelude::*;
+use claret_algo::{Integer, Path};
 use skips::skip;
 
 use crate::support::{is_simulator, paths, queue};
@@ -17,7 +17,12 @@ fn key_at(at: Expr<u64>) -> Expr<u16> {
 }
 
 /// Whether each key came from its position, and both rise. Only a stable sort gives that.
-fn is_stable_sort(queue: &Queue, keys: &Slice<u16>, positions: &Slice<u64>) -> bool {
+fn is_stable_sort<K: Integer, I: Integer>(
+    queue: &Queue,
+    keys: &Slice<K>,
+    positions: &Slice<I>,
+    key_at: impl Fn(Expr<u64>) -> Expr<K>,
+) -> bool {
     let len = keys.len();
     let (later_keys, later_positions) = (keys.slice(1..).unwrap(), positions.slice(1..).unwrap());
     let neighbours = keys
@@ -28,10 +33,9 @@ fn is_stable_sort(queue: &Queue, keys: &Slice<u16>, positions: &Slice<u64>) -> b
     let rise = neighbours.all(queue, |((a, a_at), (b, b_at))| {
         a.lt(b) | (a.eq(b) & a_at.lt(b_at))
     });
-    let belong = keys
-        .iter()
-        .zip(positions)
-        .all(queue, |(key, at)| at.lt(len as u64) & key.eq(key_at(at)));
+    let belong = keys.iter().zip(positions).all(queue, |(key, at)| {
+        at.cast::<u64>().lt(len as u64) & key.eq(key_at(at.cast()))
+    });
     rise.unwrap() && belong.unwrap()
 }
 
@@ -55,8 +59,42 @@ fn many_long_sorts_are_all_stable() {
                 .collect(queue)
                 .unwrap();
             keys.sort_pairs(queue, &mut positions).unwrap();
-            assert!(is_stable_sort(queue, &keys, &positions), "{len}");
+            assert!(is_stable_sort(queue, &keys, &positions, key_at), "{len}");
         }
+    }
+}
+
+/// Sorts pairs, and expects the same of bare keys. The buckets are even if `same` is 0 and `mask`
+/// keeps the high bytes. The bits of `same` are copied from the byte below.
+fn check_in_buckets<K: Integer>(queue: &Queue, len: u64, mask: u64, same: u64) {
+    let key_at = |at| {
+        let bits = scramble(scramble(at)) >> (64 - 8 * size_of::<K>() as u32);
+        (((bits & !same) | ((bits << 8) & same)) & mask).cast::<K>()
+    };
+    let row = |at| (key_at(at), at.cast::<u32>());
+    let (mut keys, mut positions) = range(0..len).map(row).collect(queue).unwrap();
+    let mut bare = keys.iter().collect(queue).unwrap();
+    keys.sort_pairs(queue, &mut positions).unwrap();
+    bare.sort(queue).unwrap();
+    let case = format!(
+        "{len} of {}, {mask:x}, {same:x}",
+        std::any::type_name::<K>()
+    );
+    assert!(is_stable_sort(queue, &keys, &positions, key_at), "{case}");
+    let pairs = bare.iter().zip(&keys);
+    assert!(pairs.all(queue, |(a, b)| a.eq(b)).unwrap(), "{case}");
+}
+
+#[test]
+fn long_sorts_are_right_whether_or_not_their_buckets_are_short() {
+    for queue in gpu_queues(1 << 32) {
+        for len in [20_000_003, 64_000_003, 140_000_003, 270_000_003] {
+            for (mask, same) in [(u64::MAX, 0), (0xffff_0303, 0), (u64::MAX, 0xff00_0000)] {
+                check_in_buckets::<i32>(queue, len, mask, same);
+                check_in_buckets::<u64>(queue, len, mask, same);
+            }
+        }
+        check_in_buckets::<i32>(queue, 540_000_003, u64::MAX, 0);
     }
 }
 

@@ -8,15 +8,24 @@ use super::{
 };
 use crate::support::{Case, assert_same, is_simulator, lengths, paths, queue, queues};
 
-/// Lengths around the tiles and the limit of the short sort, around the tiles of the radix sort,
+/// Lengths around the tiles and the limits of the short sorts, around the tiles of the radix sort,
 /// and one of many chunks.
-fn edges(case: &Case, one_pass_rows: usize) -> Vec<usize> {
+fn edges(case: &Case, long_rows: usize) -> Vec<usize> {
     let group = case.group;
     let (tile, longest) = match case.path {
-        Path::OnePass if group >= 32 => (one_pass_rows * group, 1_000_003),
+        Path::OnePass if group >= 32 => (12 * group, 1_000_003),
         Path::OnePass => (6 * group, 20_011),
         _ if group > 1 => (32 * group, 200_003),
         _ => (64, 200_003),
+    };
+    // Where one tile ends, where short tiles end, and where a long tile does.
+    let limits = match case.path {
+        Path::OnePass if group >= 32 => {
+            let long_tiles = (1usize << 19).next_multiple_of(long_rows * group);
+            vec![16 * group, 1 << 19, long_tiles]
+        }
+        Path::OnePass => vec![12 * group],
+        _ => vec![],
     };
     let units = case.queue.device().compute_units() as usize;
     let short = if group > 1 {
@@ -37,6 +46,10 @@ fn edges(case: &Case, one_pass_rows: usize) -> Vec<usize> {
             lengths(tile).iter().map(|len| radix + len).collect(),
             lengths(3 * tile).iter().map(|len| radix + len).collect(),
             alone,
+            limits
+                .iter()
+                .flat_map(|&len| [len - 1, len, len + 1])
+                .collect(),
             vec![longest],
         ]
         .concat(),
