@@ -5,6 +5,7 @@ use claret::{Access, Argument, Queue, Result};
 use crate::checks::Family;
 use crate::expr::trace::Operand;
 use crate::pass::{Modules, Pass, Spans};
+use crate::tiles;
 use crate::tracer::Tracer;
 use crate::{Expr, OnDevice, Path, Symbolic, cl, constant};
 
@@ -13,8 +14,6 @@ pub(crate) static MAP: Modules =
 
 /// Beyond this many work-groups each takes several tiles, which keeps the grid within any limit.
 const MOST_GROUPS: usize = 1 << 21;
-/// The work-group size on a CPU where each work-item takes one element.
-const ITEM_GROUP: usize = 4096;
 
 /// Stores `item` at each position of the pass's outputs, which must reach its bound.
 pub(crate) fn run<'a, S: Symbolic>(
@@ -26,7 +25,7 @@ pub(crate) fn run<'a, S: Symbolic>(
     let by_item = tuning.tiles.map_by_item && !pass.streams() && pass.bound >> 31 == 0;
     pass.tracer.define("BY_ITEM", by_item.into());
     if by_item {
-        pass.tracer.group(ITEM_GROUP);
+        pass.tracer.group(tiles::MAP_BY_ITEM_GROUP);
     }
     let bound = pass.bound;
     let launcher = pass.build(tuning.tiles.map_rows, None)?;

@@ -6,6 +6,7 @@ use crate::checks::{self, Family, Variant};
 use crate::cl::File;
 use crate::guard::LaunchGuard;
 use crate::op::Operation;
+use crate::tiles;
 use crate::tracer::{Module, Program, Tracer};
 use crate::tuning::{self, Tuning};
 use crate::value::Layout;
@@ -51,9 +52,6 @@ impl Modules {
         }
     }
 }
-
-/// Callbacks that cost more than this are bound by arithmetic, not by memory.
-const HEAVY: usize = 64;
 
 /// What a driver may itself need of local memory.
 pub(crate) const SPARE_LOCAL_BYTES: usize = 256;
@@ -157,7 +155,7 @@ impl<'a> Pass<'a> {
         tuning.path == Path::Cpu
             && size >= 4
             && self.bound as u64 >= tuning.cache_bytes / 2 / size as u64
-            && self.tracer.cost(HEAVY) <= HEAVY
+            && self.tracer.cost(tiles::HEAVY_COST) <= tiles::HEAVY_COST
     }
 
     /// Whether no grouping can change a fold's bits.
@@ -212,8 +210,8 @@ impl<'a> Pass<'a> {
         let (mut pack, mut group) = (16, tuning.group);
         // Each row is another copy of the callbacks, which for long ones only slows the build.
         let mut rows = match self.tracer.cost(8) {
-            ..=HEAVY => rows,
-            cost if cost <= 16 * HEAVY => rows.min(4),
+            ..=tiles::HEAVY_COST => rows,
+            cost if cost <= 16 * tiles::HEAVY_COST => rows.min(4),
             _ => 1,
         };
         if tuning.path != Path::Cpu {
@@ -241,7 +239,7 @@ impl<'a> Pass<'a> {
     /// Shapes the tile and builds. `rows` comes from the table. If the kernel stages a tile in
     /// local memory, `staged` is the layout of what it keeps of each element.
     pub(crate) fn build(mut self, rows: usize, staged: Option<Layout>) -> Result<Launcher<'a>> {
-        let (tuning, cost) = (self.settle_path()?, self.tracer.cost(HEAVY));
+        let (tuning, cost) = (self.settle_path()?, self.tracer.cost(tiles::HEAVY_COST));
         let [group, rows, pack] = self.tile(rows, staged);
         self.tracer.define("STREAMS", self.streams().into());
         self.tracer.group(group);

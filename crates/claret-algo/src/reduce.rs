@@ -9,6 +9,7 @@ use crate::columns::{Columns, Output};
 use crate::expr::all_equal;
 use crate::op::{self, Operation};
 use crate::pass::{Modules, Pass, Spans};
+use crate::tiles;
 use crate::tracer::Tracer;
 use crate::{Chain, Expr, OnDevice, Path, Primitive, Scalar, Value, cl, constant, exact_sum, map};
 
@@ -27,8 +28,6 @@ pub(crate) static REDUCE: Modules = Modules::new(
     &["reduce", "reduce_totals"],
 );
 
-/// A search of at least this many elements tries the first sixty-fourth on its own.
-const LONG_SEARCH: usize = 1 << 25;
 const NOWHERE: u64 = u64::MAX;
 
 type Matters<'f, Total, Item> = &'f dyn Fn(Total, Item) -> Expr<bool>;
@@ -417,7 +416,7 @@ fn first_position<C: Chain>(queue: &Queue, chain: &C) -> Result<Option<usize>> {
             .map(found_at)
     };
     let bound = chain.bound()?;
-    if bound >= LONG_SEARCH
+    if bound >= tiles::LONG_SEARCH
         && let Some(at) = search(bound / 64)?
     {
         return Ok(Some(at));

@@ -7,6 +7,7 @@ use crate::columns::Columns;
 use crate::failure::Problem;
 use crate::map::{self, MAP};
 use crate::pass::{Modules, Pass};
+use crate::tiles;
 use crate::tracer::Tracer;
 use crate::{Chain, Expr, Integer, Path, Value, cl, constant, rounding};
 
@@ -15,11 +16,6 @@ static BY_PARTS: Modules = Modules::on_every_path(
     &[cl::TILE, cl!("scatter.cl")],
     &["scatter"],
 );
-
-/// Each part reads all the elements, so more than this only take the memory's bandwidth.
-const MOST_PARTS: usize = 16;
-/// With this many words of claims for each element, it is quicker to clear just those in use.
-const SPARSE: usize = 64;
 
 pub(crate) fn run<I: Integer, V: Value>(
     queue: &Queue,
@@ -59,7 +55,7 @@ fn by_claims<I: Integer, V: Value>(
     len: usize,
 ) -> Result<()> {
     let words = len.div_ceil(32);
-    let is_sparse = chain.bound()? < words / SPARSE
+    let is_sparse = chain.bound()? < words / tiles::SPARSE_SCATTER
         && !rounding::may_vary(queue, chain, |traced| (traced.kept(), traced.item.0))?;
     let claims = if is_sparse {
         // SAFETY: the next pass clears each word that the last one reads.
@@ -101,7 +97,7 @@ fn by_parts<I: Integer, V: Value>(
         .callback("payload", |tracer| tracer.input::<(Expr<u64>, V::Expr)>().1);
     let launcher = pass.build(1, None)?;
     let parts = launcher
-        .spans_up_to(launcher.tuning.units.min(MOST_PARTS))
+        .spans_up_to(launcher.tuning.units.min(tiles::MOST_SCATTER_PARTS))
         .groups;
     let part_len = len.div_ceil(parts) as u64;
     // SAFETY: the kernel loads within the extent, and stores only at indices that were checked.

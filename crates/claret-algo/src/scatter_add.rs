@@ -5,6 +5,7 @@ use claret::{Access, Argument, Queue, Result, Slice, random_token};
 use crate::checks::Family;
 use crate::failure::Problem;
 use crate::pass::{Modules, Pass, SPARE_LOCAL_BYTES};
+use crate::tiles;
 use crate::tracer::Tracer;
 use crate::{Chain, Expr, Integer, Scalar, cl, constant, map};
 
@@ -13,13 +14,6 @@ pub(crate) static SCATTER_ADD: Modules = Modules::on_every_path(
     &[cl::TILE, cl!("histogram/exact.cl"), cl!("scatter_add.cl")],
     &["add_terms", "store_sums"],
 );
-
-/// An output this many times as long as the chain has its slots in a hash table.
-const SPARSE: usize = 4;
-/// The most copies of a slot in local memory: one for each of a GPU's banks.
-const MOST_COPIES: usize = 32;
-/// Copies take no more local memory than this, so that several groups fit on a compute unit.
-const COPIED_BYTES: usize = 24 << 10;
 
 pub(crate) fn run<I: Integer, T: Scalar>(
     queue: &Queue,
@@ -82,7 +76,7 @@ pub(crate) fn add_terms<'a, T: Scalar>(
     let launcher = pass.build(4, None)?;
     let (program, tuning) = (&launcher.program, launcher.tuning);
 
-    let is_hashed = !tallies && terms < len / SPARSE && len < u32::MAX as usize;
+    let is_hashed = !tallies && terms < len / tiles::SPARSE_SCATTER_ADD && len < u32::MAX as usize;
     let keys = if is_hashed {
         (2 * terms + 2).next_power_of_two()
     } else {
@@ -96,8 +90,11 @@ pub(crate) fn add_terms<'a, T: Scalar>(
     let room = (usize::BITS - terms.leading_zeros()).max(31);
     let lift = 32 * sum_words as i32 - 1 - room as i32 - (fraction_bits as i32 + 1);
     let tallied_bytes = if tallies { len * slot_bytes } else { 0 }.max(4);
-    let fitting = tally_bytes.min(COPIED_BYTES) / tallied_bytes;
-    let copies = 1u32 << fitting.clamp(1, MOST_COPIES.min(program.group())).ilog2();
+    let fitting = tally_bytes.min(tiles::SLOT_COPIES_BYTES) / tallied_bytes;
+    let copies = 1u32
+        << fitting
+            .clamp(1, tiles::MOST_SLOT_COPIES.min(program.group()))
+            .ilog2();
 
     let sums = program.queue().zeroed::<u32>(slots * slot_bytes / 4)?;
     let keys = program.queue().zeroed::<u32>(keys)?;

@@ -80,6 +80,28 @@ pub(crate) struct Bucket {
     pub(crate) registers: &'static str,
 }
 
+// What follows is the same on every device.
+
+/// Callbacks that cost more than this are bound by arithmetic, not by memory.
+pub(crate) const HEAVY_COST: usize = 64;
+/// The work-group size on a CPU where each work-item of a map takes one element.
+pub(crate) const MAP_BY_ITEM_GROUP: usize = 4096;
+/// A search of at least this many elements tries the first sixty-fourth on its own.
+pub(crate) const LONG_SEARCH: usize = 1 << 25;
+/// Each part of a scatter reads all the elements, so more only take the memory's bandwidth.
+pub(crate) const MOST_SCATTER_PARTS: usize = 16;
+/// With this many words of claims for each element, a scatter clears just those in use.
+pub(crate) const SPARSE_SCATTER: usize = 64;
+/// An output this many times as long as the chain has its slots in a hash table.
+pub(crate) const SPARSE_SCATTER_ADD: usize = 4;
+/// The most copies of a slot in local memory: one for each of a GPU's banks.
+pub(crate) const MOST_SLOT_COPIES: usize = 32;
+/// Copies take no more local memory than this, so that several groups fit on a compute unit.
+pub(crate) const SLOT_COPIES_BYTES: usize = 24 << 10;
+/// What a work-item on a GPU puts in a tile of segments, unless one element takes more.
+pub(crate) const SEGMENT_BYTES_PER_ITEM: usize = 64;
+/// Such a tile takes four barriers, so a GPU does better with twice as many groups of half the size.
+pub(crate) const SEGMENT_GROUP: usize = 128;
 /// A work-item that sorts within local memory has this many accesses in flight.
 pub(crate) const BATCH_ROWS: usize = 4;
 /// A warp ranks keys by votes once more lanes than this share a digit.

@@ -11,6 +11,7 @@ use crate::exact_sum::WideSum;
 use crate::failure::Problem;
 use crate::op::{self, Operation};
 use crate::pass::{Launcher, Modules, Pass, Spans};
+use crate::tiles;
 use crate::tracer::Tracer;
 use crate::tuning::Tuning;
 use crate::value::Layout;
@@ -33,11 +34,6 @@ static SEGMENTS: Modules = Modules::on_every_path(
 /// A GPU adds up a segment's tiles one after another, so a span has few enough for the bound on a
 /// sum's error.
 const MOST_TILES: usize = 48;
-/// What a work-item on a GPU puts in a tile, unless one element takes more.
-const BYTES_PER_ITEM: usize = 64;
-
-/// A tile takes four barriers, so a GPU does better with twice as many groups of half the usual size.
-const GROUP: usize = 128;
 
 /// A chain of offsets.
 pub(crate) trait Offsets: Chain<Item: Index, Length = Exact> {}
@@ -140,11 +136,17 @@ fn run<C: Chain<Length = Exact>, V: Value, S: Symbolic>(
 
 /// The work-items in a group and the elements for each, so that a tile fits in local memory.
 fn tile(tuning: Tuning, fold_bytes: usize) -> (usize, usize) {
-    let per_item = 1 << (BYTES_PER_ITEM / fold_bytes).clamp(1, 16).ilog2();
+    let per_item = 1
+        << (tiles::SEGMENT_BYTES_PER_ITEM / fold_bytes)
+            .clamp(1, 16)
+            .ilog2();
     // The tree's upper levels and its gaps add less than half, and the search needs two words.
     let fitting = tuning.local_bytes / (per_item * fold_bytes * 3 / 2 + 8);
     (
-        tuning.group.min(GROUP).min(1 << fitting.max(1).ilog2()),
+        tuning
+            .group
+            .min(tiles::SEGMENT_GROUP)
+            .min(1 << fitting.max(1).ilog2()),
         per_item,
     )
 }
