@@ -1,6 +1,6 @@
 //! Transforms against rustfft. Each length costs builds, so there are few, in many shapes.
 
-use claret::{ArrayView, DeviceArray, Element, ErrorKind, Queue, Result, UserEvent};
+use claret::{ArrayView, CommandBuffer, DeviceArray, Element, ErrorKind, Queue, Result, UserEvent};
 use claret_kernel::kernel;
 use claret_math::{Fft, FftElement, FftFloat};
 use fastrand::Rng;
@@ -273,5 +273,25 @@ fn tables_that_were_made_behind_a_failure_are_made_again() -> Result<()> {
     gate.complete()?;
     assert!(queue.finish().is_err());
     assert_close(&queue, &x.fft(&queue, [0])?, &expected);
+    Ok(())
+}
+
+#[test]
+fn a_transform_can_be_recorded_once_its_tables_are_kept() -> Result<()> {
+    let (queue, mut random) = start()?;
+    let queue = Queue::new(queue.context())?;
+    let mut x = complexes::<f32>(&queue, &mut random, &[101])?;
+    let expected = forward(exact(&queue, &x.view())?, &[0, 0]);
+    let record = |x: &mut DeviceArray<Complex32>| {
+        let in_place = |queue: &Queue| x.fft(queue, [0]).and_then(|y| queue.copy(x, &y));
+        // SAFETY: the kernels are safe, and nothing else uses `x` during a replay.
+        unsafe { CommandBuffer::record(&queue, in_place) }
+    };
+    assert!(record(&mut x).is_err());
+    x.fft(&queue, [0])?;
+    let step = record(&mut x)?;
+    step.replay(&queue)?;
+    step.replay(&queue)?;
+    assert_close(&queue, &x, &expected);
     Ok(())
 }
