@@ -87,7 +87,8 @@ fn race<T: Float>(
             "the result has the wrong length"
         );
         // This is too tight for a peer that uses TensorFloat-32.
-        let bound = if size_of::<T>() == 4 { 2e-5 } else { 1e-12 } * (k as f64).sqrt();
+        let epsilon = if size_of::<T>() == 4 { 1e-7 } else { 2e-16 };
+        let bound = epsilon * (100.0 * (k as f64).sqrt() + 2.0 * k as f64);
         for (&found, expected) in found.iter().zip(&expected) {
             let found: f64 = found.into();
             ensure!(

@@ -161,6 +161,8 @@ pub enum Op {
     Select(Value, Value, Value),
     /// Its operand, a `Bool` that is worth another build where it is proved to be true.
     Expect(Value),
+    /// The first integer, which is less than the second by construction. Proofs rely on that.
+    Below(Value, Value),
     Get(Variable),
     Set(Vec<(Variable, Value)>),
     /// One scalar, or 2 or 4 neighbours as lanes.
@@ -215,7 +217,7 @@ impl Op {
         use Op::*;
         match self {
             Parameter(_) | Id(_) | Unary(..) | Binary(..) | Math(..) | Select(..) => true,
-            Expect(_) | Lane(..) => true,
+            Expect(_) | Below(..) | Lane(..) => true,
             Foreign(foreign) => foreign.operands.iter().all(|operand| operand.1.is_none()),
             _ => false,
         }
@@ -240,7 +242,7 @@ impl Op {
         match self {
             Nothing | Parameter(_) | Id(_) | Get(_) | Set(_) | Block | Loop | Phase | End => {}
             Unary(_, a) | Expect(a) | Load { index: a, .. } | Break { unless: a, .. } => all(&[*a]),
-            Binary(_, a, b) | For(a, b) => all(&[*a, *b]),
+            Binary(_, a, b) | Below(a, b) | For(a, b) => all(&[*a, *b]),
             Select(a, b, c) => all(&[*a, *b, *c]),
             Math(_, values) | Call(_, values) => all(values),
             Store { index, values, .. }

@@ -191,7 +191,9 @@ fn has_right_types(function: &Function, Instruction { op, ty, .. }: &Instruction
         Op::Check(condition, message) => {
             condition.ty() == Scalar::Bool && message.figures().count() <= MOST_FIGURES
         }
-        Op::For(start, end) => ty.is_some_and(|ty| ty.is_integer() && all(&[*start, *end], ty)),
+        Op::For(a, b) | Op::Below(a, b) => {
+            ty.is_some_and(|ty| ty.is_integer() && all(&[*a, *b], ty))
+        }
         Op::Break { unless, .. } => unless.ty() == Scalar::Bool,
     })
 }

@@ -79,6 +79,11 @@ impl<'f> Knowledge<'f> {
             Op::Unary(op, a) => range(a).unary(op, a.ty(), instruction.ty?),
             Op::Binary(op, a, b) if !a.ty().is_float() => range(a).binary(op, range(b), a.ty()),
             Op::Expect(a) => range(a),
+            Op::Below(a, limit) => {
+                let (a, most) = (range(a), range(limit).most - 1);
+                // If no value is left, this cannot be reached.
+                (a.intersection(Range::new(a.least, most))).unwrap_or(Range::exactly(a.least))
+            }
             _ => return None,
         })
     }

@@ -17,7 +17,7 @@ impl Writer<'_> {
             Op::Get(variable) => format!("m{}", variable.0),
             Op::Lane(of, lane) => format!("v{of}_{lane}"),
             Op::Expect(_) if self.facts.holds(position) => "1".into(),
-            Op::Expect(condition) => self.operand(condition),
+            Op::Expect(value) | Op::Below(value, _) => self.compact(value),
             Op::Select(condition, a, b) => {
                 let [condition, a, b] = [condition, a, b].map(|value| self.compact(value));
                 format!("{condition} ? {a} : {b}")

@@ -117,7 +117,10 @@ impl Variants {
             groups: groups_for(grid, group),
             group,
         }));
-        if grid.count() * grid.group.unwrap_or(1) < FEWEST_TO_SPECIALISE {
+        // The last build serves the launches that are still to come, so it is a general one.
+        let is_last = self.built.len() + 1 == MOST_VARIANTS
+            && self.built.iter().all(|variant| variant.facts != facts);
+        if is_last || grid.count() * grid.group.unwrap_or(1) < FEWEST_TO_SPECIALISE {
             facts.forget_expectations(self.prover.function());
         }
         let is_full = self.built.len() >= MOST_VARIANTS;

@@ -89,6 +89,50 @@ fn checks_are_left_out_only_where_the_launch_proves_them() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn a_range_that_starts_at_the_item_stays_below_its_end() -> Result<()> {
+    #[kernel]
+    fn tails(item: Item, #[each] y: &mut u32, x: &[u32], end: usize) {
+        *y = (item.id()..end).step_by(3).map(|at| x[at]).sum();
+        *y += (item.id()..end).rev().fold(0, |sum, at| 2 * sum + x[at]);
+    }
+
+    let (queue, _) = start()?;
+    let numbers: Vec<u32> = (1..=10).collect();
+    let (x, mut y, mut expected) = (queue.upload(&numbers)?, queue.zeroed(12)?, [0; 12]);
+    for end in [0, 10] {
+        assert!(!tails::source(&queue, &mut y, &x, end)?.contains("claret_fail"));
+        tails(&queue, &mut y, &x, end)?;
+        tails::on_host(&mut expected, &numbers, end)?;
+        assert_eq!(queue.download(&y)?, expected);
+    }
+    tails(&queue, &mut y, &x, 11)?;
+    let message = queue.finish().unwrap_err().to_string();
+    assert!(
+        message.contains("the len is 10 but the index is 10"),
+        "{message}"
+    );
+    Ok(())
+}
+
+#[test]
+fn many_kinds_of_large_launch_do_not_bring_the_checks_back() -> Result<()> {
+    #[kernel]
+    fn add(item: Item, #[each] y: &mut u8, a: &[u8], b: &[u8]) {
+        *y = a[item.id()] + b[item.id()];
+    }
+
+    let (queue, _) = start()?;
+    let (x, mut y) = (queue.zeroed(1 << 16)?, queue.zeroed(1 << 16)?);
+    for starts in 0..8 {
+        let [first, a, b] = [0, 1, 2].map(|bit| starts >> bit & 1);
+        let (a, b) = (x.slice(a..)?, x.slice(b..)?);
+        let mut y = y.slice_mut(first..first + (1 << 15))?;
+        assert!(!add::source(&queue, &mut y, &a, &b)?.contains("claret_fail"));
+    }
+    Ok(())
+}
+
 #[kernel]
 fn halve(#[each] y: &mut [u32; 4], #[each] x: [u32; 4]) {
     *y = x.map(|x| x / 2);

@@ -51,10 +51,8 @@ pub fn matmul_thin<T: AddProduct>(
         true => (part, partial.parts),
         false => (part * span, 1),
     };
-    let (terms, _) = divide((product.depth + step - 1).saturating_sub(first), step);
-    *sum = (0..terms.min(span)).fold(T::ZERO, |sum, term| {
-        // The limit changes nothing, but lets claret prove the indices.
-        let depth = (first + term * step).min(product.depth - 1);
+    let depths = (first..product.depth).step_by(step).take(span);
+    *sum = depths.fold(T::ZERO, |sum, depth| {
         let (x, y) = (
             left[row + depth * a.depth_stride],
             right[column + depth * b.depth_stride],
@@ -73,8 +71,8 @@ pub fn matmul_add_parts<T: Number>(
     parts: usize,
 ) {
     let [outer, part, inner] = to.indices(item.id());
-    let first = part * PARTS_PER_ITEM;
-    let term = |at: usize| from[(outer * parts + (first + at).min(parts - 1)) * to.inner + inner];
-    *sum = (0..parts.saturating_sub(first).min(PARTS_PER_ITEM))
-        .fold(T::ZERO, |sum, at| sum + term(at));
+    let terms = (part * PARTS_PER_ITEM..parts).take(PARTS_PER_ITEM);
+    *sum = terms.fold(T::ZERO, |sum, term| {
+        sum + from[(outer * parts + term) * to.inner + inner]
+    });
 }

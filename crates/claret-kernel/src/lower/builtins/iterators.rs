@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use claret_form::Binary::*;
-use claret_form::{Scalar, Unary};
+use claret_form::{Op, Scalar, Unary};
 
 use crate::data::Type;
 use crate::lower::flow::Exit;
@@ -176,9 +176,15 @@ impl Lowering {
     /// The element at a position below the length, unless a filter leaves `skip`.
     fn fetch(&mut self, iter: &Iter, position: Number, skip: Exit) -> Flow {
         Ok(match &iter.source {
-            Source::Count(start, _) => {
+            Source::Count(start, end) => {
                 let distance = self.convert(position, start.ty());
-                self.op(Add, *start, distance).into()
+                // The bounds of the two terms alone would let their sum pass the end.
+                match (self.op(Add, *start, distance), end) {
+                    (number @ Number::Computed(ty, _), Some(end)) => {
+                        self.builder.value(Op::Below(number, *end), ty).into()
+                    }
+                    (number, _) => number.into(),
+                }
             }
             Source::Elements(slice) => Value::Ref(self.element(slice, position)?),
             Source::Pieces {
