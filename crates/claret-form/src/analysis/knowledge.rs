@@ -1,13 +1,14 @@
 //! The ranges of values at one point of a function, given the conditions that hold there.
 
 use super::range::Range;
-use crate::{Binary, Function, Op, Scalar, Unary, Value};
+use crate::{Binary, Function, Op, Scalar, Unary, Value, Variable};
 
 /// How many operations back a condition is followed, to learn more of an older value.
 const DEPTH: u32 = 8;
 
 pub(super) struct Knowledge<'f> {
     function: &'f Function,
+    /// For each instruction and then, as a truth, for whether each variable is sure to have been set.
     ranges: Vec<Range>,
     /// The values that conditions have narrowed, with their earlier ranges.
     trail: Vec<(usize, Range)>,
@@ -22,7 +23,7 @@ impl<'f> Knowledge<'f> {
         let count = function.instructions.len();
         Self {
             function,
-            ranges: vec![Range::FALSE; count],
+            ranges: vec![Range::FALSE; count + function.variables.len()],
             trail: Vec::new(),
             epoch: 1,
             recent: vec![(0, Range::FALSE); count],
@@ -130,6 +131,16 @@ impl<'f> Knowledge<'f> {
         let earlier = std::mem::replace(&mut self.ranges[position], range);
         self.trail.push((position, earlier));
         self.epoch += 1;
+    }
+
+    pub fn is_set(&self, Variable(index): Variable) -> bool {
+        self.ranges[self.recent.len() + index as usize] == Range::TRUE
+    }
+
+    pub fn note_set(&mut self, variable: Variable) {
+        if !self.is_set(variable) {
+            self.restrict(self.recent.len() + variable.0 as usize, Range::TRUE);
+        }
     }
 
     pub fn mark(&self) -> usize {

@@ -15,8 +15,8 @@ struct Walk<'a> {
     parameters: Vec<Range>,
     ends: Vec<usize>,
     known: Knowledge<'a>,
-    /// A variable has one range for the whole function.
-    variables: Vec<Range>,
+    /// A variable has one range for the whole function, which has 0 only if that can be read.
+    variables: Vec<Option<Range>>,
     was_read: Vec<bool>,
     /// A variable has grown after it was read, so the walk must be repeated.
     is_stale: bool,
@@ -49,7 +49,7 @@ pub(super) fn prove(function: &Function, relevant: &[usize], launch: Option<Laun
         parameters: function.parameters.iter().enumerate().map(range).collect(),
         ends: function.ends(),
         known: Knowledge::new(function),
-        variables: vec![Range::exactly(0); variables],
+        variables: vec![None; variables],
         was_read: vec![false; variables],
         is_stale: true,
         open: Vec::new(),
@@ -62,8 +62,8 @@ pub(super) fn prove(function: &Function, relevant: &[usize], launch: Option<Laun
         walk.once();
     }
     for (index, range) in walk.variables.iter().enumerate() {
-        walk.facts.is_narrow[count + index] =
-            function.variables[index] != Scalar::Size || range.is_within(NARROW);
+        walk.facts.is_narrow[count + index] = function.variables[index] != Scalar::Size
+            || range.is_none_or(|it| it.is_within(NARROW));
     }
     walk.facts
 }
@@ -108,8 +108,11 @@ impl Walk<'_> {
             }
             Op::Id(id) => self.range_of_id(*id),
             Op::Get(variable) => {
+                if !self.known.is_set(*variable) {
+                    self.widen(*variable, Range::exactly(0));
+                }
                 self.was_read[variable.0 as usize] = true;
-                Some(self.variables[variable.0 as usize])
+                self.variables[variable.0 as usize]
             }
             Op::Set(sets) => {
                 self.set(sets);
@@ -199,24 +202,32 @@ impl Walk<'_> {
     }
 
     fn set(&mut self, sets: &[(Variable, Value)]) {
-        for &(Variable(index), value) in sets.iter().filter(|set| !set.1.ty().is_float()) {
-            let old = self.variables[index as usize];
-            let mut new = old.hull(self.known.range(value));
-            if new != old && self.was_read[index as usize] {
-                // Growing in few, large steps makes the walks few.
-                let (least, most) = value.ty().limits();
-                if new.least < old.least {
-                    new.least = least;
-                }
-                if new.most > old.most {
-                    let steps = [1, 1 << 12, 1 << 30].into_iter();
-                    let step = steps.filter(|&step| step >= new.most).min();
-                    new.most = step.map_or(most, |step| step.min(most));
-                }
-                self.is_stale = true;
-            }
-            self.variables[index as usize] = new;
+        for &(variable, value) in sets.iter().filter(|set| !set.1.ty().is_float()) {
+            let range = self.known.range(value);
+            self.widen(variable, range);
+            self.known.note_set(variable);
         }
+    }
+
+    /// Notes that a variable may have the values in `range`.
+    fn widen(&mut self, Variable(index): Variable, range: Range) {
+        let index = index as usize;
+        let old = self.variables[index].unwrap_or(range);
+        let mut new = old.hull(range);
+        if new != old && self.was_read[index] {
+            // Growing in few, large steps makes the walks few.
+            let (least, most) = self.function.variables[index].limits();
+            if new.least < old.least {
+                new.least = if new.least >= 0 { 0 } else { least };
+            }
+            if new.most > old.most {
+                let steps = [1, 1 << 12, 1 << 30].into_iter();
+                let step = steps.filter(|&step| step >= new.most).min();
+                new.most = step.map_or(most, |step| step.min(most));
+            }
+            self.is_stale = true;
+        }
+        self.variables[index] = Some(new);
     }
 
     /// Notes a path from here to the end of the scope that opens at `start`.
@@ -247,7 +258,11 @@ impl Walk<'_> {
         if self.function.instructions[start].op != Op::Block {
             return true;
         }
-        let older = exits.iter().flatten().filter(|entry| entry.0 < start);
+        let inside = start..self.function.instructions.len();
+        let older = exits
+            .iter()
+            .flatten()
+            .filter(|entry| !inside.contains(&entry.0));
         older.for_each(|&(position, range)| self.known.restrict(position, range));
         exits.is_some()
     }

@@ -71,6 +71,36 @@ fn a_helper_that_fails_returns_zero_and_poisons_only_the_kernels_outputs() -> Re
 }
 
 #[test]
+fn a_variable_can_be_zero_unless_every_path_sets_it() -> Result<()> {
+    for (both_set, can_fail) in [(true, false), (false, true)] {
+        let mut builder = Builder::new("choice");
+        let (x, step) = (
+            builder.parameter(Scalar::Size),
+            builder.variable(Scalar::Size),
+        );
+        let (is_small, block) = (
+            builder.binary(Binary::Lt, x, Value::size(9)),
+            builder.block(),
+        );
+        let jump = builder.break_unless(is_small, block);
+        builder.set_on(jump, step, Value::size(2));
+        if both_set {
+            builder.effect(Op::Set(vec![(step, Value::size(3))]));
+        }
+        builder.end();
+        let step = builder.get(step);
+        let moves = builder.binary(Binary::Ne, step, Value::size(0));
+        builder.check(moves, || Message::new("no step", &[]));
+        let mut source = Source::new(Target::of(Queue::best()?.device())?);
+        assert_eq!(
+            source.function(&builder.finish(vec![step]))?.can_fail,
+            can_fail
+        );
+    }
+    Ok(())
+}
+
+#[test]
 fn a_check_is_proved_for_exactly_the_launches_that_pass_it() -> Result<()> {
     let mut builder = Builder::new("neighbour").sharing_values();
     let len = builder.parameter(Scalar::Size);

@@ -34,17 +34,15 @@ pub fn multiply<T: AddProduct>(
     }
 }
 
-pub fn run<T: AddProduct>(
+fn run<T: AddProduct>(
     queue: &Queue,
     results: &mut Slice<T>,
     [left, right]: [&Slice<T>; 2],
     product: Product,
-    Plan {
-        kernel,
-        parts,
-        span,
-    }: Plan,
+    plan: Plan,
 ) -> Result<()> {
+    let (kernel, parts, span) = (plan.kernel, plan.parts, plan.span);
+    // Each result's parts are neighbours, or else each part is a whole matrix.
     let inner = match kernel {
         Kernel::Thin {
             is_interleaved: true,

@@ -5,6 +5,8 @@ mod element;
 mod launch;
 mod plan;
 mod product;
+#[cfg(test)]
+mod tests;
 mod thin;
 mod tiled;
 mod tuning;

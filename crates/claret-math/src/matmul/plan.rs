@@ -57,9 +57,9 @@ impl Plan {
 }
 
 pub struct Planner {
-    tuning: &'static Tuning,
-    compute_units: usize,
-    local_bytes: u64,
+    pub tuning: &'static Tuning,
+    pub compute_units: usize,
+    pub local_bytes: u64,
     /// The most items that a group may have.
     pub most_items: usize,
 }
@@ -105,24 +105,18 @@ impl Planner {
 
     /// The thin kernel's plan, and its time.
     fn thin(&self, product: &Product) -> (Plan, f64) {
-        let ([left, right], tuning) = (product.factors, self.tuning);
-        let larger = if left.lines >= right.lines {
-            left
-        } else {
-            right
-        };
-        let is_interleaved = tuning.coalesced_items > 1 && larger.runs_along_depth();
-        let fewest = if is_interleaved {
-            tuning.coalesced_items
-        } else {
-            1
-        };
+        let (mut factors, tuning) = (product.factors, self.tuning);
+        factors.sort_by_key(|factor| factor.lines);
+        // With few lines in the smaller factor, the partial sums take less room than the larger.
+        let is_interleaved =
+            factors[0].lines < tuning.coalesced_items && factors[1].runs_along_depth();
+        let fewest = tuning.coalesced_items * usize::from(is_interleaved);
         let wanted = (self.compute_units * tuning.busy_thin_items / product.len()).max(fewest);
         // With a power of two, interleaved reads stay aligned.
         let plan = Plan::new(
             Kernel::Thin { is_interleaved },
             product.depth,
-            1 << wanted.ilog2(),
+            1 << wanted.max(1).ilog2(),
             1,
         );
         let sums = (product.len().saturating_mul(plan.parts)).div_ceil(self.compute_units);

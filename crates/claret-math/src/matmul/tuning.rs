@@ -30,7 +30,7 @@ pub const LONGEST_SPAN: usize = 1 << 15;
 pub const SHORTEST_SPAN: usize = 32;
 
 /// Measured on an NVIDIA H200.
-const GPU: Tuning = Tuning {
+pub const GPU: Tuning = Tuning {
     kernels: [
         &[
             (tiled([128, 128], [8, 8], 8, 4), 1.0),
@@ -56,7 +56,7 @@ const GPU: Tuning = Tuning {
 };
 
 /// Measured on an AMD EPYC with AVX-512, under PoCL and Intel's runtime.
-const CPU: Tuning = Tuning {
+pub const CPU: Tuning = Tuning {
     kernels: [
         &[
             (blocked([128, 256], [4, 4], 32), 1.0),

@@ -8,7 +8,7 @@ use claret_math::{Matmul, MatrixElement};
 use fastrand::Rng;
 use ndarray::{ArrayD, Axis, Dimension, Ix2, LinalgScalar, Slice};
 use num_complex::{Complex32, Complex64};
-use skips::{Need, lacks};
+use skips::{Need, has, lacks};
 
 trait Entry: MatrixElement + LinalgScalar + Debug {
     fn new(re: f32, im: f32) -> Self;
@@ -305,5 +305,31 @@ fn shapes_that_do_not_fit_are_shown_and_nothing_is_written() -> Result<()> {
         );
     }
     assert_eq!(queue.download(&result)?, [5.0; 4]);
+    Ok(())
+}
+
+#[test]
+fn more_groups_than_16_bits_count_on_an_axis() -> Result<()> {
+    let queue = Queue::best()?;
+    // The limit is that of CUDA. A CPU would take long, also where it plays a GPU.
+    let count = if queue.device().is_cpu() || !has(Need::GroupsOf(1024)) {
+        300
+    } else {
+        66_000
+    };
+    let scales: Vec<_> = (0..count).map(|at| (at % 251) as f32).collect();
+    let (scales_here, ones) = (
+        queue.upload(&scales)?,
+        DeviceArray::upload(&queue, [1], &[1.0f32])?,
+    );
+    let right = ArrayView::new(&scales_here, Layout::new(&[count, 16, 16], &[1, 0, 0], 0)?)?;
+    let product = ones.broadcast([16, 16])?.matmul(&queue, right)?;
+    let corners = queue.download(&product.slice_axes((.., 15, 15))?)?;
+    assert!(
+        corners
+            .iter()
+            .zip(&scales)
+            .all(|(&found, scale)| found == 16.0 * scale)
+    );
     Ok(())
 }
