@@ -6,8 +6,6 @@ use super::axis::{Axis, in_words, volume};
 use crate::{Access, Argument, Element, Kernel, Program, Queue, QueueLocal, Result, Shape, Slice};
 
 const AXES: usize = 8;
-/// Where the origins are in a plan.
-const ORIGINS: usize = 7 * AXES;
 const PER_ITEM: usize = 8;
 const LARGEST_GROUP: usize = 256;
 /// Enough to hide the memory's latency, and few enough that each has many tiles.
@@ -19,8 +17,13 @@ const WORDS: [&str; 4] = ["uchar", "ushort", "uint", "ulong"];
 pub(crate) struct Reorder<'q> {
     queue: &'q Queue,
     kernel: &'q Kernel,
-    /// The kernel's `Plan`, without its token, for slices that start their buffers.
-    plan: Vec<i64>,
+    /// Where the first element lies in the target and in the source, in words.
+    origins: [i64; 2],
+    axes: i32,
+    tile_count: u32,
+    /// The fields of the kernel's `Plan`.
+    wide_columns: [[i64; AXES]; 3],
+    columns: [[u32; AXES]; 5],
     word: usize,
     /// The bytes that it writes.
     size: usize,
@@ -59,39 +62,46 @@ impl<'q> Reorder<'q> {
         if tile_count > i32::MAX as usize {
             return Ok(None);
         }
-        let mut plan = Vec::with_capacity(8 * AXES);
-        let mut column = |value: &dyn Fn(usize) -> isize| {
-            plan.extend((0..AXES).map(|index| {
+        let column = |value: &dyn Fn(usize) -> isize| -> [i64; AXES] {
+            std::array::from_fn(|index| {
                 if index < axes.len() {
                     value(index) as i64
                 } else {
                     0
                 }
-            }));
+            })
         };
-        column(&|index| axes[index].len as isize);
-        column(&|index| axes[index].to);
-        column(&|index| axes[index].from);
-        column(&|index| sides[index] as isize);
-        column(&|index| tiles[index] as isize);
-        column(&|index| sides[..index].iter().product::<usize>() as isize);
-        column(&|index| target_order[index] as isize);
+        let wide_columns = [
+            column(&|index| axes[index].len as isize),
+            column(&|index| axes[index].to),
+            column(&|index| axes[index].from),
+        ];
+        let is_cut = |index: &usize| !axes[*index].len.is_multiple_of(sides[*index]);
+        let columns = [
+            column(&|index| sides[index] as isize),
+            column(&|index| tiles[index] as isize),
+            column(&|index| sides[..index].iter().product::<usize>() as isize),
+            column(&|index| target_order[index] as isize),
+            column(&|index| {
+                isize::from(is_cut(&index)) << (16 * (0..index).filter(is_cut).count().min(1))
+            }),
+        ];
         let origin = |stride: fn(&Axis) -> isize| {
             axes.iter()
                 .map(|axis| (axis.len as i64 - 1) * (-stride(axis)).max(0) as i64)
                 .sum::<i64>()
         };
-        plan.extend([origin(|axis| axis.to), origin(|axis| axis.from)]);
-        plan.extend([axes.len(), tile_count].map(|count| count as i64));
-        let cut = (0..axes.len()).filter(|&index| !axes[index].len.is_multiple_of(sides[index]));
-        plan.extend(cut.map(|index| index as i64).chain([-1; 2]).take(2));
 
         let groups =
             tile_count.min(GROUPS_PER_COMPUTE_UNIT * device.compute_units().max(1) as usize);
         Ok(Some(Self {
             queue,
             kernel,
-            plan,
+            origins: [origin(|axis| axis.to), origin(|axis| axis.from)],
+            axes: axes.len() as i32,
+            tile_count: tile_count as u32,
+            wide_columns,
+            columns: columns.map(|column| column.map(|value| value as u32)),
             word,
             size: volume(&axes) << word,
             shape: Shape::groups(groups, group)?,
@@ -103,14 +113,10 @@ impl<'q> Reorder<'q> {
     ///
     /// Each slice must be just the elements that the axes span on its side.
     pub(crate) unsafe fn run<T: Element>(&self, to: &mut Slice<T>, from: &Slice<T>) -> Result<()> {
-        let token = crate::random_token().cast_signed();
-        let mut plan = [&self.plan[..], &[token]].concat();
-        for (origin, offset) in plan[ORIGINS..].iter_mut().zip([to.offset(), from.offset()]) {
-            *origin += ((offset * size_of::<T>()) >> self.word) as i64;
-        }
-        let plan = self.queue.upload(&plan)?;
+        let words = |slice: &Slice<T>| ((slice.offset() * size_of::<T>()) >> self.word) as i64;
+        let origins = [self.origins[0] + words(to), self.origins[1] + words(from)];
         let has_gaps = to.len() * size_of::<T>() > self.size;
-        let arguments = (
+        let mut arguments = vec![
             Argument::base(
                 to,
                 if has_gaps {
@@ -120,14 +126,18 @@ impl<'q> Reorder<'q> {
                 },
             ),
             Argument::base(from, Access::Read),
-            &plan,
-            token,
             Argument::local(self.local_bytes),
-        );
+        ];
+        arguments.extend(origins.iter().map(Argument::value));
+        arguments.extend([
+            Argument::value(&self.axes),
+            Argument::value(&self.tile_count),
+        ]);
+        arguments.extend(self.wide_columns.iter().map(Argument::value));
+        arguments.extend(self.columns.iter().map(Argument::value));
         // SAFETY: the tiles cover the axes, which stay in both slices and give no element of the
-        // target twice. The kernel
-        // does nothing with any other plan.
-        unsafe { self.kernel.launch(self.queue, self.shape, arguments) }
+        // target twice.
+        unsafe { self.kernel.launch(self.queue, self.shape, &arguments[..]) }
     }
 }
 
@@ -145,7 +155,6 @@ fn built(queue: &Queue, word: usize) -> Result<Option<(&Kernel, usize)>> {
         let program = Program::builder()
             .text("reorder.cl", include_str!("reorder.cl"))
             .define("T", WORDS[word])
-            .define("AXES", AXES)
             .define("PER_ITEM", PER_ITEM);
         let kernel = program.shared().build(queue.context())?.kernel("reorder")?;
         let longest = device.max_work_item_sizes()?.first().copied().unwrap_or(1);
@@ -173,7 +182,11 @@ fn tile(axes: &[Axis], target_order: &[usize], room: usize) -> Vec<usize> {
         let mut run = 1;
         for &index in order {
             let others = sides.iter().product::<usize>() / sides[index];
-            sides[index] = sides[index].max((wanted / run).min(room / others).min(axes[index].len));
+            // The kernel's offsets within a tile have 32 bits.
+            let Axis { len, to, from } = axes[index];
+            let stride = to.unsigned_abs().max(from.unsigned_abs()).max(1);
+            let longest = len.min(i32::MAX as usize / axes.len() / stride + 1);
+            sides[index] = sides[index].max((wanted / run).min(room / others).min(longest));
             run *= sides[index];
             if sides[index] < axes[index].len {
                 break;
@@ -181,38 +194,4 @@ fn tile(axes: &[Axis], target_order: &[usize], room: usize) -> Vec<usize> {
         }
     }
     sides
-}
-
-#[cfg(all(test, feature = "ndarray"))]
-mod tests {
-    use fake_driver::{Config, Fault};
-    use ndarray::{Array2, ShapeBuilder};
-
-    use super::*;
-
-    #[test]
-    fn a_plan_that_never_arrived_is_not_followed() {
-        fake_driver::run(Config::new().discrete_gpu(), |driver| {
-            let queue = Queue::best().unwrap();
-            let columns = Array2::from_shape_fn((200, 300).f(), |(y, x)| (300 * y + x) as u32);
-            // A first launch has an event, and the fake driver would fail it in the upload's place.
-            queue.upload_array(&columns).unwrap();
-            for turn in 0.. {
-                // The plan's memory is to come from the pool, with wild numbers in it.
-                queue.context().pool().clear();
-                drop(queue.filled(1i64 << 30, 8 * AXES).unwrap());
-                queue.finish().unwrap();
-                driver.inject(Fault::any_command().after(turn));
-                let outcome = queue.upload_array(&columns);
-                let outcome = outcome.and_then(|grid| queue.download_array(&grid));
-                let outcome = queue.finish().and(outcome);
-                if driver.clear_faults().is_empty() {
-                    return assert_eq!(outcome.unwrap(), columns);
-                }
-                // A blocking write that fails is tried again.
-                let is_wrong = outcome.is_ok_and(|grid| grid != columns);
-                assert!(!is_wrong, "command {turn} was lost");
-            }
-        });
-    }
 }

@@ -2,22 +2,19 @@
 // work-group both reads and writes long runs.
 //
 // A tile is a box. Each item works out once where its elements lie in a tile, and the work-group
-// then strides over the tiles. The host defines T, AXES and PER_ITEM.
+// then strides over the tiles, reading one while it writes the one before. The host defines T and
+// PER_ITEM.
 
-// The axes are in the order of the source's strides, the fastest first.
+// Up to eight axes, in the order of the source's strides, the fastest first.
 typedef struct {
-    long len[AXES], to[AXES], from[AXES];
+    long len[8], to[8], from[8];
     // A tile's length, the tiles along the axis, and the axis's stride in local memory.
-    long side[AXES], tiles[AXES], staged[AXES];
+    uint side[8], tiles[8], staged[8];
     // The axes in the order of the target's strides.
-    long target_order[AXES];
-    // Where the first element lies.
-    long to_origin, from_origin;
-    long axes, tile_count;
-    // The only axes on which a tile can overhang.
-    long cut[2];
-    // The host also passes this random number as an argument.
-    long token;
+    uint target_order[8];
+    // An element's index on each of the two axes on which a tile can overhang is one half of a word.
+    // This is what a step along the axis adds to that word.
+    uint cut[8];
 } Plan;
 
 // Unrolling keeps an item's places in registers. PoCL takes ten seconds to compile that.
@@ -29,72 +26,87 @@ typedef struct {
 
 // Keeps a column of a tile out of a single bank.
 #define PADDED(at) ((at) + (at) / 32)
+// An item's elements are a work-group apart, in the source's or the target's order.
+#define POSITION(k) ((k) * (uint)get_local_size(0) + (uint)get_local_id(0))
 
-// An element of a tile: its offset from the tile's corner, its place in local memory, and its
-// coordinates on the axes that are cut.
-typedef struct {
-    long offset;
-    uint staged, first, second;
-} Place;
+// Neither half of `indices` passes that of `last` if subtracting it borrows from neither top bit.
+#define TOP_BITS 0x80008000u
+#define IS_WITHIN(indices, last) ((~((last) - (indices)) & TOP_BITS) == 0)
+#define ANY_INDICES 0xBFFFBFFFu
+#define NOWHERE 0x4000u
 
-// Finds an item's elements, which are a work-group apart in the source's or the target's order.
-void locate(Place *places, constant Plan *plan, int axes, bool in_target) {
+// Finds each element's offset from the tile's corner, its indices, and its place in local memory.
+void locate(int *offsets, uint *indices, uint *staged, local Plan *plan, int axes, bool in_target) {
     uint rest[PER_ITEM];
     EACH(k) {
-        rest[k] = k * get_local_size(0) + get_local_id(0);
-        // Mesa 25.0 can lose the stores to a struct that is copied.
-        places[k].offset = places[k].staged = places[k].first = places[k].second = 0;
+        rest[k] = POSITION(k);
+        offsets[k] = indices[k] = staged[k] = 0;
     }
     for (int step = 0; step < axes; step++) {
-        int axis = in_target ? (int)plan->target_order[step] : step;
-        uint side = plan->side[axis], staged = plan->staged[axis];
-        long stride = in_target ? plan->to[axis] : plan->from[axis];
-        bool is_first = axis == plan->cut[0], is_second = axis == plan->cut[1];
+        int axis = in_target ? plan->target_order[step] : step;
+        uint side = plan->side[axis], stride = in_target ? plan->to[axis] : plan->from[axis];
         EACH(k) {
             uint at = rest[k] % side;
             rest[k] /= side;
-            places[k].offset += at * stride;
-            places[k].staged += at * staged;
-            places[k].first += is_first * at;
-            places[k].second += is_second * at;
+            offsets[k] += as_int(at * stride);
+            indices[k] += at * plan->cut[axis];
+            staged[k] += at * plan->staged[axis];
         }
     }
     EACH(k) {
-        places[k].staged = PADDED(places[k].staged);
-        // What is left over is past the tile's end, and is never moved.
-        places[k].first |= rest[k] ? UINT_MAX : 0;
+        staged[k] = PADDED(staged[k]);
+        indices[k] |= rest[k] ? NOWHERE : 0;
     }
 }
 
-kernel void reorder(global T *to, global const T *from, constant Plan *plan, long token,
-                    local T *staged) {
-    // This still runs if the plan's upload failed after it was enqueued.
-    bool has_arrived = plan->token == token;
-    int axes = has_arrived ? plan->axes : 0;
-    uint tile_count = has_arrived ? plan->tile_count : 0;
-    Place reads[PER_ITEM], writes[PER_ITEM];
-    locate(reads, plan, axes, false);
-    locate(writes, plan, axes, true);
-    for (uint tile = get_group_id(0); tile < tile_count; tile += get_num_groups(0)) {
-        long target = plan->to_origin, source = plan->from_origin;
-        uint rest = tile, first = UINT_MAX, second = UINT_MAX;
+kernel void reorder(global T *to, global const T *from, local T *staged, long to_origin,
+                    long from_origin, int axes, uint tile_count, long8 len, long8 to_strides,
+                    long8 from_strides, uint8 side, uint8 tiles, uint8 staged_strides,
+                    uint8 target_order, uint8 cut) {
+    // Arguments cannot be indexed.
+    local Plan plan;
+    if (get_local_id(0) == 0) {
+        vstore8(len, 0, plan.len);
+        vstore8(to_strides, 0, plan.to);
+        vstore8(from_strides, 0, plan.from);
+        vstore8(side, 0, plan.side);
+        vstore8(tiles, 0, plan.tiles);
+        vstore8(staged_strides, 0, plan.staged);
+        vstore8(target_order, 0, plan.target_order);
+        vstore8(cut, 0, plan.cut);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int reads[PER_ITEM], writes[PER_ITEM];
+    uint read_indices[PER_ITEM], write_indices[PER_ITEM], write_staged[PER_ITEM];
+    locate(reads, read_indices, write_staged, &plan, axes, false);
+    locate(writes, write_indices, write_staged, &plan, axes, true);
+
+    long staged_target = 0;
+    uint staged_last = 0, groups = get_num_groups(0);
+    for (uint tile = get_group_id(0); tile < tile_count + groups; tile += groups) {
+        long target = to_origin, source = from_origin;
+        uint rest = tile, last = ANY_INDICES;
         for (int axis = 0; axis < axes; axis++) {
-            uint tiles = plan->tiles[axis];
-            long start = rest % tiles * plan->side[axis];
-            uint left = min(plan->len[axis] - start, plan->side[axis]);
-            rest /= tiles;
-            target += start * plan->to[axis];
-            source += start * plan->from[axis];
-            first = axis == plan->cut[0] ? left : first;
-            second = axis == plan->cut[1] ? left : second;
+            uint count = plan.tiles[axis], next = rest / count;
+            long start = (long)(rest - next * count) * plan.side[axis];
+            uint left = min(plan.len[axis] - start, (long)plan.side[axis]);
+            rest = next;
+            target += start * plan.to[axis];
+            source += start * plan.from[axis];
+            last -= (0x4000 - left) * plan.cut[axis];
         }
+        T values[PER_ITEM];
+        bool has_next = tile < tile_count, has_staged = tile >= groups;
+        EACH(k) values[k] = has_next && IS_WITHIN(read_indices[k], last) ? from[source + reads[k]] : 0;
         EACH(k)
-            if (reads[k].first < first && reads[k].second < second)
-                staged[reads[k].staged] = from[source + reads[k].offset];
+            if (has_staged && IS_WITHIN(write_indices[k], staged_last))
+                to[staged_target + writes[k]] = staged[write_staged[k]];
         barrier(CLK_LOCAL_MEM_FENCE);
         EACH(k)
-            if (writes[k].first < first && writes[k].second < second)
-                to[target + writes[k].offset] = staged[writes[k].staged];
+            if (!(read_indices[k] & NOWHERE))
+                staged[PADDED(POSITION(k))] = values[k];
         barrier(CLK_LOCAL_MEM_FENCE);
+        staged_target = target;
+        staged_last = last;
     }
 }
