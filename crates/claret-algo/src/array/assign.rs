@@ -2,16 +2,17 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use claret::{Access, AsViewMut, Queue, Result};
+use claret::array::Lazy;
+use claret::{Access, AsView, AsViewMut, Queue, Result};
 
 use super::elementwise::Zip;
 use super::operands::given;
 use super::{AlongAxes, ArrayExpr, Elementwise, ExprOf, Operand, map};
-use crate::{Scalar, Value};
+use crate::{Scalar, Storable, Value};
 
 /// What a closure sees of an element that is to be written.
 type Old<A> = <Item<A> as Value>::Expr;
-type Item<A> = <A as claret::AsView>::Element;
+type Item<A> = <<A as AsView>::Element as Storable>::Loaded;
 
 macro_rules! compound {
     ($($name:ident $Trait:ident $method:ident $symbol:literal,)*) => {$(
@@ -42,7 +43,7 @@ macro_rules! compound {
 /// # Errors
 /// Each method fails, before it writes, if the other side does not broadcast to this one's shape.
 /// It also fails as [every algorithm](crate#errors) can.
-pub trait Assign: AsViewMut<Element: Scalar> {
+pub trait Assign: AsViewMut<Element: Storable> {
     /// Sets each element to that of `source`.
     #[doc(alias = "fill")]
     fn assign(&mut self, queue: &Queue, source: impl Operand<Item<Self>>) -> Result<()> {
@@ -53,7 +54,8 @@ pub trait Assign: AsViewMut<Element: Scalar> {
         } else {
             Access::Write
         };
-        map::store(queue, &given(source), &*data, &layout, access)
+        let stored = Lazy::<(), _>::new(given(source)).map(Self::Element::store);
+        map::store(queue, &stored, &*data, &layout, access)
     }
 
     /// Replaces each element with what `change` makes of it and of the element of `other`.
@@ -66,7 +68,7 @@ pub trait Assign: AsViewMut<Element: Scalar> {
         // Each element is read only by the work-item that then writes it.
         let target = self.as_view_mut();
         let old = target.view();
-        let new = Zip(&old, other).map(|(old, other)| change(old, other));
+        let new = Zip(&old, other).map(|(old, other)| Self::Element::store(change(old, other)));
         map::store(queue, &new, old.data(), old.layout(), Access::Write)
     }
 
@@ -81,7 +83,7 @@ pub trait Assign: AsViewMut<Element: Scalar> {
         let old = target.view();
         map::store(
             queue,
-            &(&old).map(change),
+            &(&old).map(|old| Self::Element::store(change(old))),
             old.data(),
             old.layout(),
             Access::Write,
@@ -96,10 +98,13 @@ pub trait Assign: AsViewMut<Element: Scalar> {
     }
 
     /// Sorts along `axis`, as [`sorted_axis`](AlongAxes::sorted_axis) does.
-    fn sort_axis(&mut self, queue: &Queue, axis: usize) -> Result<()> {
+    fn sort_axis(&mut self, queue: &Queue, axis: usize) -> Result<()>
+    where
+        Self::Element: Scalar,
+    {
         let sorted = self.as_view().sorted_axis(queue, axis)?;
         self.as_view_mut().copy_from(queue, sorted)
     }
 }
 
-impl<A: AsViewMut<Element: Scalar> + ?Sized> Assign for A {}
+impl<A: AsViewMut<Element: Storable> + ?Sized> Assign for A {}

@@ -21,7 +21,7 @@ static STRIDED_MAP: Module = Module {
 /// The elements of 32 bits that a GPU's work-item loads at once.
 const MAP_BATCH: usize = 8;
 /// Beyond this many work-groups each takes several tiles, which keeps the grid within any limit.
-const MOST_GROUPS: usize = 1 << 21;
+const MOST_GROUPS: usize = 1 << 20;
 
 /// Stores `array`, broadcast, at the places of `target`, which must be distinct and lie in `out`.
 pub(super) fn store<A: ArrayExpr + ?Sized>(
@@ -82,25 +82,29 @@ fn launch(mut tracer: Tracer<'_>, space: &Space, item: value::Layout) -> Result<
     tracer.define("BATCH", batch as u64);
     let program = tracer.build()?;
     let (columns, len) = (space.len(1), space.len(0) * space.len(1));
-    let span = match tuning.path {
-        Path::Cpu => {
-            let least = tuning.tiles.least_span / (1 + cost / 32);
-            len.div_ceil(tuning.units * tuning.tiles.groups_per_unit)
-                .max(least)
-                .max(1)
-        }
-        _ => len
-            .div_ceil(MOST_GROUPS)
-            .next_multiple_of(program.group() * batch),
-    };
-    let numbers = [len, columns, span].map(|number| number as u64);
-    // SAFETY: the kernel visits each position of the space once, where every layout has a place.
-    unsafe {
-        program.launch(
-            "map",
-            len.div_ceil(span),
-            &numbers.each_ref().map(Argument::value),
+    let (numbers, groups) = if tuning.path == Path::Cpu {
+        let least = tuning.tiles.least_span / (1 + cost / 32);
+        let wanted = tuning.units * tuning.tiles.groups_per_unit;
+        let span = len.div_ceil(wanted).max(least).max(1);
+        ([len, columns, span], len.div_ceil(span))
+    } else {
+        let (group, row) = (program.group(), space.row_len());
+        // The last batches repeat their work for the rows that are missing.
+        let has_rows = 10 * (len / row) >= 7 * (len / row).next_multiple_of(batch);
+        // Whole sectors of memory keep the stores aligned.
+        let gap = if row > group && has_rows {
+            row.next_multiple_of(8)
+        } else {
+            group
+        };
+        let batches = len.div_ceil(gap * batch) * gap;
+        (
+            [len, gap, batches],
+            batches.div_ceil(group).min(MOST_GROUPS),
         )
-    }?;
+    };
+    let numbers = numbers.map(|number| number as u64);
+    // SAFETY: the kernel visits each position of the space once, where every layout has a place.
+    unsafe { program.launch("map", groups, &numbers.each_ref().map(Argument::value)) }?;
     program.check()
 }

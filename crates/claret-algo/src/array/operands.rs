@@ -8,12 +8,12 @@ use claret::{ArrayView, ArrayViewMut, AsView, Buffer, DeviceArray, Slice};
 
 use super::{ArrayExpr, Cursor, ExprOf};
 use crate::tracer::Tracer;
-use crate::{Scalar, Value};
+use crate::{Storable, Value};
 
 macro_rules! stored {
     ($($array:ty $(where $D:ident)?;)*) => {$(
-        impl<T: Scalar $(, $D)?> ArrayExpr for $array {
-            type Item = T;
+        impl<T: Storable $(, $D)?> ArrayExpr for $array {
+            type Item = T::Loaded;
 
             fn layouts(&self, all: &mut Vec<Layout>) {
                 all.push(self.as_view().layout().clone());
@@ -21,7 +21,7 @@ macro_rules! stored {
 
             fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> ExprOf<Self> {
                 let view = self.as_view();
-                tracer.read(view.data(), at.place(view.layout()))
+                T::load(tracer.read(view.data(), at.place(view.layout())))
             }
         }
     )*};
@@ -107,6 +107,20 @@ macro_rules! numbers {
 numbers!(bool, u8, u16, u32, u64, i8, i16, i32, i64, f32, f64);
 #[cfg(feature = "num-complex")]
 numbers!(num_complex::Complex<f32>, num_complex::Complex<f64>);
+
+/// A real number beside an array of complex ones.
+macro_rules! reals {
+    ($($real:ty),*) => {$(
+        #[cfg(feature = "num-complex")]
+        impl Operand<num_complex::Complex<Self>> for $real {
+            fn operand<'a>(&'a self, _: &mut Tracer<'a>, _: &mut Cursor<'_>) -> crate::ComplexExpr<Self> {
+                self.capture().into()
+            }
+        }
+    )*};
+}
+
+reals!(f32, f64);
 
 /// An operand as an array.
 pub(super) struct Given<O, V>(O, PhantomData<V>);

@@ -6,7 +6,7 @@ use claret::{ArrayView, AsView, Result};
 use super::{ArrayExpr, Cursor};
 use crate::failure::Problem;
 use crate::tracer::Tracer;
-use crate::{Expr, Integer, Scalar, constant};
+use crate::{Expr, Integer, LoadedExpr, Storable, constant};
 
 /// The array of this shape in which each element is its own index on `axis`. It takes no memory.
 ///
@@ -53,7 +53,7 @@ impl ArrayExpr for Places {
 }
 
 /// Picking parts of an array or a view by index.
-pub trait Take: AsView<Element: Scalar> {
+pub trait Take: AsView<Element: Storable> {
     /// The parts at `indices` on `axis`, as an expression. The axes of `indices` replace that one.
     ///
     /// An index that is negative or too large reads nothing, and fails the algorithm that computes
@@ -100,7 +100,7 @@ pub trait Take: AsView<Element: Scalar> {
     }
 }
 
-impl<A: AsView<Element: Scalar> + ?Sized> Take for A {}
+impl<A: AsView<Element: Storable> + ?Sized> Take for A {}
 
 /// See [`Take::take`].
 pub struct Taken<'a, T, I> {
@@ -111,14 +111,14 @@ pub struct Taken<'a, T, I> {
     indices: ArrayView<'a, I>,
 }
 
-impl<T: Scalar, I: Integer> ArrayExpr for Taken<'_, T, I> {
-    type Item = T;
+impl<T: Storable, I: Integer> ArrayExpr for Taken<'_, T, I> {
+    type Item = T::Loaded;
 
     fn layouts(&self, all: &mut Vec<Layout>) {
         all.extend([self.first.clone(), self.indices.layout().clone()]);
     }
 
-    fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> Expr<T> {
+    fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> LoadedExpr<T> {
         let (len, stride) = (
             self.table.shape()[self.axis],
             self.table.strides()[self.axis],
@@ -126,6 +126,6 @@ impl<T: Scalar, I: Integer> ArrayExpr for Taken<'_, T, I> {
         let index: Expr<I> = self.indices.element(tracer, at);
         let is_valid = tracer.check_index(Problem::GatherIndex, constant(true), index, len);
         let place = at.place(&self.first) + index.cast::<u64>() * stride as u64;
-        tracer.read_when(is_valid, self.table.data(), place)
+        T::load(tracer.read_when(is_valid, self.table.data(), place))
     }
 }

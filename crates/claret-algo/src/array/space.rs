@@ -115,6 +115,15 @@ impl Space {
             .product()
     }
 
+    /// The length of the fastest run.
+    pub(super) fn row_len(&self) -> usize {
+        self.coordinates
+            .iter()
+            .flatten()
+            .next_back()
+            .map_or(1, |run| run.len)
+    }
+
     /// The type that a kernel counts in.
     pub(super) fn index_type(&self) -> Type {
         if self.is_narrow { Type::U32 } else { Type::U64 }

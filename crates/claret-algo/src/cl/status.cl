@@ -34,12 +34,15 @@ INLINE uint take_ticket(status_t status, ulong token) {
     return ticket;
 }
 
-INLINE void publish(status_t status, uint epoch, uint tile, uint state, fold_t value) {
+INLINE void write_entry(status_t status, uint epoch, uint tile, uint state, fold_t value) {
     fold_words entry = {{0}};
     entry.value = value;
-    if (ITEM == 0) {
-        EACH_WORD ENTRY(status, tile)[word] = upsample(epoch << 2 | state, entry.words[word]);
-    }
+    EACH_WORD ENTRY(status, tile)[word] = upsample(epoch << 2 | state, entry.words[word]);
+}
+
+INLINE void publish(status_t status, uint epoch, uint tile, uint state, fold_t value) {
+    if (ITEM == 0)
+        write_entry(status, epoch, tile, state, value);
 }
 
 // Returns the entry's state. Unless that is PENDING, `value` is whole.

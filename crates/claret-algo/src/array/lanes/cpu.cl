@@ -9,7 +9,7 @@
 // float passes through a long chain of additions.
 #define SERIAL 64
 
-#define EACH_COLUMN for (ulong column = 0; column < columns; column++)
+#define EACH_COLUMN INDEPENDENT for (ulong column = 0; column < columns; column++)
 #define EACH_BLOCK                                                                                 \
     ulong across = (inners + width - 1) / width, parts = max((steps + span - 1) / span, 1ul);      \
     ulong first_block = get_group_id(0) * blocks;                                                  \
@@ -26,45 +26,74 @@ INLINE fold_t term(bool of_parts, SHARES, ulong outer, ulong inner, ulong step P
     return SUMMAND_AT(outer, inner, step);
 }
 
+// A table has a total for each column. Compilers make better vector code of tuples that lie in it
+// word by word.
+#if HAS_TUPLES
+
+typedef uint table_t;
+#define TABLE(name) name[WORDS * COLUMNS]
+
+INLINE fold_t get(const table_t *table, ulong column) {
+    fold_words total;
+    EACH_WORD total.words[word] = table[word * COLUMNS + column];
+    return total.value;
+}
+
+INLINE void put(table_t *table, ulong column, fold_t value) {
+    fold_words total = {{0}};
+    total.value = value;
+    EACH_WORD table[word * COLUMNS + column] = total.words[word];
+}
+
+#else
+
+typedef fold_t table_t;
+#define TABLE(name) name[COLUMNS]
+#define get(table, column) table[column]
+#define put(table, column, value) table[column] = value
+
+#endif
+
 // Folds each column of a table. Its rows are runs of one lane if `along`, and otherwise steps.
 INLINE void fold_columns(bool of_parts, bool along, SHARES, ulong outer, ulong inner, ulong start,
-                         ulong rows, ulong columns, fold_t *totals, fold_t *recent PARAMS) {
+                         ulong rows, ulong columns, table_t *totals, table_t *recent PARAMS) {
 #define TERM(row)                                                                                  \
     term(of_parts, PASS_SHARES, outer, along ? inner : inner + column,                             \
          along ? start + (row) * columns + column : start + (row) ARGS)
-    EACH_COLUMN totals[column] = identity();
+    EACH_COLUMN put(totals, column, identity());
     for (ulong row = 0; row < rows;) {
         ulong stop = min(rows, row + SERIAL);
-        EACH_COLUMN recent[column] = identity();
+        EACH_COLUMN put(recent, column, identity());
         for (; row + 4 <= stop; row += 4)
             EACH_COLUMN {
                 fold_t first = append(TERM(row), TERM(row + 1));
                 fold_t second = append(TERM(row + 2), TERM(row + 3));
-                recent[column] = append(recent[column], append(first, second));
+                put(recent, column, append(get(recent, column), append(first, second)));
             }
         for (; row < stop; row++)
-            EACH_COLUMN recent[column] = append(recent[column], TERM(row));
-        EACH_COLUMN totals[column] = append(totals[column], recent[column]);
+            EACH_COLUMN put(recent, column, append(get(recent, column), TERM(row)));
+        EACH_COLUMN put(totals, column, append(get(totals, column), get(recent, column)));
     }
 }
 
 INLINE fold_t fold_lane(SHARES, ulong inner, ulong start, ulong end PARAMS) {
-    fold_t totals[INTERLEAVED], recent[INTERLEAVED], head = identity(), tail, scratch;
+    table_t TABLE(totals), TABLE(recent), TABLE(tail), TABLE(scratch);
+    fold_t head = identity();
     ulong rows = COMMUTES ? (end - start) / INTERLEAVED : 0;
     if (rows > 0) {
         fold_columns(false, true, PASS_SHARES, 0, inner, start, rows, INTERLEAVED, totals, recent ARGS);
         for (ulong columns = INTERLEAVED / 2; columns > 0; columns /= 2)
-            EACH_COLUMN totals[column] = combine(totals[column], totals[column + columns]);
-        head = totals[0];
+            EACH_COLUMN put(totals, column, combine(get(totals, column), get(totals, column + columns)));
+        head = get(totals, 0);
         start += rows * INTERLEAVED;
     }
-    fold_columns(false, true, PASS_SHARES, 0, inner, start, end - start, 1, &tail, &scratch ARGS);
-    return append(head, tail);
+    fold_columns(false, true, PASS_SHARES, 0, inner, start, end - start, 1, tail, scratch ARGS);
+    return append(head, get(tail, 0));
 }
 
 INLINE void fold_blocks(bool of_parts, SHARES PARAMS) {
     bool along = ALONG && !of_parts;
-    fold_t totals[COLUMNS], recent[COLUMNS];
+    table_t TABLE(totals), TABLE(recent);
     EACH_BLOCK {
         FIND_BLOCK;
         if (!along)
@@ -74,7 +103,7 @@ INLINE void fold_blocks(bool of_parts, SHARES PARAMS) {
             if (along)
                 total = fold_lane(PASS_SHARES, inner + lane, start, end ARGS);
             else
-                total = totals[lane];
+                total = get(totals, lane);
             if (span < steps)
                 to[TOTAL_AT(part, outer, inner + lane)] = total;
             else
@@ -103,7 +132,7 @@ INLINE void scan_columns(bool of_parts, SHARES, ulong outer, ulong inner, ulong 
     for (ulong step = part * span; step < end;) {
         EACH_COLUMN recent[column] = identity();
         for (ulong stop = min(end, step + 4 * SERIAL); step < stop; step++)
-            INDEPENDENT EACH_COLUMN {
+            EACH_COLUMN {
                 fold_t item = term(of_parts, PASS_SHARES, outer, inner + column, step ARGS);
                 recent[column] = combine(recent[column], item);
                 fold_t result = combine(settled[column], recent[column]);

@@ -1,6 +1,6 @@
 // Folds lanes on a GPU. Each helper folds its own steps, and the helpers then fold in pairs.
 
-#if !CPU
+#if !CPU && !(IS_SCAN && ONE_PASS)
 
 #define FROM_INPUT 0
 #define FROM_STAGE 1
@@ -18,7 +18,7 @@ INLINE fold_t term(int source, SHARES, local element_t *staged, uint row_start, 
 }
 
 INLINE void fold_lanes(int source, SHARES, local element_t *staged, local fold_t *scratch PARAMS) {
-    FIND_SHARE(ALONG && source != FROM_PARTS);
+    FIND_SHARE(ALONG && source != FROM_PARTS, get_group_id(0));
     if (source == FROM_STAGE) {
         uint rows = min((index_t)width, lanes - first_lane);
         stage(staged, first_lane, rows, 0, end, end, reciprocal ARGS);

@@ -8,6 +8,14 @@
 
 typedef combine_t fold_t;
 
+// A total as the status array moves it.
+#define WORDS ((sizeof(fold_t) + 3) / 4)
+#define EACH_WORD UNROLL for (uint word = 0; word < WORDS; word++)
+typedef union {
+    FIELD uint words[WORDS];
+    FIELD fold_t value;
+} fold_words;
+
 // `from` and `to` hold a total for each part and lane, with the lanes side by side. A work-group
 // takes `span` steps of `width` lanes, and on a CPU it does that for so many `blocks` in turn.
 #define SHARES                                                                                     \
@@ -23,14 +31,14 @@ typedef combine_t fold_t;
 // On a GPU `outers` is 1. Each of a group's lanes has several helpers, which are neighbouring
 // work-items if the lanes run along memory, and `width` apart if not. A work-item past the last lane
 // repeats that one's work, and stores nothing.
-#define FIND_SHARE(along)                                                                          \
+#define FIND_SHARE(along, group)                                                                   \
     uint width_bits = 31 - clz((uint)width), helpers = GROUP >> width_bits;                        \
     uint helper_bits = 31 - clz(helpers), next_helper = along ? 1 : width;                         \
     uint helper = along ? ITEM & (helpers - 1) : ITEM >> width_bits;                               \
     uint member = along ? ITEM >> helper_bits : ITEM & (width - 1);                                \
     index_t lanes = inners, block_count = (lanes + (uint)width - 1) >> width_bits;                 \
-    index_t part = (index_t)get_group_id(0) / block_count;                                         \
-    index_t first_lane = ((index_t)get_group_id(0) - part * block_count) << width_bits;            \
+    index_t part = (index_t)(group) / block_count;                                         \
+    index_t first_lane = ((index_t)(group) - part * block_count) << width_bits;            \
     bool has_lane = first_lane + member < lanes;                                                   \
     index_t lane = min(first_lane + member, lanes - 1);                                            \
     index_t start = part * span, end = min(start + span, steps)
@@ -41,20 +49,17 @@ typedef combine_t fold_t;
 // Keeps the runs out of each other's banks.
 #define PADDED(at) ((at) + (at) / 32)
 #define STAGED_ROW(at) mul_hi(2 * (at), (uint)reciprocal)
-#define HALF_BATCH ((BATCH + 1) / 2)
 
 // Stages `len` steps from `start`, for each of `rows` lanes. A step past `end` repeats the last.
+// Only a scan stages less than whole rows.
 INLINE void stage(local element_t *staged, index_t first_lane, uint rows, index_t start, uint len,
                   index_t end, ulong reciprocal PARAMS) {
-    for (uint first = ITEM; first < rows * len; first += HALF_BATCH * GROUP) {
-        element_t items[HALF_BATCH];
-        UNROLL for (uint k = 0; k < HALF_BATCH; k++) {
-            uint at = min(first + k * GROUP, rows * len - 1), row = STAGED_ROW(at);
-            items[k] = element(0, first_lane + row, min(start + (at - row * len), end - 1));
-        }
-        UNROLL for (uint k = 0; k < HALF_BATCH; k++)
-            staged[PADDED(first + k * GROUP)] = items[k];
+    element_t items[BATCH];
+    EACH_OF_BATCH {
+        uint at = min(ITEM + k * GROUP, rows * len - 1), row = STAGED_ROW(at), step = at - row * len;
+        items[k] = element(0, first_lane + row, IS_SCAN ? min(start + step, end - 1) : step);
     }
+    EACH_OF_BATCH staged[PADDED(ITEM + k * GROUP)] = items[k];
 }
 
 #endif

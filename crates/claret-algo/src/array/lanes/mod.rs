@@ -15,12 +15,12 @@ use super::known_answers::Kernels;
 use super::space::{self, Space};
 use super::{ArrayExpr, Arrays, Axes, IntoArrays, axes, layouts_and_shape};
 use crate::checks::{self, Variant};
-use crate::cl::File;
+use crate::cl::{self, File};
 use crate::error::invalid;
 use crate::op::Operation;
 use crate::tracer::{Module, Program, Tracer};
 use crate::tuning::{self, Tuning};
-use crate::{Expr, Path, Value, constant, value};
+use crate::{Expr, Path, Value, constant, status, value};
 
 type ExprOf<V> = <V as Value>::Expr;
 
@@ -63,8 +63,10 @@ const MOST_BATCH: usize = 16;
 const FILES: &[File] = &[
     cl!("../loops.cl"),
     cl!("lanes.cl"),
+    cl::STATUS,
     cl!("cpu.cl"),
     cl!("fold.cl"),
+    cl!("look_back.cl"),
     cl!("scan.cl"),
 ];
 static FOLD: Module = Module {
@@ -78,6 +80,10 @@ static FOLD_ALONG: Module = Module {
 static SCAN: Module = Module {
     files: FILES,
     kernels: &["fold", "scan", "scan_parts"],
+};
+static SCAN_ONE_PASS: Module = Module {
+    files: FILES,
+    kernels: &["scan"],
 };
 
 /// An array with the axes that its lanes run through.
@@ -201,6 +207,7 @@ impl<'a, A: ArrayExpr + ?Sized> Lanes<'a, A> {
         let steps = geometry.steps();
         let (space, kernels, tuning) = geometry.arrange(queue, target, kernels)?;
         let module = match kernels {
+            Kernels::Scan(_) if tuning.path == Path::OnePass => &SCAN_ONE_PASS,
             Kernels::Scan(_) => &SCAN,
             Kernels::Fold(true) if tuning.path != Path::Cpu => &FOLD_ALONG,
             _ => &FOLD,
@@ -307,9 +314,18 @@ impl<'a> Launcher<'a> {
     ) -> Result<Self> {
         let is_along = matches!(kernels, Kernels::Fold(true) | Kernels::Scan(true));
         let (is_scan, mut tuning) = (matches!(kernels, Kernels::Scan(_)), tracer.tuning());
-        let mut batch = batch(MOST_BATCH, item, cost);
+        let mut batch = batch(
+            if is_scan && !is_along {
+                2 * MOST_BATCH
+            } else {
+                MOST_BATCH
+            },
+            item,
+            cost,
+        );
+        let staged_bytes = if is_along { item.bytes } else { 0 };
         // A group stages its batches, with padding, and has a total for each work-item.
-        while tuning.group * (batch * item.bytes + total.bytes) * 9 / 8 > tuning.local_bytes
+        while tuning.group * (batch * staged_bytes + total.bytes) * 9 / 8 > tuning.local_bytes
             && tuning.group > 1
         {
             if batch > 1 {
@@ -324,8 +340,11 @@ impl<'a> Launcher<'a> {
         tracer.define("ALONG", is_along.into());
         tracer.define("IS_SCAN", is_scan.into());
         tracer.define("COMMUTES", commutes.into());
+        tracer.define("HAS_TUPLES", (tracer.result_fields("combine") > 1).into());
         tracer.define("BATCH", batch as u64);
         tracer.define("COLUMNS", columns as u64);
+        tracer.define("STATUS_HEADER", status::HEADER as u64);
+        tracer.define("ENTRY_WORDS", total.bytes.div_ceil(4) as u64);
         let program = tracer.build()?;
         tuning.group = program.group();
         let (outers, inners, steps) = (space.len(0), space.len(1), space.len(2));
@@ -349,6 +368,9 @@ impl<'a> Launcher<'a> {
 
     fn run(&self) -> Result<()> {
         let mut shares = self.work.shares();
+        if self.work.is_scan && self.work.tuning.path == Path::OnePass {
+            return self.scan_in_one_pass(&shares);
+        }
         if self.work.is_scan {
             let mut before = None;
             if shares.parts() > 1 {
@@ -374,6 +396,34 @@ impl<'a> Launcher<'a> {
             (kernel, shares) = ("fold_parts", self.work.of_parts(shares.parts()).shares());
         }
         self.launch_for_totals(kernel, &shares, totals.as_ref(), 0)?;
+        self.program.check()
+    }
+
+    fn scan_in_one_pass(&self, shares: &Shares) -> Result<()> {
+        let (numbers, entries) = (shares.numbers(), shares.parts() * self.work.inners);
+        let launch = |status: [Argument<'_>; 3]| {
+            let mut own = Vec::from(status);
+            own.extend([Argument::null(); 2]);
+            own.extend(numbers.iter().map(Argument::value));
+            // SAFETY: the shares cover the lanes and steps, and the kernel stays within those.
+            // Where there are parts, the status array has an entry for each part of each lane.
+            unsafe { self.program.launch("scan", shares.groups(), &own) }
+        };
+        match (shares.parts(), u32::try_from(entries)) {
+            (1, _) => launch([
+                Argument::null(),
+                Argument::value(&0u32),
+                Argument::value(&0u64),
+            ]),
+            (_, Ok(_)) => status::with(
+                self.program.queue(),
+                entries * self.total_bytes.div_ceil(4),
+                launch,
+            ),
+            _ => Err(invalid(format!(
+                "{entries} parts are too many to number; use a larger group size"
+            ))),
+        }?;
         self.program.check()
     }
 

@@ -4,6 +4,12 @@
 
 #if !CPU && IS_SCAN
 
+#if ONE_PASS
+#define CHAIN status_t status, uint epoch,
+#else
+#define CHAIN
+#endif
+
 // The fold of the earlier helpers' values. It gives the fold of all in `total`.
 INLINE fold_t scan_helpers(fold_t value, fold_t *total, uint helper, uint helpers, uint next_helper,
                            local fold_t *scratch PARAMS) {
@@ -24,13 +30,14 @@ INLINE fold_t scan_helpers(fold_t value, fold_t *total, uint helper, uint helper
     return before;
 }
 
-INLINE void scan_lanes(bool of_parts, SHARES, local fold_t *staged, local fold_t *scratch PARAMS) {
+INLINE void scan_lanes(bool of_parts, ulong group, CHAIN SHARES, local fold_t *staged,
+                       local fold_t *scratch PARAMS) {
     bool is_staged = ALONG && !of_parts;
-    FIND_SHARE(is_staged);
+    FIND_SHARE(is_staged, group);
     uint rows = min((index_t)width, lanes - first_lane), row_len = min(steps, (ulong)helpers * BATCH);
     uint row_start = (lane - first_lane) * row_len;
     fold_t carry = identity();
-    if (!of_parts && part > 0)
+    if (!ONE_PASS && !of_parts && part > 0)
         carry = from[TOTAL_AT(part - 1, 0, lane)];
     for (; start < end; start += helpers * BATCH) {
         if (is_staged) {
@@ -52,6 +59,11 @@ INLINE void scan_lanes(bool of_parts, SHARES, local fold_t *staged, local fold_t
         }
         EACH_OF_BATCH if (k > 0) items[k] = combine(items[k - 1], items[k]);
         fold_t before = scan_helpers(items[BATCH - 1], &total, helper, helpers, next_helper, scratch ARGS);
+#if ONE_PASS
+        if (span < steps)
+            carry = look_back(status, epoch, part, lanes, lane, has_lane, total, helper, helper_bits,
+                              next_helper, scratch ARGS);
+#endif
         before = combine(carry, before);
         carry = combine(carry, total);
         EACH_OF_BATCH if (has_lane && first + k < end) {
@@ -76,14 +88,32 @@ INLINE void scan_lanes(bool of_parts, SHARES, local fold_t *staged, local fold_t
     }
 }
 
+#if ONE_PASS
+
+// A lane in several parts has a tile in each. They go out by ticket, so that a group waits only for
+// groups that are running.
+KERNEL scan(STATUS, SHARES PARAMS) {
+    local fold_t staged[ALONG ? STAGED_LEN : 1], scratch[GROUP];
+    local uint ticket;
+    if (ITEM == 0)
+        ticket = span < steps ? take_ticket(status, token) : get_group_id(0);
+    SYNC();
+    if (ticket != NO_TICKET)
+        scan_lanes(false, ticket, status, epoch, PASS_SHARES, staged, scratch ARGS);
+}
+
+#else
+
 KERNEL scan(SHARES PARAMS) {
     local fold_t staged[ALONG ? STAGED_LEN : 1], scratch[GROUP];
-    scan_lanes(false, PASS_SHARES, staged, scratch ARGS);
+    scan_lanes(false, get_group_id(0), PASS_SHARES, staged, scratch ARGS);
 }
 
 KERNEL scan_parts(SHARES PARAMS) {
     local fold_t scratch[GROUP];
-    scan_lanes(true, PASS_SHARES, 0, scratch ARGS);
+    scan_lanes(true, get_group_id(0), PASS_SHARES, 0, scratch ARGS);
 }
+
+#endif
 
 #endif

@@ -74,7 +74,9 @@ impl Work {
             ..
         } = self;
         let helpers_for = |each: usize| steps.div_ceil(each).next_power_of_two();
-        let is_short = self.is_along && !self.is_scan && steps <= batch * group.min(SHORT_BATCHES);
+        let is_short = self.is_along
+            && !self.is_scan
+            && (1..=batch * group.min(SHORT_BATCHES)).contains(&steps);
         let helpers = match self.is_along {
             true if is_short || self.is_scan => helpers_for(batch),
             true => helpers_for(BATCHES_PER_HELPER * batch).max(8),
@@ -92,13 +94,16 @@ impl Work {
             true => (units * GROUPS_PER_UNIT, 512),
             false => (units * GROUPS_PER_UNIT, 32),
         };
-        let tiles = tiles
+        let mut each = tiles
             .div_ceil((wanted / blocks).max(1))
             .clamp(4, most_tiles);
+        if self.is_scan && self.tuning.path == Path::OnePass && each < tiles {
+            each = 1;
+        }
         Shares {
             work: self,
             width,
-            span: tiles * tile,
+            span: each * tile,
             blocks: 1,
             is_short,
         }

@@ -64,6 +64,32 @@ fn an_array_without_axes_and_one_without_elements_are_broadcast() {
     assert_eq!((&none * &one).collect(queue).unwrap().shape(), [4, 0]);
 }
 
+#[cfg(all(feature = "half", feature = "num-complex"))]
+#[test]
+fn complex_numbers_and_halves_are_elements_of_arrays() {
+    use half::f16;
+    use num_complex::Complex32;
+
+    let queue = queue();
+    let numbers =
+        ArrayD::from_shape_fn(vec![3, 70], |at| Complex32::new(at[0] as f32, at[1] as f32));
+    let (x, turn) = (upload(queue, &numbers), Complex32::new(0.0, 1.0));
+    let sums = download(queue, (&x * turn + 0.5).sum_axis(queue, 1));
+    assert_eq!(sums, numbers.mapv(|z| z * turn + 0.5).sum_axis(Axis(1)));
+
+    let halves = [1.0, 2.0, 2048.0, 4.0].map(f16::from_f32);
+    let mut x = DeviceArray::upload(queue, [2, 2], &halves).unwrap();
+    x.view_mut()
+        .index_axis(1, 0)
+        .unwrap()
+        .add_assign(queue, 0.5)
+        .unwrap();
+    assert_eq!(
+        queue.download(&x).unwrap(),
+        [1.5, 2.0, 2048.0, 4.0].map(f16::from_f32)
+    );
+}
+
 #[test]
 fn a_new_shape_needs_no_new_build() {
     fake_driver::run(fake_driver::Config::new(), |driver| {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use ndarray::{ArrayD, Axis, arr1, arr2};
 
 use super::{Strided, cases, download, each_lane, random_shape, upload, word};
-use crate::support::{is_simulator, queue};
+use crate::support::{is_simulator, paths, queue};
 
 /// Composes maps `x * scale + shift` on 16 bits. The scale is odd, so any element that is lost or
 /// out of order shows.
@@ -68,7 +68,7 @@ fn folds_in_order_of_random_views_along_random_axes_agree_with_the_host() {
 
 #[test]
 fn scans_in_order_of_rows_and_columns_agree_with_ndarray() {
-    for case in cases() {
+    for case in paths() {
         let (queue, mut rng) = (&case.queue, Rng::with_seed(2));
         let random: Vec<_> = (0..6)
             .map(|_| random_shape(&mut rng, 2, most_elements()))

@@ -12,7 +12,7 @@ use ndarray::{ArrayD, ArrayViewD, ArrayViewMutD, Axis, Slice};
 
 use crate::support::{Case, paths};
 
-/// The CPU's kernels, and the GPU's. Those are the same on both of its paths.
+/// The CPU's kernels, and the GPU's. Only a scan's differ between its two paths.
 fn cases() -> impl Iterator<Item = &'static Case> {
     paths().filter(|case| case.path != Path::OnePass || case.group == 256)
 }
