@@ -21,13 +21,11 @@ KERNEL map(ulong span PARAMS) {
         EACH_ROW load_pack(start + place_in_tile(row, false), end, true, items[row] ARGS);
         EACH_ROW store_pack(start + place_in_tile(row, false), end, true, items[row] ARGS);
     }
-    // Slices at odd offsets move by elements, still with several loads in flight.
-    for (; start + GROUP * PACK <= end; start += GROUP * PACK) {
+    // The last tile and slices at odd offsets move by elements, still with several loads in flight.
+    _Pragma("unroll 1") for (start += ITEM; start < end; start += GROUP * PACK) {
         load_t items[PACK];
-        EACH_OF_PACK items[k] = load_one(start + k * GROUP + ITEM ARGS);
-        EACH_OF_PACK store_one(start + k * GROUP + ITEM, items[k] ARGS);
+        EACH_OF_PACK if (start + k * GROUP < end) items[k] = load_one(start + k * GROUP ARGS);
+        EACH_OF_PACK if (start + k * GROUP < end) store_one(start + k * GROUP, items[k] ARGS);
     }
-    for (start += ITEM; start < end; start += GROUP)
-        store_one(start, load_one(start ARGS) ARGS);
 #endif
 }

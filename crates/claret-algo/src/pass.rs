@@ -65,6 +65,8 @@ pub(crate) struct Pass<'a> {
     folded: Layout,
     /// A scan's floats may be ten times as far off as a sum's.
     pub(crate) is_scan: bool,
+    /// Whether the fold starts afresh at each run of keys, or at each segment.
+    pub(crate) has_runs: bool,
 }
 
 /// How a running fold groups its parts. See `cl/running.cl`.
@@ -103,6 +105,7 @@ impl<'a> Pass<'a> {
             loaded,
             folded,
             is_scan: false,
+            has_runs: false,
         })
     }
 
@@ -176,6 +179,17 @@ impl<'a> Pass<'a> {
         }
     }
 
+    /// The rows for a scan's tile. With runs, each row has about three times the code. A third as
+    /// many take a third of the time to build, and about as long to run.
+    pub(crate) fn scan_rows(&self) -> usize {
+        let rows = self.tracer.tuning().tiles.scan_rows;
+        if self.has_runs {
+            rows.div_ceil(3)
+        } else {
+            rows
+        }
+    }
+
     /// Whether it takes the kernel for very long inputs: a histogram whose counts may pass 32 bits,
     /// or a fold of floats that a GPU does in pairs.
     pub(crate) fn is_wide(&self) -> bool {
@@ -183,7 +197,7 @@ impl<'a> Pass<'a> {
         let rows = match self.modules.family {
             Family::Histogram => return u32::try_from(self.bound).is_err() || tuning.forces_wide,
             Family::Reduce => tuning.tiles.reduce_rows,
-            Family::Scan => tuning.tiles.scan_rows,
+            Family::Scan => self.scan_rows(),
             _ => return false,
         };
         let tile = self.tile(rows, None).iter().product();

@@ -40,6 +40,7 @@ pub(crate) fn load<'a, R: Runs, S: Symbolic>(
         )
     };
     pass.load(with_head, blank);
+    pass.has_runs = true;
     if pass.tracer.tuning().path == Path::Cpu {
         pass.tracer.callback("starts_run", |tracer| {
             let at: Expr<u64> = tracer.input();

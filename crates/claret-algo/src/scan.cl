@@ -176,9 +176,15 @@ KERNEL scan(GUARD, global const fold_t *totals, ulong span PARAMS) {
 
 #else
 
+#ifdef store_output
+#define HAS_OUTPUTS 1
+#else
+#define HAS_OUTPUTS 0
+#endif
+
 // A warp that cannot store packs deals them out through local memory, so that its lanes still
 // store side by side.
-#define DEALS (LANES > 1 && PACK * sizeof(output_t) <= 32)
+#define DEALS (HAS_OUTPUTS && LANES > 1 && PACK * sizeof(output_t) <= 32)
 #define TABLE (DEALS ? GROUP * PACK : 1)
 
 INLINE void deal_pack(ulong at, ulong end, const output_t *results, local output_t *table PARAMS) {
@@ -212,7 +218,8 @@ INLINE void scan_rows(ulong start, ulong end, bool whole, fold_t before, load_t 
 
 INLINE void scan_tile(ulong start, ulong end, fold_t before, load_t items[ROWS][PACK],
                       local output_t *table, ulong limit PARAMS) {
-    if (STORES_WHOLE(start, end))
+    // A scan that stores only at places of its own choice needs one copy of this, not two.
+    if (HAS_OUTPUTS && STORES_WHOLE(start, end))
         scan_rows(start, end, true, before, items, table, limit ARGS);
     else
         scan_rows(start, end, false, before, items, table, limit ARGS);
