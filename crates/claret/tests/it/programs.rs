@@ -1,5 +1,6 @@
 use std::fs;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use claret::{ErrorKind, Program, ProgramBuilder, ProgramCache, Queue};
 use skips::skip;
@@ -109,6 +110,30 @@ fn the_cache_serves_a_second_build_but_never_a_stale_one() {
         (cache.usage().unwrap(), headers.join("value.h").exists()),
         ((0, 0), true)
     );
+}
+
+#[test]
+fn a_full_cache_drops_the_entry_that_was_used_longest_ago() {
+    let (queue, folder) = (queue(), tempfile::tempdir().unwrap());
+    let builder = cached_in(folder.path()).text("a.cl", ANSWER);
+    let first = builder.clone().define("VALUE", 1);
+    assert_eq!(answer(&queue, &first), (1, false));
+    let entry = fs::read_dir(folder.path()).unwrap().next().unwrap();
+    let entry = entry.unwrap().path();
+    let oldest = entry.with_file_name("oldest");
+    let oldest = oldest.with_extension(entry.extension().unwrap());
+    let size = fs::copy(&entry, &oldest).unwrap();
+    let file = fs::File::options().write(true).open(&oldest).unwrap();
+    let day = Duration::from_secs(24 * 60 * 60);
+    file.set_modified(SystemTime::now() - day).unwrap();
+    drop(file);
+
+    // There is room for two entries, but not for three.
+    let cache = ProgramCache::at(folder.path()).with_limit(size * 5 / 2);
+    let second = builder.define("VALUE", 2).cache(Some(cache.clone()));
+    assert_eq!(answer(&queue, &second), (2, false));
+    assert_eq!((cache.usage().unwrap().0, oldest.exists()), (2, false));
+    assert_eq!(answer(&queue, &first), (1, true));
 }
 
 #[test]
