@@ -15,7 +15,7 @@ pub struct Survey {
 
 pub fn survey() -> claret::Result<Survey> {
     let mut survey = Survey::default();
-    for (index, platform) in Platform::survey()?.into_iter().enumerate() {
+    for (index, platform) in Platform::all_with_errors()?.into_iter().enumerate() {
         let name = match &platform {
             Ok(platform) => platform.name().to_owned(),
             // The error has its name, if it tells that.

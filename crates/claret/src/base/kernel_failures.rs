@@ -17,7 +17,7 @@ static RECENT: Mutex<VecDeque<(cl_int, String)>> = Mutex::new(VecDeque::new());
 pub(crate) fn status_for(message: String) -> cl_int {
     let mut recent = lock(&RECENT);
     let status = match recent.back() {
-        // The launches behind a failed one read the same report.
+        // Later launches find the same report, so a message that repeats keeps its status.
         Some((status, latest)) if *latest == message => return *status,
         Some((status, _)) if STATUSES.contains(&(status + 1)) => status + 1,
         _ => STATUSES.start,

@@ -101,14 +101,15 @@ impl<T> Promise<T> {
 }
 
 impl<T> Drop for Promise<T> {
-    /// A waker can hold its whole task, so it is not left for as long as the work lasts.
+    /// Drops the waker now. It can keep its whole task alive, and the work may take long.
     fn drop(&mut self) {
         let _waker = lock_unless_forked(&self.0.state).map(|mut state| state.waker.take());
     }
 }
 
 impl<T> State<T> {
-    /// Leaves an error behind, so that asking again does not wait for ever.
+    /// Takes the result and puts an error in its place, so that asking again does not wait for
+    /// ever.
     fn take(&mut self) -> Option<Result<T>> {
         Some(std::mem::replace(
             self.result.as_mut()?,

@@ -31,8 +31,8 @@ impl Wakeup {
         self.condvar.notify_one();
     }
 
-    /// Gives up `guard`, which is that of `mutex`, until a notice or for `limit`, and says whether
-    /// the time ran out. It may wake for no reason.
+    /// Releases `guard`, which is that of `mutex`, and sleeps until it is notified or `limit` has
+    /// passed, and says whether the time ran out. It may wake for no reason.
     #[cfg_attr(not(windows), expect(unused_variables))]
     pub(crate) fn wait<'a, T>(
         &self,
@@ -42,7 +42,7 @@ impl Wakeup {
     ) -> (MutexGuard<'a, T>, bool) {
         #[cfg(windows)]
         if let Some(semaphore) = &*self.semaphore {
-            // A semaphore keeps a notice that comes before the wait.
+            // A semaphore remembers a notification that comes before the wait.
             drop(guard);
             let timed_out = !semaphore.acquire(limit);
             return (crate::base::lock(mutex), timed_out);

@@ -106,8 +106,9 @@ pub(crate) fn run_contained(job: impl FnOnce()) {
     }
 }
 
-/// Keeps `value`, which commands may be using, while the driver refuses to say when they end.
-/// `attempt` gives it back to be tried again shortly. If the refusals last, it is leaked.
+/// Runs `attempt` to dispose of `value`, which commands may be using. If the driver refuses to say
+/// when they end, `attempt` gives the value back, and is run again shortly. If the refusals last,
+/// it is leaked.
 pub(crate) fn retry_or_leak<T: Send + 'static>(
     value: T,
     attempt: impl Fn(T) -> std::result::Result<(), T> + Send + 'static,

@@ -29,8 +29,8 @@ pub(crate) struct ContextHandle {
     pub(crate) companion: Option<Box<dyn Send + Sync>>,
 }
 
-/// Held by something through which a command that has started can wait for the host: a native
-/// kernel's closure, or atomics that the two share.
+/// While one of these lives, a running command may be waiting for the host. It is held by a native
+/// kernel's closure, and by atomics that the host shares with kernels.
 pub(crate) struct HostLink {
     _count: Arc<()>,
 }
@@ -97,7 +97,6 @@ impl ContextHandle {
             .unwrap_or(1)
     }
 
-    /// Refuses a context in which no device has images and samplers.
     /// Refuses images and samplers unless some device has them.
     pub(crate) fn require_images(&self) -> Result<()> {
         for device in &self.devices {

@@ -20,8 +20,8 @@ const POLL_TIME: Duration = Duration::from_millis(2);
 /// A driver that cannot wait, and refuses to tell a status for about a second, counts as lost.
 const MOST_REFUSALS: u32 = 1000;
 
-/// How long to sleep between looks at a command that has been running for `waited`. The news is
-/// then a few percent late, and a long wait costs about one percent of a core.
+/// How long to sleep between looks at a command that has been running for `waited`. The end is then
+/// noticed a few percent late, and a long wait costs about one percent of a core.
 pub(crate) fn nap_after(waited: Duration) -> Duration {
     (waited / 64).clamp(Duration::from_micros(20), Duration::from_millis(2))
 }
@@ -160,7 +160,8 @@ impl EventHandle {
             || (self.user_wait()).is_some_and(|wait| context.user_events.is_waiting(wait))
     }
 
-    /// Gives the failure if the command has already been taken for a success.
+    /// Makes the command fail if `failure` gives a status once it has ended. If it has already been
+    /// reported as a success, this calls `failure` now and gives that status.
     pub(crate) fn fail_with(
         &self,
         failure: impl Fn() -> Option<cl_int> + Send + Sync + 'static,
@@ -220,7 +221,8 @@ impl EventHandle {
             return Ok(Some(status));
         }
         match self.status()? {
-            // A status alone is no synchronisation point.
+            // OpenCL makes the writes visible only after a wait, and not after a query of the
+            // status.
             sys::CL_COMPLETE => self.wait_in_driver().map(Some),
             status => Ok((status < 0).then_some(status)),
         }

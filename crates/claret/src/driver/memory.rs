@@ -21,7 +21,7 @@ pub(crate) struct Memory {
 /// Where a sub-buffer that other code made lies. OpenCL has no sub-buffers of sub-buffers, so its
 /// parts are cut from its parent.
 struct Within {
-    /// Intel's CPU runtime refuses a parent after its owner's last release.
+    /// It is retained, since Intel's CPU runtime refuses a parent that its owner has released.
     parent: Option<Owned<cl_mem>>,
     start: usize,
 }

@@ -41,8 +41,8 @@ impl Reference {
         Ok(adopted)
     }
 
-    /// Gains the reference that a wrapper of an extension's object will release. `retain` is the
-    /// C function `call`.
+    /// Retains an extension's object for its wrapper, unless the caller's reference is taken.
+    /// `retain` is the C function `call`.
     pub(crate) fn gain<T>(
         self,
         raw: *mut T,

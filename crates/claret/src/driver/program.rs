@@ -24,7 +24,8 @@ pub(crate) struct ProgramHandle {
     pub(crate) parameter_info: Option<Arc<Self>>,
 }
 
-/// What the cache tells of a build that the driver has not seen, and so cannot be asked about.
+/// What the cache recorded of the original build. The driver was given only the binary, and so
+/// cannot tell this.
 pub(crate) struct CachedBuild {
     pub(crate) source: String,
     pub(crate) options: String,
@@ -244,7 +245,8 @@ impl ProgramHandle {
     }
 }
 
-/// Puts the compiler's or the linker's words in the error of a call that may have left `program`.
+/// Adds the compiler's or the linker's log to an error, if the failed call has left a `program`
+/// that holds one.
 pub(crate) fn explain(
     program: Option<&ProgramHandle>,
     error: Error,

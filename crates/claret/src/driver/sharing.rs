@@ -11,7 +11,8 @@ pub(crate) struct Api {
     pub(crate) extension: &'static str,
     pub(crate) acquire: (&'static str, HandOver),
     pub(crate) release: (&'static str, HandOver),
-    /// NVIDIA's statuses have the numbers of other extensions', whose names they would get.
+    /// The names of this extension's statuses. NVIDIA reuses other extensions' numbers, so the
+    /// registry would give the wrong names.
     statuses: &'static [(cl_int, &'static str)],
 }
 

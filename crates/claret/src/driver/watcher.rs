@@ -1,7 +1,7 @@
 //! One thread that notices when events end, for futures, callbacks and memory kept for commands.
 //!
 //! It polls, less often the longer a command takes. Where a driver's callbacks are cheap, they
-//! bring the news sooner, and polling only covers those that never come.
+//! report the end sooner, and polling only covers callbacks that never come.
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
@@ -25,7 +25,7 @@ const POLLING_SHARE: u32 = 20;
 const MOST_ERRORS: u8 = 5;
 /// Windows rounds a timed wait on a `Condvar` up to its scheduler's tick, but does not round a sleep.
 const SHORTEST_TIMED_WAIT: Duration = Duration::from_millis(if cfg!(windows) { 16 } else { 0 });
-/// Nothing wakes a sleep, so this is how late it can make a callback's news.
+/// Nothing interrupts a sleep, so the thread can notice a callback this much later.
 const LONGEST_SLEEP: Duration = Duration::from_micros(500);
 
 static THREAD: Workers = Workers::new("claret-watcher", 1);

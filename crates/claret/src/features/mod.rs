@@ -1,4 +1,4 @@
-//! What is built on the objects, and that no lower layer needs.
+//! The top layer: features that are built on the objects, and that no lower layer needs.
 
 pub mod array;
 pub(crate) mod atomics;

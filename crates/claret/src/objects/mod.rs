@@ -19,6 +19,6 @@ pub(crate) type Command<'a> = crate::order::Command<'a, queue::Queue>;
 
 pub(crate) type Use<'a> = crate::order::Use<'a, memory::Root>;
 
-// With these, this module has all that it takes to write a command.
+// Re-exported so that a new command needs imports from this module only.
 pub(crate) use crate::driver::cl_enqueue;
 pub(crate) use crate::order::{MayBlock, NoEvent, WithEvent};

@@ -12,7 +12,7 @@ use crate::{Error, ErrorKind, Result};
 #[derive(Clone, Default)]
 pub(crate) struct Producers {
     stamps: SmallVec<[Stamp; 1]>,
-    /// The context's count of failures when these commands were last checked against them.
+    /// How many failures the context had seen when these commands were last checked for one.
     pub(super) cleared: u64,
 }
 

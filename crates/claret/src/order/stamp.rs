@@ -40,7 +40,8 @@ impl Stamp {
         self.timeline.event_for(self.number)
     }
 
-    /// The status of a failure that reaches this command and was seen after the context's `seen`th.
+    /// The status of a failure that reaches this command other than the context's first `seen`
+    /// failures.
     pub(crate) fn failure_since(&self, seen: u64) -> Option<cl_int> {
         self.timeline.failure_since(seen, self.number)
     }

@@ -36,3 +36,10 @@ pub(crate) fn offset_for_suggestion(offset: *const usize) -> *const usize {
         offset
     }
 }
+
+/// Runs `require` with the name of the extension for semaphores. NVIDIA's older drivers have them,
+/// but list only the extension that builds on that one.
+pub(crate) fn require_semaphores<T>(require: impl Fn(&str) -> Result<T>) -> Result<T> {
+    require("cl_khr_semaphore")
+        .or_else(|error| require("cl_khr_external_semaphore").map_err(|_| error))
+}

@@ -4,7 +4,7 @@ use super::Quirk;
 use crate::Version;
 use crate::driver::ContextHandle;
 
-/// Whether to ask for a callback, which brings the news of a command's end sooner than polling.
+/// Whether to ask for a callback, which reports a command's end sooner than polling.
 pub(in crate::driver) fn are_cheap(context: &ContextHandle) -> bool {
     !context.has(Quirk::SpinsForCallbacks)
         && !crate::base::process::wine::is_in_use()

@@ -59,7 +59,8 @@ pub struct Device(Arc<DeviceState>);
 
 struct DeviceState {
     raw: cl_device_id,
-    /// Only sub-devices are counted, and older drivers lack the functions that count.
+    /// Present for a sub-device. Only those have a reference count, and older drivers lack the
+    /// functions for that.
     parent: Option<Device>,
     platform: Platform,
     name: String,
@@ -281,6 +282,11 @@ impl Device {
     /// Whether kernels run on a CPU.
     pub fn is_cpu(&self) -> bool {
         self.kind().contains(DeviceType::CPU)
+    }
+
+    /// Whether this is a simulator that reports a kernel's accesses out of bounds.
+    pub(crate) fn checks_accesses(&self) -> bool {
+        self.platform().name() == "Oclgrind"
     }
 
     /// Whether the device uses the host's memory, as CPUs and integrated GPUs do.

@@ -130,7 +130,7 @@ impl Device {
         let values = values
             .into_iter()
             .map(|value| value as cl_device_partition_property);
-        // One 0 ends a list of counts, and one the whole.
+        // One 0 ends the list of counts, and another ends the whole property list.
         let list: Vec<_> = [scheme.0].into_iter().chain(values).chain([0, 0]).collect();
         let api = self.platform().api();
         let (mut handles, mut count) = (vec![null_mut(); room as usize], 0);

@@ -190,7 +190,7 @@ pub(super) struct Survey {
 
 pub(super) fn survey() -> Result<Survey> {
     let mut survey = Survey::default();
-    for platform in Platform::survey()? {
+    for platform in Platform::all_with_errors()? {
         survey.platforms += 1;
         match platform.and_then(|platform| {
             let devices = (platform.devices()).map_err(|error| error.because(platform.name()))?;

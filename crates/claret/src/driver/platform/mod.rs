@@ -50,7 +50,7 @@ impl Platform {
     /// [`NoDriver`](crate::ErrorKind::NoDriver) if the OpenCL library cannot be opened.
     #[doc(alias = "clGetPlatformIDs")]
     pub fn all() -> Result<Vec<Self>> {
-        Ok(Self::survey()?.into_iter().flatten().collect())
+        Ok(Self::all_with_errors()?.into_iter().flatten().collect())
     }
 
     /// Lists every platform, with the reason for each that does not work.
@@ -58,7 +58,7 @@ impl Platform {
     /// # Errors
     ///
     /// [`NoDriver`](crate::ErrorKind::NoDriver) if the OpenCL library cannot be opened.
-    pub fn survey() -> Result<Vec<Result<Self>>> {
+    pub fn all_with_errors() -> Result<Vec<Result<Self>>> {
         refuse_fork()?;
         let api = sys::load()?;
         let _listing = lock(&LISTING);

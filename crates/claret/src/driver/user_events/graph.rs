@@ -79,8 +79,8 @@ impl Graph {
         Some(wait)
     }
 
-    /// Has later failures pass through `parts`, and all that they are made of, even if those have
-    /// failed already.
+    /// Call when a wait that has not failed joins `parts`. A later failure must reach it, so this
+    /// clears `has_all_failed` on them, and on all that they are made of.
     fn note_good_dependent(&mut self, parts: &[&Arc<UserWait>]) {
         let mut reached: SmallVec<[_; 4]> = parts.iter().map(|part| part.id).collect();
         while let Some(id) = reached.pop() {

@@ -22,8 +22,8 @@ use crate::base::{is_forked, lock};
 
 pub(crate) use self::graph::UserWait;
 
-/// When an object was made, as the number of commands that had been held back until then. None of
-/// those can be using it.
+/// The time at which an object was made, counted in commands that user events have held back. The
+/// commands before that time cannot be using the object.
 #[derive(Clone, Copy)]
 pub(crate) struct MadeAt(u64);
 
@@ -140,7 +140,7 @@ impl UserEvents {
 
     /// Runs `release` once no command that was enqueued in its object's life is held back.
     ///
-    /// An object is older than whatever was made from it, so it never goes before that does.
+    /// A parent is older than its children, so it is never released before them.
     pub(crate) fn release(&self, made_at: MadeAt, release: impl FnOnce() + Send + 'static) {
         if is_forked() {
             return;

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use claret_sys as sys;
 
-use super::create::{Backing, External, Plan};
+use super::create::{External, PixelStorage, Plan};
 use super::kind::padded;
 use super::surface::Surface;
 use super::{Format, Image, Kind, Pixel, Typed, Types, check_pixel};
@@ -137,12 +137,12 @@ impl<K: Kind, P: Pixel> ImageBuilder<K, P> {
             return plan.over_new_buffer(context).map(Image::of);
         }
         // SAFETY: the plan was checked.
-        let (image, shape) = unsafe { plan.create(context, Backing::Own) }?;
+        let (image, geometry) = unsafe { plan.create(context, PixelStorage::Own) }?;
         let start = (plan.flags, Contents::Unwritten);
         Ok(Image::of(Surface::alone(
             context,
             image,
-            shape,
+            geometry,
             start,
             |root| root,
         )))
@@ -192,11 +192,11 @@ impl<K: Kind, P: Pixel> ImageBuilder<K, P> {
             ));
         }
         // SAFETY: the plan was checked, and the caller vouches for the memory.
-        let (image, shape) = unsafe { plan.create(context, Backing::External(memory)) }?;
+        let (image, geometry) = unsafe { plan.create(context, PixelStorage::External(memory)) }?;
         Ok(Image::of(Surface::alone(
             context,
             image,
-            shape,
+            geometry,
             (plan.flags, Contents::Valid),
             share,
         )))

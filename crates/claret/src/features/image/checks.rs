@@ -39,7 +39,7 @@ pub(crate) fn check_of_copies() -> Check {
 pub(crate) fn prepare_zeroing(context: &Context) {
     for device in context.devices() {
         if context.needs_checks() && device.version() >= Version::V1_2 {
-            // Without a pass, zeros are written from the host.
+            // Unless the check passes, zeros are written from the host.
             let _ = FILLS.choose_for(context, device);
         }
     }

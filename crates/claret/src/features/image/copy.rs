@@ -108,7 +108,7 @@ impl Queue {
 
     /// The boxes must not overlap.
     pub(super) fn copy_patch(&self, to: Patch<'_>, from: Patch<'_>) -> Result<()> {
-        let (to_format, from_format) = (to.surface.shape.format, from.surface.shape.format);
+        let (to_format, from_format) = (to.surface.geometry.format, from.surface.geometry.format);
         if (to.size, to_format) != (from.size, from_format) {
             return Err(Error::invalid(format!(
                 "cannot copy {:?} pixels of {from_format} into {:?} pixels of {to_format}",
@@ -156,7 +156,7 @@ impl Queue {
         region: &Region,
         to_image: bool,
     ) -> Result<()> {
-        patch.surface.shape.check_linear()?;
+        patch.surface.geometry.check_linear()?;
         if let Some(pixels) = patch.as_region() {
             let (to, from) = if to_image {
                 (&pixels, region)

@@ -7,13 +7,13 @@ use claret_sys::{self as sys, cl_image_desc, cl_mem, cl_mem_properties};
 use super::Format;
 use super::format::is_since_1_2;
 use super::kind::Facts;
-use super::surface::{Shape, byte_count};
+use super::surface::{Geometry, byte_count};
 use crate::driver::Owned;
 use crate::{Context, Device, Error, ErrorKind, KernelAccess, MemoryKind, Result, Version};
 
 /// Where an image's pixels are kept.
 #[derive(Clone, Copy)]
-pub(super) enum Backing<'a> {
+pub(super) enum PixelStorage<'a> {
     Own,
     /// A buffer that holds all of the rows, which are this many bytes apart.
     Buffer(cl_mem, usize),
@@ -136,12 +136,12 @@ impl Plan {
     ///
     /// # Safety
     ///
-    /// The plan must have passed [`Self::check`], and `backing` must be able to hold it.
+    /// The plan must have passed [`Self::check`], and `storage` must be able to hold it.
     pub(super) unsafe fn create(
         &self,
         context: &Context,
-        backing: Backing<'_>,
-    ) -> Result<(Owned<cl_mem>, Shape)> {
+        storage: PixelStorage<'_>,
+    ) -> Result<(Owned<cl_mem>, Geometry)> {
         let (handle, format) = (context.handle(), &self.format.to_raw());
         let (api, raw, mut flags) = (handle.api, handle.raw(), self.flags);
         let mut desc = cl_image_desc {
@@ -156,12 +156,12 @@ impl Plan {
                 _ => &mut desc.image_array_size,
             } = side;
         }
-        if let Backing::Buffer(buffer, row_pitch) = backing {
+        if let PixelStorage::Buffer(buffer, row_pitch) = storage {
             (desc.buffer, desc.image_row_pitch) = (buffer, row_pitch);
             // The rest are inherited. The buffer under a write-only image may be readable.
             flags &= sys::CL_MEM_WRITE_ONLY;
         }
-        if let Backing::External(external) = backing
+        if let PixelStorage::External(external) = storage
             && let Some(pitches) = external.pitches
         {
             [desc.image_row_pitch, desc.image_slice_pitch] = self.check_pitches(pitches)?;
@@ -170,8 +170,8 @@ impl Plan {
         // SAFETY: the context is alive and has the call that is chosen, there is no host pointer,
         // and the caller vouches for the storage.
         let create = || unsafe {
-            match backing {
-                Backing::External(external) => {
+            match storage {
+                PixelStorage::External(external) => {
                     Owned::create(handle, "clCreateImageWithProperties", |status| {
                         api.clCreateImageWithProperties(
                             raw,
@@ -208,7 +208,7 @@ impl Plan {
             unsafe { crate::driver::query::image(api, image.raw(), sys::CL_IMAGE_ELEMENT_SIZE) }?;
         Ok((
             image,
-            Shape::new(self.kind, self.format, pixel_size, self.size)?,
+            Geometry::new(self.kind, self.format, pixel_size, self.size)?,
         ))
     }
 }

@@ -3,7 +3,7 @@
 use claret_sys::cl_mem;
 
 use super::copy::in_parts;
-use super::surface::{Patch, Shape, origin_of};
+use super::surface::{Geometry, Patch, origin_of};
 use super::transfer::enqueue_part;
 use super::{Color, Image1d, Kind, Pixel, ViewMut};
 use crate::base::Strided;
@@ -42,7 +42,7 @@ impl Queue {
 
     fn fill_patch(&self, patch: Patch<'_>, color: Color) -> Result<()> {
         self.device().require(Version::V1_2, "filling an image")?;
-        let (given, color) = (color, color.bits_for(patch.surface.shape.format)?);
+        let (given, color) = (color, color.bits_for(patch.surface.geometry.format)?);
         if let Some(pixels) = patch.as_region()
             && !patch.is_empty()
             && wrong_fills::crashes_over_a_buffer(self.context().handle())
@@ -65,10 +65,10 @@ impl Queue {
 
     /// Has the driver convert `color` in a new pixel, and copies that all over `pixels`.
     fn fill_by_copies(&self, patch: Patch<'_>, pixels: Region, color: Color) -> Result<()> {
-        let shape = &patch.surface.shape;
-        let mut pixel = Image1d::builder_with_format(shape.format, [1]).build(self.context())?;
+        let geometry = &patch.surface.geometry;
+        let mut pixel = Image1d::builder_with_format(geometry.format, [1]).build(self.context())?;
         self.fill_image(&mut pixel, color)?;
-        let (mut pixels, mut done) = (pixels, shape.pixel_size);
+        let (mut pixels, mut done) = (pixels, geometry.pixel_size);
         let bytes = Slice::<u8>::of_mut(&mut pixels);
         self.copy_image_to_buffer(&mut *bytes.slice_mut(..done)?, &pixel)?;
         while done < bytes.len() {
@@ -114,17 +114,21 @@ unsafe fn fill(
 ///
 /// # Safety
 ///
-/// `command` must have claimed `image`, which has `shape`.
-pub(super) unsafe fn zero(command: &mut Command<'_>, image: cl_mem, shape: &Shape) -> Result<()> {
+/// `command` must have claimed `image`, which has `geometry`.
+pub(super) unsafe fn zero(
+    command: &mut Command<'_>,
+    image: cl_mem,
+    geometry: &Geometry,
+) -> Result<()> {
     /// How many bytes of zeros a driver without fills is given at a time.
     const ZEROS: usize = 4 << 20;
-    let whole = shape.packed();
+    let whole = geometry.packed();
     let queue = command.queue();
     if queue.device().version() >= Version::V1_2 && super::checks::trusts_zeroing(queue) {
         // SAFETY: passed on from the caller. Zero bits are zero in each kind of colour.
         return unsafe { fill(command, image, [0; 3], whole, [0; 4]) };
     }
-    shape.check_linear()?;
+    geometry.check_linear()?;
     let zeros = std::sync::Arc::new(vec![0u8; whole.bytes().min(ZEROS)]);
     whole.cut(ZEROS).iter().try_for_each(|(origin, size)| {
         let packed = Strided::packed(size, whole.unit);
@@ -133,7 +137,7 @@ pub(super) unsafe fn zero(command: &mut Command<'_>, image: cl_mem, shape: &Shap
         // SAFETY: the part lies in the image, and is no larger than the zeros, which outlive it.
         let written = unsafe {
             command.enqueue(WithEvent, "clEnqueueWriteImage", |at| {
-                enqueue_part(at, image, shape, true, origin, part)
+                enqueue_part(at, image, geometry, true, origin, part)
             })
         };
         written.map(|written| written.keep_alive(zeros.clone()))

@@ -2,7 +2,7 @@
 
 use claret_sys::{self as sys, cl_mem};
 
-use super::surface::{Shape, Surface};
+use super::surface::{Geometry, Surface};
 use super::{Image, Kind, Pixel, check_pixel};
 use crate::driver::{Owned, query};
 use crate::objects::memory::Root;
@@ -41,12 +41,12 @@ impl<K: Kind, P: Pixel> Image<K, P> {
         flags: sys::cl_mem_flags,
         finish: impl FnOnce(Root) -> Root,
     ) -> Result<Self> {
-        let shape = Shape::of(&image, &K::FACTS)?;
-        check_pixel::<P>(shape.format)?;
+        let geometry = Geometry::of(&image, &K::FACTS)?;
+        check_pixel::<P>(geometry.format)?;
         Ok(Self::of(Surface::alone(
             context,
             image,
-            shape,
+            geometry,
             (flags, Contents::Valid),
             finish,
         )))

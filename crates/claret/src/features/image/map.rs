@@ -110,7 +110,7 @@ impl Queue {
         caller: Caller,
         guard: impl FnOnce(MappedImage<'a, K, P>) -> G + Send + 'a,
     ) -> Result<PendingMap<'a, G>> {
-        patch.surface.shape.check_linear()?;
+        patch.surface.geometry.check_linear()?;
         let (memory, whole) = (patch.surface.memory(), patch.surface.whole());
         let maps_whole = !patch.is_empty()
             && overlooked_gaps::must_map_whole(memory, patch.packed(), whole.packed())?;
@@ -158,7 +158,7 @@ impl Queue {
 /// The rows of `patch`, by the pitches that the driver gave. It leaves out those that a kind lacks.
 fn mapped_layout(patch: Patch<'_>, row_pitch: usize, slice_pitch: usize) -> Strided {
     let packed = patch.packed();
-    let row_pitch = match patch.surface.shape.kind.image_type {
+    let row_pitch = match patch.surface.geometry.kind.image_type {
         _ if patch.is_empty() => return packed,
         MemoryKind::IMAGE_1D_ARRAY => row_pitch.max(slice_pitch),
         MemoryKind::IMAGE_1D | MemoryKind::IMAGE_1D_BUFFER => row_pitch.max(packed.row_pitch),

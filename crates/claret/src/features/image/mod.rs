@@ -139,25 +139,25 @@ impl<K: Kind, P: Pixel> Image<K, P> {
 
     /// The pixels on each axis: width, then height and depth. An array's layers come last.
     pub fn size(&self) -> K::Coords {
-        kind::trimmed(&self.surface.shape.size)
+        kind::trimmed(&self.surface.geometry.size)
     }
 
     /// The pixels in a row.
     #[doc(alias = "CL_IMAGE_WIDTH")]
     pub fn width(&self) -> usize {
-        self.surface.shape.size[0]
+        self.surface.geometry.size[0]
     }
 
     /// The layout of a pixel.
     #[doc(alias = "CL_IMAGE_FORMAT")]
     pub fn format(&self) -> Format {
-        self.surface.shape.format
+        self.surface.geometry.format
     }
 
     /// The bytes in a pixel, by the driver's account.
     #[doc(alias = "CL_IMAGE_ELEMENT_SIZE")]
     pub fn pixel_size(&self) -> usize {
-        self.surface.shape.pixel_size
+        self.surface.geometry.pixel_size
     }
 
     /// The context that the image belongs to.

@@ -2,7 +2,7 @@
 
 use claret_sys as sys;
 
-use super::create::{Backing, Plan};
+use super::create::{PixelStorage, Plan};
 use super::surface::Surface;
 use super::{D1Buffer, D2, Image, ImageBuilder, Kind, Pixel};
 use crate::driver::Memory;
@@ -145,12 +145,12 @@ impl Plan {
             return Err(Error::new(ErrorKind::OutOfBounds, message));
         }
         buffer.root.buffer("an image over a buffer")?;
-        let backing = Backing::Buffer(buffer.root.raw(), row_pitch.unwrap_or(0));
+        let storage = PixelStorage::Buffer(buffer.root.raw(), row_pitch.unwrap_or(0));
         // SAFETY: the plan was checked, and the buffer holds all rows.
-        let (image, shape) = unsafe { self.create(context, backing) }?;
+        let (image, geometry) = unsafe { self.create(context, storage) }?;
         // A driver with larger pixels would reach past the rows that were counted.
-        shape.check_linear()?;
-        Ok(Surface::over(buffer.clone(), image, shape))
+        geometry.check_linear()?;
+        Ok(Surface::over(buffer.clone(), image, geometry))
     }
 
     fn known_pixel_size(&self) -> Result<usize> {

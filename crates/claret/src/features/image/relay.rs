@@ -16,7 +16,8 @@ pub(super) enum Side<'a> {
     Buffer(&'a Region),
 }
 
-/// Does the copy of `packed` pixels again if that is why the driver gave `error`.
+/// Copies `packed` pixels through the host if `error` is a driver's known refusal of a valid copy,
+/// and otherwise returns the error.
 ///
 /// # Safety
 ///
@@ -86,7 +87,7 @@ impl<'a> Side<'a> {
                 // SAFETY: passed on from the caller.
                 unsafe {
                     command.enqueue(WithEvent, call_name(writes), |at| {
-                        enqueue_part(at, surface.raw(), &surface.shape, writes, origin, part)
+                        enqueue_part(at, surface.raw(), &surface.geometry, writes, origin, part)
                     })
                 }
             }

@@ -17,7 +17,7 @@ use crate::{Access, Context, Error, ErrorKind, MemoryKind, Result};
 
 /// What an image is. The bytes in all of its pixels fit an `isize`.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct Geometry {
     pub(super) kind: &'static Facts,
     pub(super) format: Format,
     pub(super) pixel_size: usize,
@@ -25,7 +25,7 @@ pub(super) struct Shape {
     pub(super) size: [usize; 3],
 }
 
-impl Shape {
+impl Geometry {
     pub(super) fn new(
         kind: &'static Facts,
         format: Format,
@@ -45,7 +45,7 @@ impl Shape {
         })
     }
 
-    /// Asks the driver, whose answers are what its transfers go by.
+    /// Asks the driver, since its transfers use its own figures.
     pub(super) fn of(image: &Owned<cl_mem>, kind: &'static Facts) -> Result<Self> {
         let (api, raw) = (image.api(), image.raw());
         // SAFETY: the object is alive, and these queries only write their answers.
@@ -104,9 +104,9 @@ pub(super) fn byte_count(size: [usize; 3], pixel_size: usize) -> Option<usize> {
     isize::try_from(bytes).is_ok().then_some(bytes)
 }
 
-impl Backing for Shape {
+impl Backing for Geometry {
     unsafe fn zero(&self, command: &mut Command<'_>, root: &Root) -> Result<()> {
-        // SAFETY: the caller has claimed the image, which has this shape.
+        // SAFETY: the caller has claimed the image, which has this geometry.
         unsafe { super::fill::zero(command, root.raw(), self) }
     }
 }
@@ -116,7 +116,7 @@ pub(super) struct Surface {
     over_buffer: Option<Box<Memory>>,
     /// All of a root that has a memory object.
     pub(super) region: Region,
-    pub(super) shape: Shape,
+    pub(super) geometry: Geometry,
 }
 
 impl Surface {
@@ -124,32 +124,32 @@ impl Surface {
     pub(super) fn alone(
         context: &Context,
         image: Owned<cl_mem>,
-        shape: Shape,
+        geometry: Geometry,
         (flags, contents): (cl_mem_flags, Contents),
         finish: impl FnOnce(Root) -> Root,
     ) -> Self {
         if matches!(contents, Contents::Unwritten) {
             super::checks::prepare_zeroing(context);
         }
-        let size = shape.packed().bytes();
+        let size = geometry.packed().bytes();
         let root = Root::new(context, Some(Memory::new(image, size)), size, contents);
         Self {
             over_buffer: None,
             region: Region {
-                root: Arc::new(finish(root.with_flags(flags).backed_by(shape))),
+                root: Arc::new(finish(root.with_flags(flags).backed_by(geometry))),
                 bytes: 0..size,
             },
-            shape,
+            geometry,
         }
     }
 
     /// An image that was made from all of `buffer`, whose ordering it then shares.
-    pub(super) fn over(buffer: Region, image: Owned<cl_mem>, shape: Shape) -> Self {
+    pub(super) fn over(buffer: Region, image: Owned<cl_mem>, geometry: Geometry) -> Self {
         buffer.root.lease.keep_from_pool();
         Self {
             over_buffer: Some(Box::new(Memory::new(image, buffer.bytes.len()))),
             region: buffer,
-            shape,
+            geometry,
         }
     }
 
@@ -182,7 +182,7 @@ impl Surface {
         Patch {
             surface: self,
             origin: [0; 3],
-            size: self.shape.size,
+            size: self.geometry.size,
         }
     }
 }
@@ -216,7 +216,7 @@ impl<'a> Patch<'a> {
 
     /// `numbers` without the axes that the image lacks.
     pub(super) fn shown<'n>(&self, numbers: &'n [usize; 3]) -> &'n [usize] {
-        &numbers[..self.surface.shape.kind.axes.len()]
+        &numbers[..self.surface.geometry.kind.axes.len()]
     }
 
     /// The origin that the driver takes for the pixel at `offset` within this box.
@@ -225,15 +225,17 @@ impl<'a> Patch<'a> {
     }
 
     pub(super) fn packed(&self) -> Strided {
-        Strided::packed(self.size, self.surface.shape.pixel_size)
+        Strided::packed(self.size, self.surface.geometry.pixel_size)
     }
 
     /// The same pixels as a range of their buffer, for a 1D image over one. Copies go through
     /// that, which every driver gets right.
     pub(super) fn as_region(&self) -> Option<Region> {
-        let Surface { region, shape, .. } = self.surface;
-        let start = self.origin[0] * shape.pixel_size;
-        (self.surface.is_over_buffer() && shape.kind.image_type == MemoryKind::IMAGE_1D_BUFFER)
+        let Surface {
+            region, geometry, ..
+        } = self.surface;
+        let start = self.origin[0] * geometry.pixel_size;
+        (self.surface.is_over_buffer() && geometry.kind.image_type == MemoryKind::IMAGE_1D_BUFFER)
             .then(|| Region {
                 root: region.root.clone(),
                 bytes: start..start + self.packed().bytes(),
@@ -242,7 +244,7 @@ impl<'a> Patch<'a> {
 
     pub(super) fn as_copied(&self) -> CopiedImage {
         CopiedImage {
-            is_1d_array: self.surface.shape.kind.image_type == MemoryKind::IMAGE_1D_ARRAY,
+            is_1d_array: self.surface.geometry.kind.image_type == MemoryKind::IMAGE_1D_ARRAY,
             is_over_buffer: self.surface.is_over_buffer(),
         }
     }
@@ -251,7 +253,8 @@ impl<'a> Patch<'a> {
         self.size.contains(&0)
     }
 
-    /// A box is no range of bytes, so it claims all of the root, and overwrites only if it is that.
+    /// A box is not one range of bytes, so it claims the whole root. It counts as overwriting only
+    /// if it is the whole image.
     pub(super) fn used(&self, access: Access) -> Use<'a> {
         let region = &self.surface.region;
         region.used(match access {

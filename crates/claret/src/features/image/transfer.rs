@@ -2,7 +2,7 @@
 
 use claret_sys::{cl_int, cl_mem};
 
-use super::surface::{Patch, Shape};
+use super::surface::{Geometry, Patch};
 use super::{Kind, Pixel, View, ViewMut};
 use crate::base::{Strided, reserve};
 use crate::driver::Enqueue;
@@ -133,7 +133,7 @@ impl Queue {
 impl Patch<'_> {
     /// The elements that the box has in linear memory.
     pub(super) fn len<T>(&self) -> Result<usize> {
-        self.surface.shape.check_linear()?;
+        self.surface.geometry.check_linear()?;
         Ok(self.packed().bytes() / size_of::<T>())
     }
 
@@ -144,7 +144,7 @@ impl Patch<'_> {
             false => Err(Error::invalid(format!(
                 "{:?} pixels of {} are {needed} elements of {}, but {side} has {len}",
                 self.shown(&self.size),
-                self.surface.shape.format,
+                self.surface.geometry.format,
                 std::any::type_name::<T>()
             ))),
         }
@@ -164,15 +164,15 @@ impl Patch<'_> {
 
     /// Where `layout` puts the box in a host slice of `len` elements.
     fn place<T>(&self, layout: RectLayout, len: usize) -> Result<Strided> {
-        let (shape, [width, height, depth]) = (&self.surface.shape, self.size);
-        shape.check_linear()?;
-        let row = width * shape.pixel_size / size_of::<T>();
+        let (geometry, [width, height, depth]) = (&self.surface.geometry, self.size);
+        geometry.check_linear()?;
+        let row = width * geometry.pixel_size / size_of::<T>();
         let placed = layout.place([row, height, depth], size_of::<T>(), len, "the host slice")?;
         Ok(match self.is_empty() {
             true => placed,
             false => Strided {
                 size: self.size,
-                unit: shape.pixel_size,
+                unit: geometry.pixel_size,
                 ..placed
             },
         })
@@ -197,19 +197,19 @@ pub(super) fn transfer<'a>(
         enqueue_part: move |at, part: RectPart| {
             let (surface, origin) = (patch.surface, patch.at(part.origin));
             // SAFETY: only the transfer's `unsafe` methods call this, for a part of the box.
-            unsafe { enqueue_part(at, surface.raw(), &surface.shape, writes, origin, part) }
+            unsafe { enqueue_part(at, surface.raw(), &surface.geometry, writes, origin, part) }
         },
     }
 }
 
 /// # Safety
 ///
-/// `part.size` pixels at `origin` must lie in `image`, which has `shape`, and the host's side of
+/// `part.size` pixels at `origin` must lie in `image`, which has `geometry`, and the host's side of
 /// `part` must be the command's until it has ended.
 pub(super) unsafe fn enqueue_part(
     at: Enqueue,
     image: cl_mem,
-    shape: &Shape,
+    geometry: &Geometry,
     writes: bool,
     origin: [usize; 4],
     part: RectPart,
@@ -217,7 +217,7 @@ pub(super) unsafe fn enqueue_part(
     let (origin, size, host) = (origin.as_ptr(), part.size.as_ptr(), part.host.cast());
     let (row, slice) = (
         part.row_pitch,
-        shape.slice_pitch(part.row_pitch, part.slice_pitch),
+        geometry.slice_pitch(part.row_pitch, part.slice_pitch),
     );
     // SAFETY: the caller vouches for both sides.
     unsafe {

@@ -180,8 +180,8 @@ fn check_kind<T: PartialEq + std::fmt::Debug>(
     Ok(())
 }
 
-/// Runs `import` with a duplicate of `descriptor`, so that the original can be given back even if
-/// something fails after the driver has taken that. `import` calls its second argument once it has.
+/// Runs `import` with a duplicate of `descriptor`, so that the original can be given back after any
+/// failure. `import` calls its second argument once the driver owns the duplicate.
 fn give<T>(descriptor: OwnedFd, import: impl FnOnce(RawFd, &dyn Fn()) -> Result<T>) -> Import<T> {
     let imported = descriptor
         .try_clone()

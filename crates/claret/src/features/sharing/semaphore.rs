@@ -7,6 +7,7 @@ use claret_sys::{self as sys, Extensions, cl_semaphore_khr, cl_semaphore_propert
 use super::require;
 use crate::base::{check, created};
 use crate::driver::OwnedExtension;
+use crate::driver::bugs::odd_answers;
 use crate::driver::info::ExternalSemaphoreType;
 use crate::driver::query::Ask;
 use crate::objects::{Command, WithEvent, cl_enqueue};
@@ -14,10 +15,7 @@ use crate::{Answer, Context, Event, Queue, Reference, Result};
 
 /// Refuses a context without semaphores, and gives its platform's functions.
 fn require_semaphores(context: &Context) -> Result<&Extensions> {
-    let devices = context.devices();
-    // NVIDIA's older drivers list only the extension that builds on this one.
-    require(devices, "cl_khr_semaphore")
-        .or_else(|error| require(devices, "cl_khr_external_semaphore").map_err(|_| error))
+    odd_answers::require_semaphores(|extension| require(context.devices(), extension))
 }
 
 /// A binary semaphore: each signal lets one wait through.
@@ -170,7 +168,7 @@ impl Queue {
             .transpose()?;
         // SAFETY: passed on from the caller.
         let event = unsafe { self.after(&earlier).enqueue_semaphore(semaphore, true) }?;
-        // Whoever waits cannot flush this queue.
+        // The other API, which waits for the signal, cannot flush this queue.
         event.flush().map(|()| event)
     }
 

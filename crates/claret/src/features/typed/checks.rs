@@ -14,8 +14,8 @@ use crate::{CField, CStruct, CType};
 /// The source may have turned off the extensions that its own types need.
 const EXTENSIONS: [&str; 3] = ["cl_khr_fp16", "cl_khr_fp64", "cl_khr_3d_image_writes"];
 
-/// C++ subtracts only pointers to the same type, and overlooks `const` and `volatile`. That is an
-/// error and never false, so it cannot offer a second type.
+/// C++ subtracts only pointers to the same type, and overlooks `const` and `volatile`. A mismatch
+/// there is a compile error, and not a false condition, so only one type can be tried.
 const MACROS: &str = "\
 #undef const
 #ifdef __cplusplus

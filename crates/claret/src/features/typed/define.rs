@@ -58,7 +58,8 @@ fn integer_literal(value: i128) -> String {
         // Without a suffix, so that it mixes with `int` as `-D NAME=16` does.
         0..=0x7fff_ffff_ffff_ffff => value.to_string(),
         0x8000_0000_0000_0000.. => format!("{value}UL"),
-        // C has no negative literals, and the least value of a type has no positive twin.
+        // C has no negative literals, and the negation of a type's least value does not fit the
+        // type.
         _ => format!("(-{} - 1)", -value - 1),
     }
 }

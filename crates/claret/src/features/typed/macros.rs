@@ -5,7 +5,7 @@
 /// Its fields are elements themselves: numbers, vectors, arrays and other such structs. Hidden
 /// padding is a compile error that names the field to add. When a declared kernel takes the struct,
 /// the driver's compiler compares it with the C struct of the same name, by size and by each
-/// field's name, offset and type. Fields that start with `_` are padding and need no C twin.
+/// field's name, offset and type. Fields that start with `_` are padding and need no field in C.
 ///
 /// | Attribute | Meaning |
 /// |---|---|

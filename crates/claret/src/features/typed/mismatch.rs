@@ -1,4 +1,4 @@
-//! The words for each way in which a source and its declaration can differ.
+//! The error messages for each way in which a source and its declaration can differ.
 
 use super::actual::Actual;
 use super::checks::{Fact, Subject};

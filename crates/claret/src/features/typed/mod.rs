@@ -1,4 +1,4 @@
-//! What the code made by [`kernels!`](crate::kernels) rests on.
+//! The types and traits that the code from [`kernels!`](crate::kernels) uses.
 //!
 //! Most programs name nothing here: they call the declared functions.
 

@@ -165,7 +165,7 @@ impl Check {
         Entry::of(device, self.ways[way].id)
     }
 
-    /// Runs the job beside `context`'s own work, and shares only built programs with it.
+    /// Runs the job on a queue and memory of its own. It shares only built programs with `context`.
     pub(crate) fn run(&self, context: &Context, device: &Device, way: usize) -> Result<()> {
         let check = self.id;
         // A driver may run a context's queues in turn, so one that waits for the host could hold

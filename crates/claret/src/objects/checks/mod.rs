@@ -15,7 +15,7 @@ pub use tested::{are_needed, is_tested};
 
 use crate::{Error, ErrorKind, Result};
 
-/// The way of a command's check in which the driver's own call does the work.
+/// The name of the usual way to run a command, which is the driver's own call.
 pub(crate) const DRIVER_CALL: usize = 0;
 
 /// Compares what a [`Check`] got from the device with the known answer.

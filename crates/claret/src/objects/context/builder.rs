@@ -33,7 +33,7 @@ impl ContextBuilder {
     /// Has the program, and not the driver, synchronise with OpenGL or Direct3D. It needs
     /// OpenCL 1.2.
     #[doc(alias = "CL_CONTEXT_INTEROP_USER_SYNC")]
-    pub fn user_sync(self) -> Self {
+    pub fn interop_user_sync(self) -> Self {
         // SAFETY: the value is a plain flag.
         unsafe { self.property(sys::CL_CONTEXT_INTEROP_USER_SYNC, sys::CL_TRUE as _) }
     }
@@ -134,7 +134,11 @@ impl ContextBuilder {
         ];
         for &[key, value] in &self.properties {
             if key == sys::CL_CONTEXT_INTEROP_USER_SYNC {
-                (platform.version()).require(Version::V1_2, "`user_sync`", platform.name())?;
+                (platform.version()).require(
+                    Version::V1_2,
+                    "`interop_user_sync`",
+                    platform.name(),
+                )?;
             }
             if key != sys::CL_CONTEXT_PLATFORM {
                 list.extend([key, value]);

@@ -182,7 +182,7 @@ impl Context {
         }))
     }
 
-    /// A queue for claret's own chores, which users' commands never hold up.
+    /// A queue for claret's own commands, which users' commands never hold up.
     pub(crate) fn service_queue(&self) -> Result<Arc<Timeline>> {
         let mut service = lock(&self.0.service_queue);
         if let Some(timeline) = &*service {
@@ -197,7 +197,7 @@ impl Context {
         &self.0.default_queues
     }
 
-    /// The device `raw`, which is mostly one of this context's.
+    /// The device `raw`, which is usually one of this context's.
     ///
     /// # Safety
     ///

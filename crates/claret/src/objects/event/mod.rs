@@ -1,4 +1,5 @@
-//! What else an [`Event`] offers besides waiting, which is in `order/event/`.
+//! Callbacks, queries and user events. [`Event`] itself, and waiting for one, are in
+//! `order/event/`.
 
 mod callbacks;
 mod pending;

@@ -73,7 +73,8 @@ impl<T: Send + 'static> Pending<T> {
         }))
     }
 
-    /// `value` as in use by the command that was `started`, or given back if there is none.
+    /// A `Pending` that keeps `value` for the command that was `started`. If that was refused, the
+    /// error gives `value` back.
     pub(crate) fn or_rejected(
         value: StableBox<T>,
         started: Result<(Event, Producers)>,

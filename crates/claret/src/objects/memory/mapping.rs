@@ -221,8 +221,8 @@ impl<'a> Mapping<'a> {
         ended
     }
 
-    /// Ends the map behind the commands that use `alias`, another root of the same memory, which
-    /// takes no more. If that fails, the memory stays locked.
+    /// Ends the map after the commands that use `alias`, which is another root of the same memory.
+    /// Later commands on `alias` are refused. If that fails, the memory stays locked.
     pub(crate) fn end_after(&mut self, alias: Use<'_>) {
         alias.root.usage.set_owner(Owner::Nobody);
         let mut command = Command::new(&self.queue);

@@ -142,7 +142,7 @@ fn check_discardable(used: &Use<'_>) -> Result<()> {
             "only whole objects can be discarded, not {part} bytes of {whole}"
         )));
     }
-    // The zeros are written at the next use, which the other API's would not be.
+    // claret writes the zeros at the next use that it sees, and it does not see the other API's.
     match used.root.sharing {
         Some(_) => Err(Error::invalid(
             "memory that is shared with another API cannot be discarded; fill it",

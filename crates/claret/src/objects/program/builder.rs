@@ -206,7 +206,7 @@ impl ProgramBuilder {
         })
     }
 
-    /// What to build, and whether that is all that the result depends on.
+    /// What to build, and whether the result depends on nothing else, so that it may be cached.
     pub(super) fn build_inputs(&self, context: &Context) -> Result<(BuildInputs, bool)> {
         refuse_fork()?;
         if !self.prebuilt.is_empty() && !self.inputs.is_empty() {
@@ -295,8 +295,8 @@ fn reads_files(option: &str) -> bool {
         .any(|start| option.starts_with(start))
 }
 
-/// The folders for what is left to the driver to read. Drivers split options at spaces and disagree
-/// on quoting, so a folder that could become a second option is left out.
+/// The `-I` options for includes that claret leaves to the driver. Drivers split options at spaces
+/// and disagree on quoting, so a folder that could become a second option is left out.
 fn include_options(source: &Source) -> impl Iterator<Item = String> {
     let folders = source
         .search_dirs()

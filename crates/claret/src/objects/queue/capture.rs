@@ -182,7 +182,7 @@ impl Stored {
                 .filter(|(other, _)| Arc::ptr_eq(&other.root, root))
                 .count()
                 == 1;
-            // What the first command overwrites is never read before, whatever follows.
+            // If the first command overwrites the memory, a replay never reads its old contents.
             let need = self
                 .needs
                 .entry(Arc::as_ptr(root).addr())

@@ -72,7 +72,8 @@ impl Queue {
         }
         outcome?;
         if !self.timeline().in_order && event.has_several_parts() {
-            // Whoever asks for the raw handle needs one that ends last.
+            // `Event::as_raw` gives one handle, so there must be an event that ends after all the
+            // others.
             event.append(self.marker()?);
         }
         Ok(event)

@@ -64,7 +64,8 @@ fn reached(argument: &Argument<'_>) -> Result<Option<(Region, Access)>> {
         Some((region, _)) if region.bytes.is_empty() => Ok(None),
         Some((region, access)) if region.root.allocation().is_some() => {
             region.root.allowed.check_kernel(access)?;
-            // One list serves several launches, which cannot all be the first to write.
+            // One list serves several launches, so none of them may count as overwriting the
+            // memory.
             let access = if access == Access::Read {
                 access
             } else {

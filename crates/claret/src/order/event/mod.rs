@@ -194,7 +194,7 @@ impl Event {
         self.parts.extend(later.parts);
     }
 
-    /// Makes `events` stand for `later` too.
+    /// Adds the commands of `later` to `events`.
     pub(crate) fn gather(events: &mut Option<Self>, later: Self) {
         match events {
             Some(earlier) => earlier.append(later),

@@ -37,7 +37,8 @@ impl Failures {
         }
     }
 
-    /// The status of a failure that reaches command `number`, and came after the `seen`th.
+    /// The status of a failure that reaches command `number`, other than the context's first `seen`
+    /// failures.
     pub(super) fn since(&self, seen: u64, number: u64) -> Option<cl_int> {
         let unseen = self.0.partition_point(|failure| failure.ordinal <= seen);
         let failure = self.0.get(unseen)?;

@@ -67,7 +67,7 @@ extern "C" fn close() {
     }
 }
 
-/// Puts all slices so far in the file, where they survive however the process ends.
+/// Puts all intervals so far in the file, where they survive however the process ends.
 pub(super) fn flush() {
     if let Some(trace) = trace()
         && let Some(file) = &mut *lock(&trace.output)
@@ -116,18 +116,18 @@ impl Row {
         ));
     }
 
-    pub(super) fn add(self, slice: &Slice<'_>) {
+    pub(super) fn add(self, interval: &Interval<'_>) {
         let [start, duration] =
-            [slice.start, slice.end - slice.start].map(|time| time.max(0) as f64 / 1e3);
+            [interval.start, interval.end - interval.start].map(|time| time.max(0) as f64 / 1e3);
         let mut args = Vec::new();
-        if let Some(bytes) = slice.bytes {
+        if let Some(bytes) = interval.bytes {
             args.push(format!(r#""bytes":{bytes}"#));
             args.extend(
                 (duration > 0.0).then(|| format!(r#""GB/s":{:.3}"#, bytes as f64 / duration / 1e3)),
             );
         }
         args.extend(
-            slice
+            interval
                 .details
                 .iter()
                 .filter(|(_, text)| !text.is_empty())
@@ -135,8 +135,8 @@ impl Row {
         );
         self.write(format_args!(
             r#""ph":"X","cat":"{}","name":{},"ts":{start:.3},"dur":{duration:.3},"args":{{{}}}"#,
-            slice.category,
-            Text(slice.name),
+            interval.category,
+            Text(interval.name),
             args.join(",")
         ));
     }
@@ -155,7 +155,7 @@ impl Row {
 }
 
 /// Something that took time.
-pub(super) struct Slice<'a> {
+pub(super) struct Interval<'a> {
     pub(super) category: &'static str,
     pub(super) name: &'a str,
     pub(super) start: i128,

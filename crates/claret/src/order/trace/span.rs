@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::file::{self, Row, Slice};
+use super::file::{self, Interval, Row};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Activity {
@@ -63,7 +63,7 @@ impl<'a> Span<'a> {
             Activity::Staging => ("staging", self.name.into(), ""),
         };
         let end = file::now().unwrap_or(start);
-        row.add(&Slice {
+        row.add(&Interval {
             category,
             name: &name,
             start,

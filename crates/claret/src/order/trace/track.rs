@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use claret_sys as sys;
 
-use super::file::{self, Row, Slice};
+use super::file::{self, Interval, Row};
 use crate::base::{Sweeps, lock};
 use crate::driver::EventHandle;
 use crate::{Device, Extent, Status};
@@ -170,7 +170,7 @@ impl State {
             category, bytes, ..
         } = *note;
         let (row, start) = self.row_for(start, end, event.is_in_order());
-        row.add(&Slice {
+        row.add(&Interval {
             category,
             name: &note.name,
             start,
@@ -187,8 +187,8 @@ impl State {
             time(sys::CL_PROFILING_COMMAND_START)?,
             time(sys::CL_PROFILING_COMMAND_END)?,
         ];
-        // The command was queued during the call. Moving no further than that demands follows the
-        // clocks' drift without jitter.
+        // The command was queued during the call, which bounds the offset between the clocks.
+        // Changing the offset only when it leaves those bounds follows their drift without jitter.
         let [earliest, latest] = note.enqueued.map(|host| host - queued);
         let offset = *self
             .offset
@@ -196,7 +196,8 @@ impl State {
         Some(times.map(|time| time + offset))
     }
 
-    /// A row that is free from `start`, and the start to draw, since slices of a row cannot overlap.
+    /// A row that is free from `start`, and the start to draw, since intervals of a row cannot
+    /// overlap.
     fn row_for(&mut self, start: i128, end: i128, in_order: bool) -> (Row, i128) {
         static UNNAMED: AtomicUsize = AtomicUsize::new(1);
         let free = self

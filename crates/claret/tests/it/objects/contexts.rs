@@ -35,7 +35,7 @@ fn a_context_from_a_type_has_the_devices_of_that_type() {
 fn user_sync_is_a_property_from_opencl_1_2() {
     let build = || {
         Context::builder()
-            .user_sync()
+            .interop_user_sync()
             .build(&[Device::best().unwrap()])
     };
     fake_driver::run(Config::new().version(1, 1), |_| {

@@ -30,7 +30,7 @@ pub(super) struct Limits {
     pub(super) items: usize,
     pub(super) sides: [usize; 3],
     pub(super) cores: usize,
-    /// Whether the kernel cannot tell one launch from two that have its items between them.
+    /// Whether a launch may be split in two, because the kernel cannot tell the difference.
     pub(super) may_split: bool,
 }
 
@@ -44,7 +44,8 @@ struct Choice {
 struct Seen {
     items: [usize; 3],
     choice: Choice,
-    /// How many more groups may be started before the best one is taken. At 0, it has been.
+    /// How many more groups may be started before these items get their best group. At 0 they have
+    /// it.
     credit: usize,
 }
 
@@ -131,7 +132,8 @@ impl Limits {
         share.min(self.items).clamp(1, COMMON_SIDES[0])
     }
 
-    /// For each axis in turn, the first side that divides it, of `sides` up to a limit.
+    /// The largest group whose sides come from `sides`. Each axis in turn gets the first side that
+    /// divides its items and is within the limits.
     fn largest<S: Iterator<Item = usize>>(
         &self,
         items: [usize; 3],

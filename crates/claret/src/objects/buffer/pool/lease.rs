@@ -1,4 +1,4 @@
-//! What an allocation that is in use owes to the pool.
+//! Whether an allocation returns to the pool, and whether it still holds an earlier buffer's data.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

@@ -90,9 +90,8 @@ impl Pool {
             .map(Device::global_mem_size)
             .min()
             .unwrap_or(0);
-        // Rounded sizes would hide from Oclgrind the accesses just past a buffer's end.
-        let is_checked = |device: &Device| device.platform().name() == "Oclgrind";
-        let limit = match context.devices.iter().any(is_checked) {
+        // Rounded sizes would hide the accesses just past a buffer's end.
+        let limit = match context.devices.iter().any(Device::checks_accesses) {
             true => 0,
             false => usize::try_from(memory / DEFAULT_SHARE).unwrap_or(usize::MAX / 8),
         };
@@ -186,8 +185,8 @@ impl Pool {
         }
         drop(state);
         for user in unseen {
-            // A command has no event until one is asked for, so its end might never be seen. A
-            // refusal only keeps its block from being reused.
+            // This asks for an event for each command, whose end might otherwise never be seen. If
+            // the driver refuses, the only harm is that the block is not reused.
             let _ = user.event();
         }
         if let Some(block) = block {
