@@ -16,11 +16,21 @@ KERNEL map(ulong span PARAMS) {
         store_one(start, load_one(start ARGS) ARGS);
 #else
     ulong start = SPAN_START(span), end = SPAN_END(span);
+#if WIDEST_OUTPUT > 8
+    // Neighbouring work-items take neighbouring structs, so that each store covers few lines.
+    for (; start + TILE <= end; start += TILE) {
+        load_t items[ROWS][PACK];
+#define PLACE (start + (row * PACK + k) * GROUP + ITEM)
+        EACH_ROW EACH_OF_PACK items[row][k] = load_one(PLACE ARGS);
+        EACH_ROW EACH_OF_PACK store_one(PLACE, items[row][k] ARGS);
+    }
+#else
     for (; LOADS_WHOLE(start, end) && STORES_WHOLE(start, end); start += TILE) {
         load_t items[ROWS][PACK];
         EACH_ROW load_pack(start + place_in_tile(row, false), end, true, items[row] ARGS);
         EACH_ROW store_pack(start + place_in_tile(row, false), end, true, items[row] ARGS);
     }
+#endif
     // The last tile and slices at odd offsets move by elements, still with several loads in flight.
     _Pragma("unroll 1") for (start += ITEM; start < end; start += GROUP * PACK) {
         load_t items[PACK];

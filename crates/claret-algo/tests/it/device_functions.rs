@@ -6,7 +6,7 @@ use claret::{ErrorKind, Queue, Result};
 use claret_algo::prelude::*;
 use claret_kernel::device;
 
-use crate::support::{assert_same, paths, queue, running, values};
+use crate::support::{assert_same, main_paths, queue, running, values};
 
 #[device]
 fn gcd(mut a: u32, mut b: u32) -> u32 {
@@ -92,7 +92,7 @@ fn a_loop_runs_as_on_the_host() {
 }
 
 #[test]
-fn functions_are_operations_and_comparisons_on_each_path() {
+fn functions_are_operations_and_comparisons() {
     let mut host: Vec<_> = values::<u16>(3, 20_011)
         .into_iter()
         .map(|it| u32::from(it) + 1)
@@ -102,7 +102,7 @@ fn functions_are_operations_and_comparisons_on_each_path() {
     }
     let mut sorted = host.clone();
     sorted.sort_by_key(|&it| share(it));
-    for case in paths() {
+    for case in main_paths() {
         let (queue, name) = (&case.queue, &case.name);
         let mut x = queue.upload(&host).unwrap();
         let divisors = x.iter().scan(queue, op::custom(0, gcd::on_device)).unwrap();

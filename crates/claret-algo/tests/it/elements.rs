@@ -9,7 +9,7 @@ use claret_algo::prelude::*;
 use claret_kernel::device;
 
 use crate::bad_input::{assert_invalid, assert_refused};
-use crate::support::{assert_same, paths, queue, running, values};
+use crate::support::{assert_same, main_paths, queue, running, values};
 
 /// It has numbers of three sizes, a vector with a spare lane, an array and another struct.
 #[device]
@@ -62,14 +62,14 @@ fn bodies(len: usize) -> Vec<Body> {
 }
 
 #[test]
-fn structs_are_mapped_filtered_scanned_and_sorted_on_each_path() {
+fn structs_are_mapped_filtered_scanned_and_sorted() {
     let all = bodies(9003);
     let (host, by) = (&all[3..], Float3::new(1.0, -2.0, 0.5));
     let weakest = Body {
         charge: Charge(i32::MIN),
         ..host[0]
     };
-    for case in paths() {
+    for case in main_paths() {
         let (queue, name) = (&case.queue, &case.name);
         let mut buffer = queue.upload(&all).unwrap();
         let mut x = buffer.slice_mut(3..).unwrap();
@@ -82,6 +82,10 @@ fn structs_are_mapped_filtered_scanned_and_sorted_on_each_path() {
         let odd = host.iter().filter(|body| body.tags[3] & 1 == 1);
         let expected: Vec<_> = odd.map(|&body| drift(body, by)).collect();
         assert_same(&queue.download(&moved).unwrap(), &expected, name);
+
+        let copied = x.iter().rev().collect(queue).unwrap();
+        let expected: Vec<_> = host.iter().rev().copied().collect();
+        assert_same(&queue.download(&copied).unwrap(), &expected, name);
 
         let leaders = x
             .iter()

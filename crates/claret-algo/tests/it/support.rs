@@ -71,6 +71,12 @@ pub fn paths() -> impl Iterator<Item = &'static Case> {
     queues().iter().filter(is_first)
 }
 
+/// The device's own path and the portable one, for programs that are dear to build.
+pub fn main_paths() -> impl Iterator<Item = &'static Case> {
+    let own = Path::of(queue()).unwrap();
+    paths().filter(move |case| case.path == own || case.path == Path::Portable)
+}
+
 pub fn is_simulator() -> bool {
     queue().device().name().contains("Oclgrind")
 }

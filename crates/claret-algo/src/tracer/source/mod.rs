@@ -201,6 +201,8 @@ impl Writer {
             .collect();
         self.line(format!("#define OUTPUTS(X){entries}"));
         self.line(format!("#define STORES_PACKS {}", u8::from(are_numbers)));
+        let widest = slices.iter().map(|(_, element)| element.size()).max();
+        self.line(format!("#define WIDEST_OUTPUT {}", widest.unwrap_or(0)));
         let (store, fields) = lower::store_output(program, &buffers)?;
         let record = self.record(&fields);
         self.line(format!("typedef {record} output_t;"));
