@@ -15,12 +15,15 @@ fn taking_bytes(bytes: usize) -> Config {
     )
 }
 
-/// The polynomial with these coefficients at 1, 2 and 3, on the device and on the host.
-fn assert_evaluates(queue: &Queue, coefficients: &[u32]) {
-    let horner = |x| coefficients.iter().fold(constant(0), |sum, &c| sum * x + c);
-    let found = range(1u32..4).map(horner).collect(queue).unwrap();
-    let step = |x: u32| move |sum: u32, &c: &u32| sum.wrapping_mul(x).wrapping_add(c);
-    let expected = [1, 2, 3].map(|x| coefficients.iter().fold(0, step(x)));
+/// Hashes 1, 2 and 3 with these salts, on the device and on the host.
+fn assert_hashes(queue: &Queue, salts: &[u32]) {
+    let hash = |x| {
+        salts
+            .iter()
+            .fold(x, |x: Expr<u32>, &salt| x.rotate_left(constant(5)) ^ salt)
+    };
+    let found = range(1u32..4).map(hash).collect(queue).unwrap();
+    let expected = [1u32, 2, 3].map(|x| salts.iter().fold(x, |x, salt| x.rotate_left(5) ^ salt));
     assert_eq!(queue.download(&found).unwrap(), expected);
 }
 
@@ -28,22 +31,22 @@ fn assert_evaluates(queue: &Queue, coefficients: &[u32]) {
 fn equal_values_are_passed_once_and_others_cost_one_more_build() {
     run(Config::new(), |driver| {
         let queue = Queue::best().unwrap();
-        assert_evaluates(&queue, &[[7, 9]; 40].concat());
+        assert_hashes(&queue, &[[7, 9]; 40].concat());
         let builds = driver.calls("clBuildProgram");
         let before = driver.calls("clSetKernelArg");
-        assert_evaluates(&queue, &[[20, 21]; 40].concat());
+        assert_hashes(&queue, &[[20, 21]; 40].concat());
         assert!(driver.calls("clSetKernelArg") - before < 8);
         assert_eq!(driver.calls("clBuildProgram"), builds);
 
         // Each of these has another pattern of equal values.
         for period in 3..12 {
-            assert_evaluates(&queue, &Vec::from_iter((0..80).map(|at| at % period)));
+            assert_hashes(&queue, &Vec::from_iter((0..80).map(|at| at % period)));
         }
         assert_eq!(driver.calls("clBuildProgram"), builds + 1);
 
         // A few values never shape a build.
-        assert_evaluates(&queue, &[5, 5, 5]);
-        assert_evaluates(&queue, &[5, 6, 7]);
+        assert_hashes(&queue, &[5, 5, 5]);
+        assert_hashes(&queue, &[5, 6, 7]);
         assert_eq!(driver.calls("clBuildProgram"), builds + 2);
     });
 }
