@@ -31,21 +31,8 @@ impl Graph {
     fn follow(&self, queue: &Queue, nodes: &Slice<u32>) -> claret::Result<Buffer<u32>> {
         let starts = nodes.iter().gather(&self.offsets);
         let ends = nodes.iter().map(|node| node + 1).gather(&self.offsets);
-        let degrees = ends.zip(starts).map(|(end, start)| end - start);
-
-        // Number those edges from 0. The running total of the degrees tells which node owns each.
-        let totals = degrees.scan(queue, op::Sum)?;
-        let numbers = range(0..degrees.sum(queue)?).collect(queue)?;
-        let owners = totals.upper_bounds::<u32>(queue, &numbers)?;
-        let shifts = ends
-            .zip(&totals)
-            .map(|(end, total)| end - total)
-            .collect(queue)?;
-        let edges = owners
-            .iter()
-            .gather(&shifts)
-            .zip(&numbers)
-            .map(|(shift, number)| shift + number);
+        let spans = starts.zip(ends);
+        let edges = spans.flat_map(queue, |(start, end)| end - start, |(start, _), k| start + k)?;
         edges.gather(&self.targets).collect(queue)
     }
 
