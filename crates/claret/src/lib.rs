@@ -39,7 +39,7 @@ pub use driver::Reference;
 pub use driver::bugs::compilers::CompilerBug;
 pub use driver::device::{Device, DeviceType, Partition, PciAddress, Selector, Uuid};
 pub use driver::platform::Platform;
-pub use driver::query::Answer;
+pub use driver::query::QueryAnswer;
 pub use driver::shape::{Extent, Shape};
 pub use features::array::{ArrayView, ArrayViewMut, AsView, AsViewMut, DeviceArray};
 pub use features::atomics::{AtomicElement, Atomics};

@@ -12,12 +12,12 @@ use crate::{Error, ErrorKind, Result};
 /// A query with its object and name filled in. It takes the buffer's size, the buffer, and where to
 /// write the size needed.
 ///
-/// Other crates cannot name or call it, which seals [`Answer`].
+/// Other crates cannot name or call it, which seals [`QueryAnswer`].
 pub struct Ask<'a>(pub(crate) &'a dyn Fn(usize, *mut c_void, *mut usize) -> Result<()>);
 
 /// A type that a query's answer can be read as: a number, a raw handle, a `bool`, a `String`, or
 /// an array or `Vec` of numbers or handles.
-pub trait Answer: Sized {
+pub trait QueryAnswer: Sized {
     #[doc(hidden)]
     fn read(ask: Ask<'_>) -> Result<Self>;
 }
@@ -41,7 +41,7 @@ unsafe impl<T> Plain for *mut T {}
 // SAFETY: an array adds no bits of its own.
 unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
 
-impl<T: Plain> Answer for T {
+impl<T: Plain> QueryAnswer for T {
     #[inline]
     fn read(Ask(ask): Ask<'_>) -> Result<Self> {
         let mut value = MaybeUninit::<T>::zeroed();
@@ -51,7 +51,7 @@ impl<T: Plain> Answer for T {
     }
 }
 
-impl<T: Plain> Answer for Vec<T> {
+impl<T: Plain> QueryAnswer for Vec<T> {
     fn read(Ask(ask): Ask<'_>) -> Result<Self> {
         let mut size = 0;
         ask(0, null_mut(), &mut size)?;
@@ -77,13 +77,13 @@ impl<T: Plain> Answer for Vec<T> {
     }
 }
 
-impl Answer for bool {
+impl QueryAnswer for bool {
     fn read(ask: Ask<'_>) -> Result<Self> {
         Ok(sys::cl_bool::read(ask)? != 0)
     }
 }
 
-impl Answer for String {
+impl QueryAnswer for String {
     fn read(ask: Ask<'_>) -> Result<Self> {
         Ok(text(&Vec::read(ask)?))
     }
@@ -104,9 +104,9 @@ macro_rules! queries {
         ///
         /// The handles must be valid, and the query must only write its answer.
         #[inline]
-        pub(crate) unsafe fn $query<T: Answer>(api: &Core, $($object: $type,)+ name: cl_uint) -> Result<T> {
+        pub(crate) unsafe fn $query<T: QueryAnswer>(api: &Core, $($object: $type,)+ name: cl_uint) -> Result<T> {
             T::read(Ask(&|size, value, size_out| {
-                // SAFETY: the caller vouches for the handles, and `Answer` for the places.
+                // SAFETY: the caller vouches for the handles, and `QueryAnswer` for the places.
                 let status = unsafe { api.$call($($object,)+ name, size, value, size_out) };
                 check(stringify!($call), status)
                     .map_err(|error| error.because(format_args!("query {name:#06X}")))

@@ -15,7 +15,7 @@ use crate::objects::memory::Root;
 use crate::order::Contents;
 use crate::typed::{ParameterKind, TypedArg};
 use crate::{
-    Access, Answer, Arg, Argument, Context, Device, Element, Error, MemoryKind, MemoryObject,
+    Access, Arg, Argument, Context, Device, Element, Error, MemoryKind, MemoryObject, QueryAnswer,
     Reference, Result, Slice, Version,
 };
 
@@ -218,7 +218,7 @@ impl<T: Element> Pipe<T> {
         self.ask(sys::CL_PIPE_PROPERTIES)
     }
 
-    fn ask<A: Answer>(&self, name: cl_pipe_info) -> Result<A> {
+    fn ask<A: QueryAnswer>(&self, name: cl_pipe_info) -> Result<A> {
         let root = &self.region.root;
         // SAFETY: the pipe is alive, and these queries only write their answers.
         unsafe { query::pipe(root.context.handle().api, root.raw(), name) }

@@ -9,7 +9,7 @@ use crate::base::unique_id;
 use crate::driver::bugs::freed_samplers;
 use crate::driver::info::{Query, choices, queries};
 use crate::driver::{Owned, query};
-use crate::{Answer, Arg, Argument, Context, Error, Queue, Reference, Result, Version};
+use crate::{Arg, Argument, Context, Error, QueryAnswer, Queue, Reference, Result, Version};
 
 /// What a sampler's coordinates count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -179,7 +179,7 @@ impl Sampler {
         self.0.id
     }
 
-    fn ask<T: Answer>(&self, query: Query) -> Result<T> {
+    fn ask<T: QueryAnswer>(&self, query: Query) -> Result<T> {
         query.admit_on(self.context().devices())?;
         // SAFETY: the sampler is alive, and a `Query` only writes its answer.
         unsafe { query::sampler(self.0.handle.api(), self.as_raw(), query.name) }

@@ -67,12 +67,22 @@ fn claim_each<'a>(
 /// Whether a command needs no refusal, zeroing, wait list, event or search for failures.
 #[inline]
 fn is_simple(state: &State, timeline: &Arc<Timeline>, writes: bool) -> bool {
+    // Every field is named, so that whoever adds one must decide whether it matters here.
+    let State {
+        contents,
+        history,
+        producers,
+        contended,
+        maps: _,
+        owner: _,
+        label: _,
+    } = state;
     let is_ahead = |stamp: &Stamp| stamp.is_on(timeline) || stamp.is_known_ended();
     // A failure is counted before its command is known to have ended, so that is read last.
     state.is_unrestricted()
-        && state.contents == Contents::Valid
-        && !state.contended
-        && state.history.all_conflicts(writes, is_ahead)
-        && state.producers.stamps().iter().all(Stamp::is_known_ended)
-        && state.producers.cleared == timeline.context().failure_count()
+        && *contents == Contents::Valid
+        && !contended
+        && history.all_conflicts(writes, is_ahead)
+        && producers.stamps().iter().all(Stamp::is_known_ended)
+        && producers.cleared == timeline.context().failure_count()
 }

@@ -128,7 +128,19 @@ const _: () = {
         info::Times,
         info::NameVersion,
     )>();
-    shared::<(sharing::Acquired, sharing::Semaphore)>();
+    shared::<(
+        sharing::Acquired,
+        sharing::Semaphore,
+        sharing::gl::ObjectKind,
+    )>();
+    shared::<(sharing::direct3d::Direct3d, sharing::direct3d::DeviceSet)>();
+    shared::<(
+        Selector,
+        Status,
+        image::ChannelOrder,
+        image::ChannelType,
+        info::DotProductAcceleration,
+    )>();
     survives_panics::<Error>();
 
     const fn sent<T: Send>() {}

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use claret_sys as sys;
 
-use crate::{Answer, Device, Error, Result};
+use crate::{Device, Error, QueryAnswer, Result};
 
 /// A device's universally unique identifier. It prints and parses in the usual hyphenated form.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,7 +60,7 @@ impl Device {
         })
     }
 
-    fn extension_query<T: Answer>(&self, extension: &str, name: u32) -> Option<T> {
+    fn extension_query<T: QueryAnswer>(&self, extension: &str, name: u32) -> Option<T> {
         if !self.has_extension(extension) {
             return None;
         }

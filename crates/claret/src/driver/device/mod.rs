@@ -16,7 +16,7 @@ use claret_sys::{self as sys, cl_device_id, cl_device_info};
 
 use crate::driver::bugs::{Driver, Quirks};
 use crate::driver::info::flags;
-use crate::driver::query::{self, Answer};
+use crate::driver::query::{self, QueryAnswer};
 use crate::driver::{Handle, compare_by_handle};
 use crate::{Error, Platform, Reference, Result, Version};
 
@@ -363,7 +363,7 @@ impl Device {
     ///
     /// The query must not read from the place that it answers into.
     #[doc(alias = "clGetDeviceInfo")]
-    pub unsafe fn query<T: Answer>(&self, name: cl_device_info) -> Result<T> {
+    pub unsafe fn query<T: QueryAnswer>(&self, name: cl_device_info) -> Result<T> {
         // SAFETY: the device is alive, and the caller vouches for the query.
         unsafe { query::device(self.platform().api(), self.as_raw(), name) }
     }

@@ -12,7 +12,7 @@ use crate::driver::info::{
     NameVersion, PartitionScheme, Query, QueueProperties, SvmCapabilities, queries, walk,
 };
 use crate::driver::query::{self, Ask};
-use crate::{Answer, Device, DeviceType, Result, Uuid, Version};
+use crate::{Device, DeviceType, QueryAnswer, Result, Uuid, Version};
 
 impl Device {
     /// Asks every query that the device's version and extensions define, as far as claret knows them.
@@ -41,7 +41,7 @@ impl Device {
         Some(extensions.find(|extension| extension.name == name)?.version)
     }
 
-    pub(super) fn ask<T: Answer>(&self, query: Query) -> Result<T> {
+    pub(super) fn ask<T: QueryAnswer>(&self, query: Query) -> Result<T> {
         query.admit_on([self])?;
         // SAFETY: a `Query` only writes its answer.
         unsafe { self.query(query.name) }
@@ -57,7 +57,7 @@ impl DriverStrings {
     }
 }
 
-impl Answer for DriverStrings {
+impl QueryAnswer for DriverStrings {
     fn read(ask: Ask<'_>) -> Result<Self> {
         let starts = Vec::<*mut c_char>::read(ask)?.into_iter();
         // SAFETY: only the SPIR-V queries are read this way, and their strings end in a NUL.

@@ -5,7 +5,7 @@ use std::fmt;
 use claret_sys as sys;
 
 use crate::driver::query::{self, Ask, Plain};
-use crate::{Answer, Result, Version};
+use crate::{QueryAnswer, Result, Version};
 
 /// An extension, a language, a feature or a built-in kernel, with its version.
 #[doc(alias = "cl_name_version")]
@@ -34,7 +34,7 @@ fn unpack(version: sys::cl_version) -> Version {
 }
 
 /// A `cl_version`.
-impl Answer for Version {
+impl QueryAnswer for Version {
     fn read(ask: Ask<'_>) -> Result<Self> {
         u32::read(ask).map(unpack)
     }
@@ -43,7 +43,7 @@ impl Answer for Version {
 // SAFETY: it is a number and an array of bytes.
 unsafe impl Plain for sys::cl_name_version {}
 
-impl Answer for Vec<NameVersion> {
+impl QueryAnswer for Vec<NameVersion> {
     fn read(ask: Ask<'_>) -> Result<Self> {
         let items = Vec::<sys::cl_name_version>::read(ask)?.into_iter();
         Ok(items
@@ -56,7 +56,7 @@ impl Answer for Vec<NameVersion> {
 }
 
 /// Names in one text, with spaces or semicolons between them.
-impl Answer for Vec<String> {
+impl QueryAnswer for Vec<String> {
     fn read(ask: Ask<'_>) -> Result<Self> {
         let text = String::read(ask)?;
         let names = text.split(|c: char| c.is_whitespace() || c == ';');
@@ -77,7 +77,7 @@ pub struct DotProductAcceleration {
     pub saturating: [bool; 3],
 }
 
-impl Answer for DotProductAcceleration {
+impl QueryAnswer for DotProductAcceleration {
     fn read(ask: Ask<'_>) -> Result<Self> {
         let rows = <[[sys::cl_bool; 3]; 2]>::read(ask)?;
         let [plain, saturating] = rows.map(|row| row.map(|fast| fast != 0));

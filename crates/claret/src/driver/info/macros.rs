@@ -20,10 +20,10 @@ macro_rules! flags {
             )*}
         }
 
-        impl $crate::Answer for $type {
+        impl $crate::QueryAnswer for $type {
             #[inline]
             fn read(ask: $crate::driver::query::Ask<'_>) -> $crate::Result<Self> {
-                $crate::Answer::read(ask).map(Self::from_bits_retain)
+                $crate::QueryAnswer::read(ask).map(Self::from_bits_retain)
             }
         }
 
@@ -103,7 +103,7 @@ macro_rules! choices {
 
 /// Declares methods that each ask one query.
 ///
-/// The head, `impl Type, by ask;`, names a method `ask<T: Answer>(&self, arguments.., Query)`.
+/// The head, `impl Type, by ask;`, names a method `ask<T: QueryAnswer>(&self, arguments.., Query)`.
 /// With `impl Type, by ask, listed in TABLE;`, a constant also lists the rows for
 /// [`walk`](super::walk).
 ///

@@ -10,7 +10,7 @@ use claret_sys::{self as sys, Core, Extensions, cl_platform_id, cl_platform_info
 use crate::base::{check, lock, lock_unless_forked, refuse_fork};
 use crate::driver::bugs::{odd_answers, wine};
 use crate::driver::compare_by_handle;
-use crate::driver::query::{self, Answer};
+use crate::driver::query::{self, QueryAnswer};
 use crate::{Device, DeviceType, Error, Result, Version};
 
 /// Loaders and drivers set themselves up during their first listing, and not all do so safely.
@@ -223,7 +223,7 @@ impl Platform {
     ///
     /// The query must not read from the place that it answers into.
     #[doc(alias = "clGetPlatformInfo")]
-    pub unsafe fn query<T: Answer>(&self, name: cl_platform_info) -> Result<T> {
+    pub unsafe fn query<T: QueryAnswer>(&self, name: cl_platform_info) -> Result<T> {
         // SAFETY: the platform is valid, and the caller vouches for the query.
         unsafe { query::platform(self.api(), self.as_raw(), name) }
     }

@@ -6,7 +6,7 @@ use crate::driver::info::{
     Entry, ExternalMemoryType, ExternalSemaphoreType, NameVersion, Query, SemaphoreType, queries,
     walk,
 };
-use crate::{Answer, Platform, Result, Version};
+use crate::{Platform, QueryAnswer, Result, Version};
 
 impl Platform {
     /// Asks every query that the platform's version and extensions define.
@@ -15,7 +15,7 @@ impl Platform {
         walk(self, &[QUERIES])
     }
 
-    fn ask<T: Answer>(&self, query: Query) -> Result<T> {
+    fn ask<T: QueryAnswer>(&self, query: Query) -> Result<T> {
         query.admit(self.name(), self.version(), self.extensions())?;
         // SAFETY: a `Query` only writes its answer.
         unsafe { self.query(query.name) }

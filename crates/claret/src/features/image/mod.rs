@@ -45,7 +45,7 @@ use claret_sys as sys;
 
 use self::surface::Surface;
 use crate::driver::info::Query;
-use crate::{Answer, Context, Error, MemoryObject, Result, Version};
+use crate::{Context, Error, MemoryObject, QueryAnswer, Result, Version};
 
 pub use argument::ReadWrite;
 pub use builder::ImageBuilder;
@@ -249,7 +249,7 @@ impl<K: Kind, P: Pixel> Image<K, P> {
         }
     }
 
-    pub(crate) fn ask<T: Answer>(&self, query: Query) -> Result<T> {
+    pub(crate) fn ask<T: QueryAnswer>(&self, query: Query) -> Result<T> {
         let api = self.context().handle().api;
         // SAFETY: the image is alive, and a `Query` only writes its answer.
         unsafe { crate::driver::query::image(api, self.surface.raw(), query.name) }

@@ -11,8 +11,8 @@ use crate::driver::query::Ask;
 use crate::driver::sharing::GL;
 use crate::image::{Kind, Pixel};
 use crate::{
-    Answer, Buffer, Context, ContextBuilder, Device, Element, Event, Image, Image2d, KernelAccess,
-    MemoryKind, MemoryObject, Platform, Result, Version,
+    Buffer, Context, ContextBuilder, Device, Element, Event, Image, Image2d, KernelAccess,
+    MemoryKind, MemoryObject, Platform, QueryAnswer, Result, Version,
 };
 
 /// An OpenGL context, by the handles of its window system.
@@ -103,7 +103,7 @@ impl GlContext {
         let list = unsafe { self.add_to(Context::builder()) }.list(platform)?;
         let handles = Vec::<cl_device_id>::read(Ask(&|size, value, size_out| {
             let functions = platform.extension_functions();
-            // SAFETY: the list ends in 0, and `Answer` vouches for the places.
+            // SAFETY: the list ends in 0, and `QueryAnswer` vouches for the places.
             check("clGetGLContextInfoKHR", unsafe {
                 functions.clGetGLContextInfoKHR(list.as_ptr(), name, size, value, size_out)
             })
@@ -349,10 +349,10 @@ impl MemoryObject<'_> {
         self.ask_texture(sys::CL_GL_MIPMAP_LEVEL)
     }
 
-    fn ask_texture<T: Answer>(&self, name: sys::cl_gl_texture_info) -> Result<T> {
+    fn ask_texture<T: QueryAnswer>(&self, name: sys::cl_gl_texture_info) -> Result<T> {
         let gl = require(self.context().devices(), GL.extension)?;
         T::read(Ask(&|size, value, size_out| {
-            // SAFETY: the object is alive, and `Answer` vouches for the places.
+            // SAFETY: the object is alive, and `QueryAnswer` vouches for the places.
             check("clGetGLTextureInfo", unsafe {
                 gl.clGetGLTextureInfo(self.as_raw(), name, size, value, size_out)
             })

@@ -11,7 +11,7 @@ use crate::driver::bugs::odd_answers;
 use crate::driver::info::ExternalSemaphoreType;
 use crate::driver::query::Ask;
 use crate::objects::{Command, WithEvent, cl_enqueue};
-use crate::{Answer, Context, Event, Queue, Reference, Result};
+use crate::{Context, Event, QueryAnswer, Queue, Reference, Result};
 
 /// Refuses a context without semaphores, and gives its platform's functions.
 fn require_semaphores(context: &Context) -> Result<&Extensions> {
@@ -138,7 +138,7 @@ impl Semaphore {
     pub fn is_signalled(&self) -> Result<bool> {
         let payload = u64::read(Ask(&|size, value, size_out| {
             let (functions, name) = (self.functions(), sys::CL_SEMAPHORE_PAYLOAD_KHR);
-            // SAFETY: the semaphore is alive, and `Answer` vouches for the places.
+            // SAFETY: the semaphore is alive, and `QueryAnswer` vouches for the places.
             check("clGetSemaphoreInfoKHR", unsafe {
                 functions.clGetSemaphoreInfoKHR(self.as_raw(), name, size, value, size_out)
             })

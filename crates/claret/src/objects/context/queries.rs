@@ -4,7 +4,7 @@ use claret_sys::cl_context_properties;
 
 use crate::driver::info::{Query, queries};
 use crate::driver::{callback, query};
-use crate::{Answer, Context, Result, Version};
+use crate::{Context, QueryAnswer, Result, Version};
 
 impl Context {
     /// Runs `job` on a thread of claret's once the driver has destroyed the context.
@@ -30,7 +30,7 @@ impl Context {
         }
     }
 
-    fn ask<T: Answer>(&self, query: Query) -> Result<T> {
+    fn ask<T: QueryAnswer>(&self, query: Query) -> Result<T> {
         query.admit_on(self.devices())?;
         // SAFETY: the context is alive, and a `Query` only writes its answer.
         unsafe { query::context(self.handle().api, self.as_raw(), query.name) }

@@ -6,7 +6,7 @@ use claret_sys::{self as sys, cl_command_queue};
 
 use crate::driver::info::{CommandState, CommandType, Query, queries};
 use crate::driver::query;
-use crate::{Answer, Context, Event, Queue, Reference, Result, Version};
+use crate::{Context, Event, QueryAnswer, Queue, Reference, Result, Version};
 
 /// When commands passed each stage, by the device's clock. See [`Event::times`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -141,7 +141,7 @@ impl Event {
             )
     }
 
-    fn ask<T: Answer>(&self, query: Query) -> Result<T> {
+    fn ask<T: QueryAnswer>(&self, query: Query) -> Result<T> {
         let handle = &self.last().handle;
         // SAFETY: the event is alive, and a `Query` only writes its answer.
         unsafe { query::event(handle.context().api, handle.raw(), query.name) }

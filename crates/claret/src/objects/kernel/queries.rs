@@ -6,7 +6,7 @@ use crate::base::{check, lock};
 use crate::driver::bugs::renamed_built_ins;
 use crate::driver::info::{AccessQualifier, AddressSpace, Query, TypeQualifiers, queries};
 use crate::driver::query::{self, Ask};
-use crate::{Answer, Device, Error, Extent, Kernel, Result, Version};
+use crate::{Device, Error, Extent, Kernel, QueryAnswer, Result, Version};
 
 /// A kernel's parameter as its source declares it, from [`Kernel::parameters`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -146,7 +146,7 @@ impl Kernel {
     }
 
     /// Asks about a parameter. Drivers answer only for a source built with `-cl-kernel-arg-info`.
-    fn arg_query<T: Answer>(&self, index: usize, name: cl_kernel_arg_info) -> Result<T> {
+    fn arg_query<T: QueryAnswer>(&self, index: usize, name: cl_kernel_arg_info) -> Result<T> {
         self.context()
             .handle()
             .require(Version::V1_2, "argument info")?;
@@ -155,13 +155,13 @@ impl Kernel {
         unsafe { query::kernel_arg(handle.api(), handle.raw(), index, name) }
     }
 
-    fn ask<T: Answer>(&self, query: Query) -> Result<T> {
+    fn ask<T: QueryAnswer>(&self, query: Query) -> Result<T> {
         query.admit_on(self.context().devices())?;
         // SAFETY: the kernel is alive, and a `Query` only writes its answer.
         unsafe { query::kernel(self.0.handle.api(), self.0.handle.raw(), query.name) }
     }
 
-    fn ask_on<T: Answer>(&self, device: &Device, query: Query) -> Result<T> {
+    fn ask_on<T: QueryAnswer>(&self, device: &Device, query: Query) -> Result<T> {
         self.context().check_has(device)?;
         query.admit_on([device])?;
         // Some answers depend on the arguments, which another thread may be setting.
@@ -170,7 +170,7 @@ impl Kernel {
         unsafe { query::work_group(handle.api(), handle.raw(), device.as_raw(), query.name) }
     }
 
-    fn ask_of_sub_groups<T: Answer>(&self, device: &Device, query: Query) -> Result<T> {
+    fn ask_of_sub_groups<T: QueryAnswer>(&self, device: &Device, query: Query) -> Result<T> {
         self.sub_group_query(device, &[], query)
     }
 
@@ -189,7 +189,7 @@ impl Kernel {
         self.sub_group_query(device, &group, query)
     }
 
-    fn sub_group_query<T: Answer>(
+    fn sub_group_query<T: QueryAnswer>(
         &self,
         device: &Device,
         input: &[usize],

@@ -10,7 +10,7 @@ use crate::driver::bugs::fragile_sub_buffers::SubBuffer;
 use crate::driver::info::{Query, choices, queries};
 use crate::driver::{self, Memory, query};
 use crate::objects::memory::Root;
-use crate::{Answer, Context, Element, Error, Result, Slice, Version};
+use crate::{Context, Element, Error, QueryAnswer, Result, Slice, Version};
 
 bitflags::bitflags! {
     /// The flags that a memory object was made with.
@@ -192,7 +192,7 @@ impl<'a> MemoryObject<'a> {
         (self.context().devices().iter()).any(|it| it.version() < version)
     }
 
-    fn ask<T: Answer>(&self, query: Query) -> Result<T> {
+    fn ask<T: QueryAnswer>(&self, query: Query) -> Result<T> {
         query.admit_on(self.context().devices())?;
         // SAFETY: the object is alive, and a `Query` only writes its answer.
         unsafe { query::memory(self.context().handle().api, self.memory().raw(), query.name) }

@@ -4,7 +4,7 @@ use claret_sys::cl_device_id;
 
 use crate::driver::info::{BinaryType, BuildStatus, Query, queries};
 use crate::driver::{callback, query};
-use crate::{Answer, Device, Program, Result, Version};
+use crate::{Device, Program, QueryAnswer, Result, Version};
 
 queries! {
     impl Program, by ask;
@@ -129,13 +129,13 @@ impl Program {
         )
     }
 
-    fn ask<T: Answer>(&self, query: Query) -> Result<T> {
+    fn ask<T: QueryAnswer>(&self, query: Query) -> Result<T> {
         query.admit_on(self.context.devices())?;
         // SAFETY: the program is alive, and a `Query` only writes its answer.
         unsafe { query::program(self.context.handle().api, self.as_raw(), query.name) }
     }
 
-    fn ask_on<T: Answer>(&self, device: &Device, query: Query) -> Result<T> {
+    fn ask_on<T: QueryAnswer>(&self, device: &Device, query: Query) -> Result<T> {
         self.context.check_has(device)?;
         query.admit_on([device])?;
         // SAFETY: both objects are alive, and a `Query` only writes its answer.

@@ -9,7 +9,9 @@ use super::builder::create_handle;
 use crate::base::{check, lock};
 use crate::driver::info::{EnqueueCapabilities, Query, QueueProperties, queries};
 use crate::driver::{Owned, compare_by_handle, query};
-use crate::{Answer, Arg, Argument, Context, Device, Error, Queue, Reference, Result, Version};
+use crate::{
+    Arg, Argument, Context, Device, Error, QueryAnswer, Queue, Reference, Result, Version,
+};
 
 /// A queue that kernels send kernels to: a `queue_t` argument, or what `get_default_queue()` gives.
 ///
@@ -157,7 +159,7 @@ impl DeviceQueue {
         }
     }
 
-    fn ask<T: Answer>(&self, query: Query) -> Result<T> {
+    fn ask<T: QueryAnswer>(&self, query: Query) -> Result<T> {
         // SAFETY: the queue is alive, and a `Query` only writes its answer.
         unsafe { query::queue(self.handle.api(), self.as_raw(), query.name) }
     }

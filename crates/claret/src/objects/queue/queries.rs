@@ -5,7 +5,7 @@ use claret_sys::{cl_bool, cl_queue_properties};
 use crate::base::check;
 use crate::driver::info::{Query, QueueProperties, queries};
 use crate::driver::query;
-use crate::{Answer, Error, Queue, Result, Version};
+use crate::{Error, QueryAnswer, Queue, Result, Version};
 
 queries! {
     impl Queue, by ask;
@@ -67,7 +67,7 @@ impl Queue {
         Ok(QueueProperties::from_bits_retain(earlier))
     }
 
-    pub(super) fn ask<T: Answer>(&self, query: Query) -> Result<T> {
+    pub(super) fn ask<T: QueryAnswer>(&self, query: Query) -> Result<T> {
         query.admit_on([self.device()])?;
         // SAFETY: the queue is alive, and a `Query` only writes its answer.
         unsafe {
