@@ -100,7 +100,8 @@ pub(crate) const MOST_SLOT_COPIES: usize = 32;
 pub(crate) const SLOT_COPIES_BYTES: usize = 24 << 10;
 /// What a work-item on a GPU puts in a tile of segments, unless one element takes more.
 pub(crate) const SEGMENT_BYTES_PER_ITEM: usize = 64;
-/// Such a tile takes four barriers, so a GPU does better with twice as many groups of half the size.
+/// Such a tile takes four barriers, so a GPU does better with twice as many groups of half the
+/// size.
 pub(crate) const SEGMENT_GROUP: usize = 128;
 /// A work-item that sorts within local memory has this many accesses in flight.
 pub(crate) const BATCH_ROWS: usize = 4;
@@ -276,7 +277,7 @@ const PAIRS: OnePassSort = OnePassSort {
         bucket(1, 36, REGISTERS_96),
         bucket(2, 36, REGISTERS_96),
         bucket(4, 36, REGISTERS_96),
-        bucket(8, 36, REGISTERS_96),
+        bucket(8, 36, REGISTERS_80),
     ],
     ..KEYS
 };
@@ -294,7 +295,8 @@ const LARGE_PAIRS: OnePassSort = OnePassSort {
     ..LARGE_KEYS
 };
 
-/// Without warps this sort is only tested. Short tiles build sooner, and one shape serves all lengths.
+/// Without warps this sort is only tested. Short tiles build sooner, and one shape serves all
+/// lengths.
 const WITHOUT_WARPS: OnePassSort = OnePassSort {
     // The least that a device of the full profile has.
     local_bytes: 32 << 10,

@@ -147,7 +147,8 @@ fn no_key_is_lost_or_misplaced_when_tiles_are_ranked_out_of_order() {
     check(&queue, &keys, Order::Ascending, LONG);
 }
 
-/// Keys from `seed` that differ in the bits of `mask`. Their low bytes are often like the padding's.
+/// Keys from `seed` that differ in the bits of `mask`. Their low bytes are often like the
+/// padding's.
 fn masked(seed: u64, len: usize, mask: u64) -> impl Iterator<Item = u64> {
     let mut rng = fastrand::Rng::with_seed(seed);
     (0..len).map(move |_| (rng.u64(..) | [0, 0, 0xff, 0xffff][rng.usize(..4)]) & mask)

@@ -43,7 +43,8 @@ INLINE void count_runs(run_t *runs, local const uint *counters, uint sets) {
 }
 
 // Finds where the counted runs start, and sets each counter to the first slot of the rows that it
-// counted. `parity` is 0, or a bit 0x8000 that is to change from each digit that occurs to the next.
+// counted. `parity` is 0, or a bit 0x8000 that is to change from each digit that occurs to the
+// next.
 INLINE void place_runs(run_t *runs, local uint *counters, uint sets, uint parity,
                        local uint *scratch) {
     // With a parity, the upper half sums the digits that occur.

@@ -151,7 +151,8 @@ impl<'s> Buckets<'s> {
             Argument::value(&sort.flip),
         ];
         // SAFETY: there is a work-item, and then a work-group, for each bucket. The rows are in
-        // order of bucket, so the ends rise to `len`, and each work-group keeps between two of them.
+        // order of bucket, so the ends rise to `len`, and each work-group keeps between two of
+        // them.
         unsafe {
             let groups = BUCKETS / program.group();
             guard.launch_from(

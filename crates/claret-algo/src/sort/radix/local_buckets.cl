@@ -94,7 +94,8 @@ INLINE void start_long_pass(local uint *next, global const bits_t *keys, uint le
     place_runs(runs, next, 1, 0, tile->scratch);
 }
 
-// Sends a long bucket's tile, which is in order of one digit, to where `next` says, and advances that.
+// Sends a long bucket's tile, which is in order of one digit, to where `next` says, and advances
+// that.
 INLINE void store_long(table_t to, local uint *next, table_t from, uint valid, uint pass,
                        bits_t sample, ulong flip, local tile_t *tile) {
     local const uint *ends = tile->counters[SUB_GROUPS - 1];
@@ -137,7 +138,8 @@ kernel void sort_buckets(GUARD, TABLE(data), TABLE(spare), global const plan_t *
             start_long_pass(next, from.keys, len, pass, flip, tile);
         uint valid = min(len - done, (uint)TILE), passes = is_long ? 1u << pass : to_do;
         prefetch_values(from.values, valid);
-        sort_locally(entries, from.keys, valid, passes, sample, is_long && valid < TILE, flip, tile);
+        bool careful = is_long && valid < TILE;
+        sort_locally(entries, from.keys, valid, passes, sample, careful, flip, tile);
         if (!is_long)
             break;
         store_long(either(is_away, home, away), next, from, valid, pass, sample, flip, tile);

@@ -111,12 +111,13 @@ pub(in crate::sort) fn run(sort: &Sort<'_>, shape: Sweep, bucket: Option<Bucket>
         sort.tracer_with_counters(&ONE_PASS, group(&sort.tuning), shape.rows, shape.registers);
     tracer.define("ROUNDS", shape.rounds as u64);
     let program = tracer.build()?;
-    let buckets = bucket.map(|shape| Buckets::new(sort, shape)).transpose()?;
 
     let tiles = sort.data.len.div_ceil(program.group() * shape.rows);
     // SAFETY: `count_all_digits` clears it.
     let status = unsafe { queue.uninit::<u8>(tiles * DIGITS * sort.index_bytes()) }?;
     let (mut guard, plan) = count_all_digits(sort, &program, tiles, Some(&status))?;
+    // The device is busy by now.
+    let buckets = bucket.map(|shape| Buckets::new(sort, shape)).transpose()?;
     if let Some(buckets) = &buckets {
         // SAFETY: the guard has just made the plan.
         unsafe { buckets.choose_passes(&mut guard, &plan) }?;
@@ -127,7 +128,6 @@ pub(in crate::sort) fn run(sort: &Sort<'_>, shape: Sweep, bucket: Option<Bucket>
         Argument::base(&plan, Access::Write),
         Argument::base(&status, Access::Write),
     ];
-    // The device is busy by now.
     let room = Spare::new(queue, &sort.data)?;
     let spare = room.like(&sort.data, Access::Write);
     for pass in sort.passes() {

@@ -115,9 +115,11 @@ INLINE bool is_misranked(code_t sorted_bits, local tile_t *tile) {
     return tile->misranked;
 }
 
-// Afterwards bare keys are in their slots. `sorted_bits` are those of this pass and the earlier ones.
+// Afterwards bare keys are in their slots. `sorted_bits` are those of this pass and the earlier
+// ones.
 INLINE void rank_tile(uint *slots, run_t *runs, const code_t *codes, uint shift,
-                      code_t sorted_bits, bool is_short, global index_t *entries, local tile_t *tile) {
+                      code_t sorted_bits, bool is_short, global index_t *entries,
+                      local tile_t *tile) {
     // The check of bare keys cannot tell a short tile's padding from a key with the same low bytes.
     _Pragma("unroll 1") for (bool careful = is_short && !WORDS;; careful = true) {
         count_tile(runs, codes, AFRESH(shift), entries, tile);

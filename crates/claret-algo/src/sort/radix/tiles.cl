@@ -1,7 +1,8 @@
 // The scattering step of a pass for any GPU, in plain OpenCL C 1.2.
 //
-// A work-group puts a tile in order of digit in local memory, so that rows with the same digit leave
-// together. Only barriers order the work-items: nothing is assumed about which of them run in step.
+// A work-group puts a tile in order of digit in local memory, so that rows with the same digit
+// leave together. Only barriers order the work-items: nothing is assumed about which of them run in
+// step.
 
 // A team of work-items holds consecutive keys, a row of TEAM at a time, and has a counter for each
 // digit. The upper half of a counter has a bit for each member.
@@ -54,7 +55,8 @@ INLINE void rank_tile(uint *slots, index_t *next, const code_t *codes, uint shif
     }
     SYNC();
 
-    // With `place_runs` here, NVIDIA's compiler takes so many registers that pairs are a third slower.
+    // With `place_runs` here, NVIDIA's compiler takes so many registers that pairs are a third
+    // slower.
     uint slot = 0, unused;
     EACH_OWN_DIGIT {
         UNROLL for (uint team = 0; team < TEAMS; team++) slot += tile->counters[team][digit];
