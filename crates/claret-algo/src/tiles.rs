@@ -103,8 +103,9 @@ pub(crate) const SEGMENT_BYTES_PER_ITEM: usize = 64;
 /// Such a tile takes four barriers, so a GPU does better with twice as many groups of half the
 /// size.
 pub(crate) const SEGMENT_GROUP: usize = 128;
-/// A work-item that sorts within local memory has this many accesses in flight.
-pub(crate) const BATCH_ROWS: usize = 4;
+/// A work-item that sorts within local memory takes this many rows at a time. More would need more
+/// padding, which all queues at one counter.
+pub(crate) const BATCH_ROWS: usize = 2;
 /// A warp ranks keys by votes once more lanes than this share a digit.
 pub(crate) const MOST_LANES_AT_A_COUNTER: u64 = 12;
 
@@ -212,7 +213,6 @@ pub(crate) fn look_up(
 
 const REGISTERS_64: &str = "-cl-nv-maxrregcount=64";
 const REGISTERS_80: &str = "-cl-nv-maxrregcount=80";
-const REGISTERS_96: &str = "-cl-nv-maxrregcount=96";
 const REGISTERS_128: &str = "-cl-nv-maxrregcount=128";
 
 const fn sweep(rows: usize, rounds: usize, registers: &'static str) -> Sweep {
@@ -243,7 +243,7 @@ const KEYS: OnePassSort = OnePassSort {
     buckets: &[
         bucket(1, 36, REGISTERS_80),
         bucket(2, 36, REGISTERS_80),
-        bucket(4, 36, REGISTERS_80),
+        bucket(4, 36, REGISTERS_64),
         bucket(8, 36, REGISTERS_80),
     ],
 };
@@ -274,9 +274,9 @@ const PAIRS: OnePassSort = OnePassSort {
     wide: sweep(60, 2, REGISTERS_128),
     least_in_buckets: 32 << 20,
     buckets: &[
-        bucket(1, 36, REGISTERS_96),
-        bucket(2, 36, REGISTERS_96),
-        bucket(4, 36, REGISTERS_96),
+        bucket(1, 36, REGISTERS_80),
+        bucket(2, 36, REGISTERS_80),
+        bucket(4, 36, REGISTERS_80),
         bucket(8, 36, REGISTERS_80),
     ],
     ..KEYS
