@@ -204,7 +204,7 @@ fn threads_that_need_one_check_share_one_run() {
 #[test]
 fn an_array_is_reordered_on_the_host_if_the_kernel_is_miscompiled() {
     let config = untested().discrete_gpu();
-    let (read, misread) = ("from[source + reads[k]]", "from[source]");
+    let (read, misread) = ("source[reads[k]]", "source[0]");
     run(config.miscompiling("void reorder", read, misread), |_| {
         let queue = queue();
         let grid = ndarray::Array2::from_shape_fn((200, 300), |(y, x)| (300 * y + x) as u32);

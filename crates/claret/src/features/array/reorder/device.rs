@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use super::axis::{Axis, in_words, volume};
-use crate::{Access, Argument, Element, Kernel, Program, Queue, QueueLocal, Result, Shape, Slice};
+use crate::{
+    Access, Argument, Device, Element, Kernel, Program, Queue, QueueLocal, Result, Shape, Slice,
+};
 
 const AXES: usize = 8;
 const PER_ITEM: usize = 8;
@@ -92,8 +94,9 @@ impl<'q> Reorder<'q> {
                 .sum::<i64>()
         };
 
-        let groups =
-            tile_count.min(GROUPS_PER_COMPUTE_UNIT * device.compute_units().max(1) as usize);
+        let at_once = GROUPS_PER_COMPUTE_UNIT * device.compute_units().max(1) as usize;
+        let fewest = tile_count.div_ceil(most_tiles(device).min(group));
+        let groups = tile_count.min(fewest.next_multiple_of(at_once));
         Ok(Some(Self {
             queue,
             kernel,
@@ -146,6 +149,11 @@ pub(super) fn word_of(size: usize) -> usize {
     size.trailing_zeros().min(3) as usize
 }
 
+/// The most tiles that a work-group takes. It keeps their corners in local memory.
+fn most_tiles(device: &Device) -> usize {
+    (device.local_mem_size() / 512).clamp(1, 64) as usize
+}
+
 /// The kernel with its work-group's size, unless the device has no compiler.
 fn built(queue: &Queue, word: usize) -> Result<Option<(&Kernel, usize)>> {
     static KERNELS: QueueLocal<[OnceLock<(Kernel, usize)>; WORDS.len()]> = QueueLocal::new();
@@ -155,7 +163,8 @@ fn built(queue: &Queue, word: usize) -> Result<Option<(&Kernel, usize)>> {
         let program = Program::builder()
             .text("reorder.cl", include_str!("reorder.cl"))
             .define("T", WORDS[word])
-            .define("PER_ITEM", PER_ITEM);
+            .define("PER_ITEM", PER_ITEM)
+            .define("MOST_TILES", most_tiles(device));
         let kernel = program.shared().build(queue.context())?.kernel("reorder")?;
         let longest = device.max_work_item_sizes()?.first().copied().unwrap_or(1);
         let group = kernel

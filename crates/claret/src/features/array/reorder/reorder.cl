@@ -2,8 +2,8 @@
 // work-group both reads and writes long runs.
 //
 // A tile is a box. Each item works out once where its elements lie in a tile, and the work-group
-// then strides over the tiles, reading one while it writes the one before. The host defines T and
-// PER_ITEM.
+// then strides over the tiles, reading one while it writes the one before. The host defines T,
+// PER_ITEM, and MOST_TILES, which is the most that a group takes and no more than it has items.
 
 // Up to eight axes, in the order of the source's strides, the fastest first.
 typedef struct {
@@ -33,6 +33,7 @@ typedef struct {
 #define TOP_BITS 0x80008000u
 #define IS_WITHIN(indices, last) ((~((last) - (indices)) & TOP_BITS) == 0)
 #define ANY_INDICES 0xBFFFBFFFu
+#define NO_INDICES 0x7FFF7FFFu
 #define NOWHERE 0x4000u
 
 // Finds each element's offset from the tile's corner, its indices, and its place in local memory.
@@ -76,37 +77,48 @@ kernel void reorder(global T *to, global const T *from, local T *staged, long to
         vstore8(cut, 0, plan.cut);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    int reads[PER_ITEM], writes[PER_ITEM];
-    uint read_indices[PER_ITEM], write_indices[PER_ITEM], write_staged[PER_ITEM];
-    locate(reads, read_indices, write_staged, &plan, axes, false);
-    locate(writes, write_indices, write_staged, &plan, axes, true);
 
-    long staged_target = 0;
-    uint staged_last = 0, groups = get_num_groups(0);
-    for (uint tile = get_group_id(0); tile < tile_count + groups; tile += groups) {
+    // Each of the first items finds one of the group's tiles: its corners, and its last indices.
+    local long targets[MOST_TILES], sources[MOST_TILES];
+    local uint lasts[MOST_TILES];
+    uint groups = get_num_groups(0), rounds = (tile_count - get_group_id(0) + groups - 1) / groups;
+    if (get_local_id(0) < rounds) {
         long target = to_origin, source = from_origin;
-        uint rest = tile, last = ANY_INDICES;
+        uint rest = get_group_id(0) + get_local_id(0) * groups, last = ANY_INDICES;
         for (int axis = 0; axis < axes; axis++) {
-            uint count = plan.tiles[axis], next = rest / count;
-            long start = (long)(rest - next * count) * plan.side[axis];
+            long start = (long)(rest % plan.tiles[axis]) * plan.side[axis];
             uint left = min(plan.len[axis] - start, (long)plan.side[axis]);
-            rest = next;
+            rest /= plan.tiles[axis];
             target += start * plan.to[axis];
             source += start * plan.from[axis];
             last -= (0x4000 - left) * plan.cut[axis];
         }
+        targets[get_local_id(0)] = target;
+        sources[get_local_id(0)] = source;
+        lasts[get_local_id(0)] = last;
+    }
+    int reads[PER_ITEM], writes[PER_ITEM];
+    uint read_indices[PER_ITEM], write_indices[PER_ITEM], write_staged[PER_ITEM];
+    locate(reads, read_indices, write_staged, &plan, axes, false);
+    locate(writes, write_indices, write_staged, &plan, axes, true);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    global T *target = to;
+    uint staged_last = NO_INDICES;
+    for (uint round = 0; round <= rounds; round++) {
+        uint tile = min(round, rounds - 1), last = round < rounds ? lasts[tile] : NO_INDICES;
+        global const T *source = from + sources[tile];
         T values[PER_ITEM];
-        bool has_next = tile < tile_count, has_staged = tile >= groups;
-        EACH(k) values[k] = has_next && IS_WITHIN(read_indices[k], last) ? from[source + reads[k]] : 0;
+        EACH(k) values[k] = IS_WITHIN(read_indices[k], last) ? source[reads[k]] : 0;
         EACH(k)
-            if (has_staged && IS_WITHIN(write_indices[k], staged_last))
-                to[staged_target + writes[k]] = staged[write_staged[k]];
+            if (IS_WITHIN(write_indices[k], staged_last))
+                target[writes[k]] = staged[write_staged[k]];
         barrier(CLK_LOCAL_MEM_FENCE);
         EACH(k)
             if (!(read_indices[k] & NOWHERE))
                 staged[PADDED(POSITION(k))] = values[k];
         barrier(CLK_LOCAL_MEM_FENCE);
-        staged_target = target;
+        target = to + targets[tile];
         staged_last = last;
     }
 }
