@@ -19,6 +19,7 @@ pub(crate) static REDUCE: Modules = Modules::new(
         cl::SUB_GROUP,
         cl::WORK_GROUP,
         cl::TILE,
+        cl::WORDS,
         cl::RUNNING,
         cl::FOLD,
         cl::STATUS,

@@ -18,6 +18,7 @@ pub(crate) static SCAN: Modules = Modules::new(
         cl::SUB_GROUP,
         cl::WORK_GROUP,
         cl::TILE,
+        cl::WORDS,
         cl::RUNNING,
         cl::FOLD,
         cl::GUARD,

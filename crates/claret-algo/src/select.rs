@@ -16,6 +16,7 @@ static SELECT: Modules = Modules::new(
         cl::SUB_GROUP,
         cl::WORK_GROUP,
         cl::TILE,
+        cl::WORDS,
         cl::RUNNING,
         cl::FOLD,
         cl::GUARD,

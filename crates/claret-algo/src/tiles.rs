@@ -86,6 +86,23 @@ pub(crate) struct Bucket {
 pub(crate) const HEAVY_COST: usize = 64;
 /// The work-group size on a CPU where each work-item of a map takes one element.
 pub(crate) const MAP_BY_ITEM_GROUP: usize = 4096;
+/// An array's expression that costs more than this is slow to build many times over, and hides
+/// the memory's latency by itself.
+pub(crate) const HEAVY_ARRAY_COST: usize = 96;
+/// The most elements of an expression over views that a GPU's work-item loads at once.
+pub(crate) const VIEW_BATCH: usize = 8;
+/// The registers that those loads may fill.
+pub(crate) const VIEW_BATCH_REGISTERS: usize = 48;
+/// The elements of 32 bits in a work-item's batch along an axis. A scan of columns takes twice that.
+pub(crate) const LANE_BATCH: usize = 16;
+/// Neighbouring work-items read at least this many neighbouring columns.
+pub(crate) const LEAST_LANES: usize = 32;
+/// A row of at most so many batches is too short for its helpers to read whole lines.
+pub(crate) const SHORT_ROW_BATCHES: usize = 4;
+/// A longer row gets a helper for so many batches, which pay for folding the helpers' totals.
+pub(crate) const BATCHES_PER_HELPER: usize = 4;
+/// Long lanes are cut into parts until each compute unit has so many work-groups.
+pub(crate) const LANE_GROUPS_PER_UNIT: usize = 8;
 /// A search of at least this many elements tries the first sixty-fourth on its own.
 pub(crate) const LONG_SEARCH: usize = 1 << 25;
 /// Each part of a scatter reads all the elements, so more only take the memory's bandwidth.

@@ -5,7 +5,7 @@ use claret::{ArrayView, DeviceArray, Result};
 
 use super::operands::given;
 use super::space::Space;
-use super::{ArrayExpr, Cursor, ExprOf, Operand, layouts_and_shape};
+use super::{ArrayExpr, Cursor, ExprOf, InputsOf, Operand, layouts_and_shape};
 use crate::chain::{Exact, Traced};
 use crate::tracer::Tracer;
 use crate::{Chain, Expr, Primitive, Scalar, Symbolic, Value};
@@ -92,9 +92,9 @@ pub trait Elementwise: ArrayExpr + Sized {
     }
 }
 
-impl<'a, T, D> Elementwise for &'a DeviceArray<T, D> where Self: ArrayExpr {}
-impl<'a, T> Elementwise for ArrayView<'a, T> where Self: ArrayExpr {}
-impl<'a, 'b, T> Elementwise for &'a ArrayView<'b, T> where Self: ArrayExpr {}
+impl<T, D> Elementwise for &DeviceArray<T, D> where Self: ArrayExpr {}
+impl<T> Elementwise for ArrayView<'_, T> where Self: ArrayExpr {}
+impl<T> Elementwise for &ArrayView<'_, T> where Self: ArrayExpr {}
 impl<T, E: ArrayExpr> Elementwise for Lazy<T, E> {}
 impl<T, E: ArrayExpr> Elementwise for &Lazy<T, E> {}
 impl<A: ArrayExpr, B: ArrayExpr> Elementwise for Zip<A, B> {}
@@ -105,13 +105,18 @@ pub struct Map<A, F>(A, F);
 
 impl<A: ArrayExpr, S: Symbolic, F: Fn(ExprOf<A>) -> S> ArrayExpr for Map<A, F> {
     type Item = S::Value;
+    type Inputs = A::Inputs;
 
     fn layouts(&self, all: &mut Vec<Layout>) {
         self.0.layouts(all);
     }
 
-    fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> S {
-        self.1(self.0.element(tracer, at))
+    fn read_inputs<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> InputsOf<Self> {
+        self.0.read_inputs(tracer, at)
+    }
+
+    fn element_from(&self, inputs: InputsOf<Self>) -> S {
+        self.1(self.0.element_from(inputs))
     }
 }
 
@@ -121,14 +126,22 @@ pub struct Zip<A, B>(pub(super) A, pub(super) B);
 
 impl<A: ArrayExpr, B: ArrayExpr> ArrayExpr for Zip<A, B> {
     type Item = (A::Item, B::Item);
+    type Inputs = (A::Inputs, B::Inputs);
 
     fn layouts(&self, all: &mut Vec<Layout>) {
         self.0.layouts(all);
         self.1.layouts(all);
     }
 
-    fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> ExprOf<Self> {
-        (self.0.element(tracer, at), self.1.element(tracer, at))
+    fn read_inputs<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> InputsOf<Self> {
+        (
+            self.0.read_inputs(tracer, at),
+            self.1.read_inputs(tracer, at),
+        )
+    }
+
+    fn element_from(&self, (first, second): InputsOf<Self>) -> ExprOf<Self> {
+        (self.0.element_from(first), self.1.element_from(second))
     }
 }
 

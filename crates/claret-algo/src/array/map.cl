@@ -1,6 +1,7 @@
 // Stores each element of an expression over views, through these callbacks:
-//   element(row, column)  the element
-//   place(row, column)    where it goes
+//   inputs(row, column)  what is read for it
+//   element(inputs)      the element
+//   place(row, column)   where it goes
 
 #if CPU
 
@@ -10,7 +11,7 @@ KERNEL map(ulong len, ulong columns, ulong span PARAMS) {
     for (ulong row = start / columns, first = start % columns; start < end; row++, first = 0) {
         ulong last = min(columns, first + end - start);
         INDEPENDENT for (ulong column = first; column < last; column++)
-            store_output(place(row, column), element(row, column));
+            store_output(place(row, column), element(inputs(row, column)));
         start += last - first;
     }
 }
@@ -24,9 +25,10 @@ KERNEL map(ulong len, ulong gap, ulong batches PARAMS) {
         index_t step = gap, end = len, first = batch + batch / step * step * (BATCH - 1);
         if (first >= end)
             return;
-        element_t items[BATCH];
-        EACH_OF_BATCH items[k] = element(0, first + k * step < end ? first + k * step : first);
-        EACH_OF_BATCH if (first + k * step < end) store_output(place(0, first + k * step), items[k]);
+        inputs_t items[BATCH];
+        EACH_OF_BATCH items[k] = inputs(0, first + k * step < end ? first + k * step : first);
+        EACH_OF_BATCH if (first + k * step < end)
+            store_output(place(0, first + k * step), element(items[k]));
     }
 }
 

@@ -11,15 +11,13 @@ use crate::columns::Columns;
 use crate::map::MAP;
 use crate::pass::Pass;
 use crate::tracer::{Module, Tracer};
-use crate::{Path, tuning, value};
+use crate::{Path, tiles, tuning, value};
 
 static STRIDED_MAP: Module = Module {
     files: &[cl!("loops.cl"), cl!("map.cl")],
     kernels: &["map"],
 };
 
-/// The elements of 32 bits that a GPU's work-item loads at once.
-const MAP_BATCH: usize = 8;
 /// Beyond this many work-groups each takes several tiles, which keeps the grid within any limit.
 const MOST_GROUPS: usize = 1 << 20;
 
@@ -50,15 +48,16 @@ pub(super) fn store<A: ArrayExpr + ?Sized>(
     let space = rows_and_columns(&layouts, target, tuning.path);
     let mut tracer = Tracer::tuned(queue, &STRIDED_MAP, tuning);
     tracer.unpacked_output(out, access);
-    tracer.callback("element", |tracer| {
+    tracer.callback("inputs", |tracer| {
         let at = space.parameters(tracer);
-        array.element(tracer, &mut space.cursor(&at))
+        array.read_inputs(tracer, &mut space.cursor(&at))
     });
+    tracer.callback("element", |tracer| array.element_from(tracer.input()));
     tracer.callback("place", |tracer| {
         let at = space.parameters(tracer);
         space.cursor(&at).place(target)
     });
-    launch(tracer, &space, value::Layout::of::<A::Item>())
+    launch(tracer, &space, value::Layout::of::<A::Inputs>())
 }
 
 /// A CPU's innermost loop runs along a row. A GPU's work-items each find their own place.
@@ -75,9 +74,10 @@ fn rows_and_columns(layouts: &[Layout], target: &Layout, path: Path) -> Space {
     Space::new(vec![rows, columns], layouts, !is_cpu)
 }
 
-fn launch(mut tracer: Tracer<'_>, space: &Space, item: value::Layout) -> Result<()> {
+fn launch(mut tracer: Tracer<'_>, space: &Space, inputs: value::Layout) -> Result<()> {
     let (tuning, cost) = (tracer.tuning(), tracer.cost(8));
-    let batch = super::lanes::batch(MAP_BATCH, item, cost);
+    let most = tiles::VIEW_BATCH_REGISTERS / (inputs.registers - inputs.flags).max(1);
+    let batch = super::lanes::batch(most.min(tiles::VIEW_BATCH), cost);
     tracer.alias("index_t", space.index_type());
     tracer.define("BATCH", batch as u64);
     let program = tracer.build()?;

@@ -47,6 +47,8 @@ use crate::tracer::Tracer;
 /// What a closure sees of an array's element.
 pub type ExprOf<A> = <<A as ArrayExpr>::Item as Value>::Expr;
 
+type InputsOf<A> = <<A as ArrayExpr>::Inputs as Value>::Expr;
+
 /// The new arrays that hold values of type `V`: one, or a tuple with one for each field. A `bool`
 /// is held as a `u8`.
 pub type Arrays<V> = <<V as Value>::Buffers as IntoArrays>::Arrays;
@@ -59,13 +61,23 @@ pub type Arrays<V> = <<V as Value>::Buffers as IntoArrays>::Arrays;
 pub trait ArrayExpr {
     /// The type of the elements.
     type Item: Value;
+    /// What is read from memory for one element.
+    #[doc(hidden)]
+    type Inputs: Value;
 
     /// Adds the layout of each array that it reads. Its shape is what they broadcast to.
     #[doc(hidden)]
     fn layouts(&self, all: &mut Vec<Layout>);
-    /// The element at the cursor, which is within a shape that this one broadcasts to.
+    /// The inputs at the cursor, which is within a shape that this one broadcasts to. They are apart
+    /// from the arithmetic, since a GPU does not start a load that follows a division or a branch.
     #[doc(hidden)]
-    fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> ExprOf<Self>;
+    fn read_inputs<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> InputsOf<Self>;
+    #[doc(hidden)]
+    fn element_from(&self, inputs: InputsOf<Self>) -> ExprOf<Self>;
+    #[doc(hidden)]
+    fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> ExprOf<Self> {
+        self.element_from(self.read_inputs(tracer, at))
+    }
 
     /// Computes the elements into new row-major arrays.
     ///

@@ -6,22 +6,27 @@ use std::ops;
 use claret::array::{Layout, Lazy, lazy};
 use claret::{ArrayView, ArrayViewMut, AsView, Buffer, DeviceArray, Slice};
 
-use super::{ArrayExpr, Cursor, ExprOf};
+use super::{ArrayExpr, Cursor, ExprOf, InputsOf};
 use crate::tracer::Tracer;
-use crate::{Storable, Value};
+use crate::{Expr, Storable, Value, constant};
 
 macro_rules! stored {
     ($($array:ty $(where $D:ident)?;)*) => {$(
         impl<T: Storable $(, $D)?> ArrayExpr for $array {
             type Item = T::Loaded;
+            type Inputs = T;
 
             fn layouts(&self, all: &mut Vec<Layout>) {
                 all.push(self.as_view().layout().clone());
             }
 
-            fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> ExprOf<Self> {
+            fn read_inputs<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> InputsOf<Self> {
                 let view = self.as_view();
-                T::load(tracer.read(view.data(), at.place(view.layout())))
+                tracer.read(view.data(), at.place(view.layout()))
+            }
+
+            fn element_from(&self, stored: InputsOf<Self>) -> ExprOf<Self> {
+                T::load(stored)
             }
         }
     )*};
@@ -37,34 +42,49 @@ stored! {
 
 impl<A: ArrayExpr + ?Sized> ArrayExpr for &A {
     type Item = A::Item;
+    type Inputs = A::Inputs;
 
     fn layouts(&self, all: &mut Vec<Layout>) {
         A::layouts(self, all);
     }
 
-    fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> ExprOf<A> {
-        A::element(self, tracer, at)
+    fn read_inputs<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> InputsOf<Self> {
+        A::read_inputs(self, tracer, at)
+    }
+
+    fn element_from(&self, inputs: InputsOf<Self>) -> ExprOf<A> {
+        A::element_from(self, inputs)
     }
 }
 
 impl<T, E: ArrayExpr> ArrayExpr for Lazy<T, E> {
     type Item = E::Item;
+    type Inputs = E::Inputs;
 
     fn layouts(&self, all: &mut Vec<Layout>) {
         self.expression().layouts(all);
     }
 
-    fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> ExprOf<E> {
-        self.expression().element(tracer, at)
+    fn read_inputs<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> InputsOf<Self> {
+        self.expression().read_inputs(tracer, at)
+    }
+
+    fn element_from(&self, inputs: InputsOf<Self>) -> ExprOf<E> {
+        self.expression().element_from(inputs)
     }
 }
 
 impl<V: Value> ArrayExpr for lazy::Number<V> {
     type Item = V;
+    type Inputs = bool;
 
     fn layouts(&self, _: &mut Vec<Layout>) {}
 
-    fn element<'a>(&'a self, _: &mut Tracer<'a>, _: &mut Cursor<'_>) -> V::Expr {
+    fn read_inputs<'a>(&'a self, _: &mut Tracer<'a>, _: &mut Cursor<'_>) -> InputsOf<Self> {
+        constant(false)
+    }
+
+    fn element_from(&self, _: InputsOf<Self>) -> V::Expr {
         self.0.capture()
     }
 }
@@ -78,26 +98,51 @@ impl<V: Value> ArrayExpr for lazy::Number<V> {
 )]
 pub trait Operand<V: Value> {
     #[doc(hidden)]
+    type Inputs: Value;
+
+    #[doc(hidden)]
     fn operand_layouts(&self, _: &mut Vec<Layout>) {}
     #[doc(hidden)]
-    fn operand<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> V::Expr;
+    fn read_operand<'a>(
+        &'a self,
+        tracer: &mut Tracer<'a>,
+        at: &mut Cursor<'_>,
+    ) -> <Self::Inputs as Value>::Expr;
+    #[doc(hidden)]
+    fn compute_operand(&self, inputs: <Self::Inputs as Value>::Expr) -> V::Expr;
 }
 
 #[diagnostic::do_not_recommend]
 impl<A: ArrayExpr> Operand<A::Item> for A {
+    type Inputs = A::Inputs;
+
     fn operand_layouts(&self, all: &mut Vec<Layout>) {
         self.layouts(all);
     }
 
-    fn operand<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> ExprOf<A> {
-        self.element(tracer, at)
+    fn read_operand<'a>(
+        &'a self,
+        tracer: &mut Tracer<'a>,
+        at: &mut Cursor<'_>,
+    ) -> <Self::Inputs as Value>::Expr {
+        self.read_inputs(tracer, at)
+    }
+
+    fn compute_operand(&self, inputs: <Self::Inputs as Value>::Expr) -> ExprOf<A> {
+        self.element_from(inputs)
     }
 }
 
 macro_rules! numbers {
     ($($number:ty),*) => {$(
         impl Operand<Self> for $number {
-            fn operand<'a>(&'a self, _: &mut Tracer<'a>, _: &mut Cursor<'_>) -> <Self as Value>::Expr {
+            type Inputs = bool;
+
+            fn read_operand<'a>(&'a self, _: &mut Tracer<'a>, _: &mut Cursor<'_>) -> Expr<bool> {
+                constant(false)
+            }
+
+            fn compute_operand(&self, _: Expr<bool>) -> <Self as Value>::Expr {
                 self.capture()
             }
         }
@@ -113,7 +158,13 @@ macro_rules! reals {
     ($($real:ty),*) => {$(
         #[cfg(feature = "num-complex")]
         impl Operand<num_complex::Complex<Self>> for $real {
-            fn operand<'a>(&'a self, _: &mut Tracer<'a>, _: &mut Cursor<'_>) -> crate::ComplexExpr<Self> {
+            type Inputs = bool;
+
+            fn read_operand<'a>(&'a self, _: &mut Tracer<'a>, _: &mut Cursor<'_>) -> Expr<bool> {
+                constant(false)
+            }
+
+            fn compute_operand(&self, _: Expr<bool>) -> crate::ComplexExpr<Self> {
                 self.capture().into()
             }
         }
@@ -131,13 +182,18 @@ pub(super) fn given<V: Value, O: Operand<V>>(operand: O) -> Given<O, V> {
 
 impl<O: Operand<V>, V: Value> ArrayExpr for Given<O, V> {
     type Item = V;
+    type Inputs = O::Inputs;
 
     fn layouts(&self, all: &mut Vec<Layout>) {
         self.0.operand_layouts(all);
     }
 
-    fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> V::Expr {
-        self.0.operand(tracer, at)
+    fn read_inputs<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> InputsOf<Self> {
+        self.0.read_operand(tracer, at)
+    }
+
+    fn element_from(&self, inputs: InputsOf<Self>) -> V::Expr {
+        self.0.compute_operand(inputs)
     }
 }
 
@@ -148,14 +204,19 @@ macro_rules! binary {
             ExprOf<L>: ops::$Name<Output = ExprOf<L>>,
         {
             type Item = L::Item;
+            type Inputs = (L::Inputs, R::Inputs);
 
             fn layouts(&self, all: &mut Vec<Layout>) {
                 self.0.layouts(all);
                 self.1.operand_layouts(all);
             }
 
-            fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> ExprOf<L> {
-                ops::$Name::$method(self.0.element(tracer, at), self.1.operand(tracer, at))
+            fn read_inputs<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> InputsOf<Self> {
+                (self.0.read_inputs(tracer, at), self.1.read_operand(tracer, at))
+            }
+
+            fn element_from(&self, (left, right): InputsOf<Self>) -> ExprOf<L> {
+                ops::$Name::$method(self.0.element_from(left), self.1.compute_operand(right))
             }
         }
     )*};
@@ -170,13 +231,18 @@ macro_rules! prefix {
             ExprOf<A>: ops::$Name<Output = ExprOf<A>>,
         {
             type Item = A::Item;
+            type Inputs = A::Inputs;
 
             fn layouts(&self, all: &mut Vec<Layout>) {
                 self.0.layouts(all);
             }
 
-            fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> ExprOf<A> {
-                ops::$Name::$method(self.0.element(tracer, at))
+            fn read_inputs<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> InputsOf<Self> {
+                self.0.read_inputs(tracer, at)
+            }
+
+            fn element_from(&self, inputs: InputsOf<Self>) -> ExprOf<A> {
+                ops::$Name::$method(self.0.element_from(inputs))
             }
         }
     )*};

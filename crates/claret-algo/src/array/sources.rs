@@ -3,7 +3,7 @@
 use claret::array::{Layout, Lazy};
 use claret::{ArrayView, AsView, Result};
 
-use super::{ArrayExpr, Cursor};
+use super::{ArrayExpr, Cursor, InputsOf};
 use crate::failure::Problem;
 use crate::tracer::Tracer;
 use crate::{Expr, Integer, LoadedExpr, Storable, constant};
@@ -42,15 +42,22 @@ struct Places(Layout);
 
 impl ArrayExpr for Places {
     type Item = u64;
+    type Inputs = u64;
 
     fn layouts(&self, all: &mut Vec<Layout>) {
         all.push(self.0.clone());
     }
 
-    fn element<'a>(&'a self, _: &mut Tracer<'a>, at: &mut Cursor<'_>) -> Expr<u64> {
+    fn read_inputs<'a>(&'a self, _: &mut Tracer<'a>, at: &mut Cursor<'_>) -> InputsOf<Self> {
         at.place(&self.0)
     }
+
+    fn element_from(&self, place: InputsOf<Self>) -> Expr<u64> {
+        place
+    }
 }
+
+type Parts<'a, T, I> = Lazy<T, Taken<'a, T, I>>;
 
 /// Picking parts of an array or a view by index.
 pub trait Take: AsView<Element: Storable> {
@@ -77,7 +84,7 @@ pub trait Take: AsView<Element: Storable> {
         &'a self,
         axis: usize,
         indices: &'a (impl AsView<Element = I> + ?Sized),
-    ) -> Result<Lazy<Self::Element, Taken<'a, Self::Element, I>>> {
+    ) -> Result<Parts<'a, Self::Element, I>> {
         let (table, mut indices) = (self.as_view(), indices.as_view());
         let len = table.layout().len_of(axis)?;
         let (mut shape, mut strides) = (table.shape().to_vec(), table.strides().to_vec());
@@ -113,19 +120,24 @@ pub struct Taken<'a, T, I> {
 
 impl<T: Storable, I: Integer> ArrayExpr for Taken<'_, T, I> {
     type Item = T::Loaded;
+    type Inputs = T;
 
     fn layouts(&self, all: &mut Vec<Layout>) {
         all.extend([self.first.clone(), self.indices.layout().clone()]);
     }
 
-    fn element<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> LoadedExpr<T> {
+    fn read_inputs<'a>(&'a self, tracer: &mut Tracer<'a>, at: &mut Cursor<'_>) -> InputsOf<Self> {
         let (len, stride) = (
             self.table.shape()[self.axis],
             self.table.strides()[self.axis],
         );
-        let index: Expr<I> = self.indices.element(tracer, at);
+        let index: Expr<I> = tracer.read(self.indices.data(), at.place(self.indices.layout()));
         let is_valid = tracer.check_index(Problem::GatherIndex, constant(true), index, len);
         let place = at.place(&self.first) + index.cast::<u64>() * stride as u64;
-        T::load(tracer.read_when(is_valid, self.table.data(), place))
+        tracer.read_when(is_valid, self.table.data(), place)
+    }
+
+    fn element_from(&self, stored: InputsOf<Self>) -> LoadedExpr<T> {
+        T::load(stored)
     }
 }

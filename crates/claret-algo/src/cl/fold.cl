@@ -7,13 +7,6 @@
 // COMMUTES allows any order. EXACT says that no grouping can change the result's bits.
 // SMALL_INTEGERS, if it is defined, is how many loaded elements may be added before summand().
 
-#define WORDS ((sizeof(fold_t) + 3) / 4)
-#define EACH_WORD UNROLL for (uint word = 0; word < WORDS; word++)
-typedef union {
-    FIELD uint words[WORDS];
-    FIELD fold_t value;
-} fold_words;
-
 INLINE fold_t fold_up(fold_t value, uint by) {
     fold_words moved = {{0}};
     moved.value = value;

@@ -16,6 +16,7 @@ pub(crate) const GUARD: File = cl!("guard.cl");
 pub(crate) const SUB_GROUP: File = cl!("sub_group.cl");
 pub(crate) const WORK_GROUP: File = cl!("work_group.cl");
 pub(crate) const TILE: File = cl!("tile.cl");
+pub(crate) const WORDS: File = cl!("words.cl");
 pub(crate) const RUNNING: File = cl!("running.cl");
 pub(crate) const FOLD: File = cl!("fold.cl");
 pub(crate) const STATUS: File = cl!("status.cl");

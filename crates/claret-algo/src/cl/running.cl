@@ -11,8 +11,6 @@
 #define GROUPING_BLOCKS 1
 #define GROUPING_TREE 2
 
-typedef combine_t fold_t;
-
 // The parts in a block, where there is no reason for more.
 #define BLOCK_PARTS 20
 // Level k of a tree holds the fold of 2^k blocks. The last takes all that reach it.

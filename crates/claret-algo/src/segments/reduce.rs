@@ -23,6 +23,7 @@ static SEGMENTS: Modules = Modules::on_every_path(
         cl::SUB_GROUP,
         cl::WORK_GROUP,
         cl::TILE,
+        cl::WORDS,
         cl::RUNNING,
         cl::FOLD,
         cl!("spans.cl"),

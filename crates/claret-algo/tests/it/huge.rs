@@ -1,5 +1,6 @@
 //! Lengths at which kernels change their ways.
 
+use claret::AsView;
 use claret_algo::Path;
 use claret_algo::prelude::*;
 use skips::skip;
@@ -27,6 +28,24 @@ fn lengths_past_32_bits_are_right() {
             around_the_edge(&x),
             edge().map(|at| (at % 251) as u8).collect::<Vec<_>>()
         );
+
+        // Views count in 64 bits too. Each row starts where the values do.
+        let rows = LEN as usize / 251;
+        let grid = x.as_view().slice_axis(0, ..rows * 251).unwrap();
+        let grid = grid.reshape([rows, 251]).unwrap();
+        let backwards = grid.reversed_axis(0).unwrap();
+        let gaps = (backwards - grid.index_axis(0, 0).unwrap())
+            .collect(queue)
+            .unwrap();
+        assert_eq!(gaps.iter().max(queue).unwrap(), Some(0));
+        drop(gaps);
+        let sums = (&grid).cast_to::<u64>().sum_axis(queue, 0).unwrap();
+        let expected: Vec<_> = (0..251).map(|value| value * rows as u64).collect();
+        assert_eq!(queue.download(&sums).unwrap(), expected);
+        let transposed = grid.t().to_owned(queue).unwrap();
+        let least = transposed.min_axis(queue, 1).unwrap();
+        assert_eq!(queue.download(&least).unwrap(), Vec::from_iter(0..251));
+        drop(transposed);
 
         let sum_of_first = |len: u64| len / 251 * (250 * 251 / 2) + (0..len % 251).sum::<u64>();
         assert_eq!(

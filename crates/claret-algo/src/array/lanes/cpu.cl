@@ -77,18 +77,23 @@ INLINE void fold_columns(bool of_parts, bool along, SHARES, ulong outer, ulong i
 }
 
 INLINE fold_t fold_lane(SHARES, ulong inner, ulong start, ulong end PARAMS) {
-    table_t TABLE(totals), TABLE(recent), TABLE(tail), TABLE(scratch);
-    fold_t head = identity();
+    table_t TABLE(totals), TABLE(recent);
+    fold_t total = identity();
     ulong rows = COMMUTES ? (end - start) / INTERLEAVED : 0;
     if (rows > 0) {
         fold_columns(false, true, PASS_SHARES, 0, inner, start, rows, INTERLEAVED, totals, recent ARGS);
         for (ulong columns = INTERLEAVED / 2; columns > 0; columns /= 2)
             EACH_COLUMN put(totals, column, combine(get(totals, column), get(totals, column + columns)));
-        head = get(totals, 0);
+        total = get(totals, 0);
         start += rows * INTERLEAVED;
     }
-    fold_columns(false, true, PASS_SHARES, 0, inner, start, end - start, 1, tail, scratch ARGS);
-    return append(head, get(tail, 0));
+    while (start < end) {
+        fold_t run = identity();
+        for (ulong stop = min(end, start + SERIAL); start < stop; start++)
+            run = append(run, SUMMAND_AT(0, inner, start));
+        total = append(total, run);
+    }
+    return total;
 }
 
 INLINE void fold_blocks(bool of_parts, SHARES PARAMS) {

@@ -6,16 +6,6 @@
 //   finish(total)                      the result
 //   place(outer, inner, step)          where it goes
 
-typedef combine_t fold_t;
-
-// A total as the status array moves it.
-#define WORDS ((sizeof(fold_t) + 3) / 4)
-#define EACH_WORD UNROLL for (uint word = 0; word < WORDS; word++)
-typedef union {
-    FIELD uint words[WORDS];
-    FIELD fold_t value;
-} fold_words;
-
 // `from` and `to` hold a total for each part and lane, with the lanes side by side. A work-group
 // takes `span` steps of `width` lanes, and on a CPU it does that for so many `blocks` in turn.
 #define SHARES                                                                                     \

@@ -1,22 +1,16 @@
 //! How lanes and their steps are shared out among work-groups.
 
 use crate::tuning::Tuning;
-use crate::{Path, value};
+use crate::{Path, tiles, value};
 
-/// Callbacks of more operations than this are slow to build many times over, and hide latency.
-const HEAVY: usize = 96;
-/// Neighbouring work-items should read at least this many neighbouring lanes.
-const LEAST_WIDTH: usize = 32;
-/// A row of at most so many batches is too short for its helpers to read whole lines.
-const SHORT_BATCHES: usize = 4;
-/// A longer row gets a helper for so many batches, which pay for folding the helpers' totals.
-const BATCHES_PER_HELPER: usize = 4;
-const GROUPS_PER_UNIT: usize = 8;
-
-/// How many elements a GPU's work-item loads at once: `most` of 32 bits, and a power of two.
-pub(in crate::array) fn batch(most: usize, item: value::Layout, cost: usize) -> usize {
-    let most = if cost > HEAVY { most.min(4) } else { most };
-    (most / item.registers.next_power_of_two()).max(1)
+/// How many elements a GPU's work-item loads at once: a power of two, up to `most`.
+pub(in crate::array) fn batch(most: usize, cost: usize) -> usize {
+    let most = if cost > tiles::HEAVY_ARRAY_COST {
+        most.min(4)
+    } else {
+        most
+    };
+    1 << most.max(1).ilog2()
 }
 
 /// How many totals a CPU's work-item keeps side by side, which stay in its first cache.
@@ -76,11 +70,11 @@ impl Work {
         let helpers_for = |each: usize| steps.div_ceil(each).next_power_of_two();
         let is_short = self.is_along
             && !self.is_scan
-            && (1..=batch * group.min(SHORT_BATCHES)).contains(&steps);
+            && (1..=batch * group.min(tiles::SHORT_ROW_BATCHES)).contains(&steps);
         let helpers = match self.is_along {
             true if is_short || self.is_scan => helpers_for(batch),
-            true => helpers_for(BATCHES_PER_HELPER * batch).max(8),
-            false => helpers_for(batch).min(group / LEAST_WIDTH),
+            true => helpers_for(tiles::BATCHES_PER_HELPER * batch).max(8),
+            false => helpers_for(batch).min(group / tiles::LEAST_LANES),
         };
         let helpers = helpers
             .max(group / inners.min(group).next_power_of_two())
@@ -91,8 +85,8 @@ impl Work {
         // parts reads its input twice, so it must have few blocks to gain.
         let (wanted, most_tiles) = match self.is_scan {
             true if blocks >= units => (1, 512),
-            true => (units * GROUPS_PER_UNIT, 512),
-            false => (units * GROUPS_PER_UNIT, 32),
+            true => (units * tiles::LANE_GROUPS_PER_UNIT, 512),
+            false => (units * tiles::LANE_GROUPS_PER_UNIT, 32),
         };
         let mut each = tiles
             .div_ceil((wanted / blocks).max(1))

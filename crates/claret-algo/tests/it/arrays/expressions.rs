@@ -91,6 +91,26 @@ fn complex_numbers_and_halves_are_elements_of_arrays() {
 }
 
 #[test]
+fn a_recorded_transpose_and_assignment_are_right_for_new_data_at_each_replay() {
+    let queue = &claret::Queue::new(queue().context()).unwrap();
+    let mut x = DeviceArray::<i32>::zeros(queue, [2, 2]).unwrap();
+    let mut y = DeviceArray::<i32>::zeros(queue, [2, 2]).unwrap();
+    // SAFETY: both are sound for any contents, and the arrays are the test's own.
+    let step = unsafe {
+        claret::CommandBuffer::record(queue, |queue| {
+            y.view_mut().copy_from(queue, x.t())?;
+            y.mul_assign(queue, x.index_axis(0, 0)?)
+        })
+    };
+    let step = step.unwrap();
+    for (input, expected) in [([1, 2, 3, 4], [1, 6, 2, 8]), ([5, 0, 1, 7], [25, 0, 0, 0])] {
+        queue.write(&mut x, &input).unwrap();
+        step.replay(queue).unwrap();
+        assert_eq!(queue.download(&y).unwrap(), expected);
+    }
+}
+
+#[test]
 fn a_new_shape_needs_no_new_build() {
     fake_driver::run(fake_driver::Config::new(), |driver| {
         let queue = claret::Queue::best().unwrap();

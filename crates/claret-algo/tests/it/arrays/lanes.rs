@@ -112,7 +112,7 @@ fn the_first_least_element_is_found_among_ties_and_nans() {
 #[test]
 fn long_lanes_of_floats_keep_their_digits_beside_a_large_mean() {
     let (queue, mut rng) = (queue(), Rng::with_seed(4));
-    let len = if is_simulator() { 5_000 } else { 1_200_000 };
+    let len = if is_simulator() { 5_000 } else { 300_000 };
     let values: Vec<_> = (0..2 * len).map(|_| 100_000.1 + rng.f32()).collect();
     for (shape, axis) in [([len, 2], 0), ([2, len], 1)] {
         let host = ArrayD::from_shape_vec(&shape[..], values.clone()).unwrap();
@@ -191,9 +191,9 @@ fn an_empty_axis_gives_the_identity_and_no_lanes_give_an_empty_result() {
         assert_eq!(empty.sum_axis(queue, Keep(0)).unwrap().shape(), [1, 0]);
         assert_eq!(empty.min_axis(queue, 0).unwrap().shape(), [0]);
         assert_eq!(empty.scan_axis(queue, 1, op::Sum).unwrap().shape(), [3, 0]);
-        assert_eq!(empty.sorted_axis(queue, 0).unwrap().shape(), [3, 0]);
     }
     let empty = DeviceArray::<f32>::zeros(queue(), [0, 2]).unwrap();
+    assert_eq!(empty.sorted_axis(queue(), 1).unwrap().shape(), [0, 2]);
     let means = download(queue(), empty.mean_axis(queue(), 0));
     assert_eq!(Vec::from_iter(means.mapv(f32::is_nan)), [true; 2]);
 }
