@@ -84,6 +84,13 @@ INLINE term_t add_to(term_t before, sum_t sum, uint largest, int lift, ulong ind
 // Defines the functions for slots in one address space, whose words are `stride` apart. A slot that
 // no other work-item shares needs no atomics. Otherwise whoever makes a word overflow carries it.
 #define DEFINE_SLOTS(space, is_shared)                                                             \
+    /* Whether `place` holds `key`. The first key to come stays, so only a 0 needs an atomic. */   \
+    INLINE bool claim_##space(volatile space uint *place, uint key) {                              \
+        uint held = *place;                                                                        \
+        if (held == 0)                                                                             \
+            held = atomic_cmpxchg(place, 0u, key);                                                 \
+        return held == 0 || held == key;                                                           \
+    }                                                                                              \
     INLINE void raise_##space(space uint *slot, uint exponent) {                                   \
         if (is_shared)                                                                             \
             atomic_max(slot, exponent);                                                            \
@@ -119,8 +126,7 @@ INLINE ulong find_slot(uint index, global uint *keys, uint mask, ulong seed) {
     ulong hash = (index + seed) * 0x9E3779B97F4A7C15ul;
     uint slot = (hash ^ hash >> 32) * 0xBF58476D1CE4E5B9ul >> 32 & mask;
     _Pragma("unroll 1") for (uint tries = 0; tries < MOST_TRIES; tries++) {
-        uint key = atomic_cmpxchg(keys + slot, 0u, index + 1);
-        if (key == 0 || key == index + 1)
+        if (claim_global(keys + slot, index + 1))
             break;
         slot = (slot + 1) & mask;
     }
@@ -131,11 +137,20 @@ INLINE ulong find_slot(uint index, global uint *keys, uint mask, ulong seed) {
 
 // With TALLY, a group first adds in local memory. Each slot has `copies` there, a power of two, so
 // that neighbouring work-items seldom meet.
+//
+// Without it, local memory is a cache with CACHED_SLOTS entries, each of which goes to the first
+// slot that hashes to it. A slot with many terms is likely to come early, and then takes one
+// addition in global memory from each group. An entry's key is one more than the slot's number.
 KERNEL add_terms(global uint *slots, global uint *keys, uint mask, ulong len, int lift, ulong seed,
                  local uint *tally, uint copies, uint adds, ulong span PARAMS) {
-    uint tallied = TALLY ? len : 0, stride = tallied * copies;
+    uint tallied = TALLY ? len : CACHED_SLOTS, stride = tallied * copies;
+    local uint *cached = tally + SLOT_WORDS * stride;
     _Pragma("unroll 1") for (uint copy = ITEM; copy < stride; copy += GROUP) {
+#if TALLY
         tally[copy] = adds ? slots[copy / copies * SLOT_WORDS] : 0;
+#else
+        tally[copy] = cached[copy] = 0;
+#endif
         EACH_SUM_WORD tally[(word + 1) * stride + copy] = 0;
     }
     SYNC();
@@ -167,11 +182,21 @@ KERNEL add_terms(global uint *slots, global uint *keys, uint mask, ulong len, in
             else
                 raise_local(slot, exponent_of(bits));
 #else
-            global uint *slot = slots + (mask ? find_slot(index, keys, mask, seed) : index) * SLOT_WORDS;
-            if (!IS_FLOAT || adds)
-                add_global(slot, 1, to_sum(bits, *slot, lift));
-            else
+            ulong number = mask ? find_slot(index, keys, mask, seed) : index;
+            global uint *slot = slots + number * SLOT_WORDS;
+            uint entry = mul_hi((uint)number * 0x9E3779B9u, (uint)CACHED_SLOTS);
+            bool is_cached = number < UINT_MAX && claim_local(cached + entry, (uint)number + 1);
+            if (!IS_FLOAT || adds) {
+                sum_t sum = to_sum(bits, *slot, lift);
+                if (is_cached)
+                    add_local(tally + entry, stride, sum);
+                else
+                    add_global(slot, 1, sum);
+            } else if (is_cached) {
+                raise_local(tally + entry, exponent_of(bits));
+            } else {
                 raise_global(slot, exponent_of(bits));
+            }
 #endif
         }
     }
@@ -184,10 +209,12 @@ KERNEL add_terms(global uint *slots, global uint *keys, uint mask, ulong len, in
             largest = max(largest, *copy);
             sum = add_sums(sum, read_local(copy, stride));
         }
+        // An entry that nothing claimed holds zeros, which are not added anywhere.
+        global uint *slot = slots + (ulong)(TALLY ? index : max(cached[index], 1u) - 1) * SLOT_WORDS;
         if (adds)
-            add_global(slots + index * SLOT_WORDS, 1, sum);
+            add_global(slot, 1, sum);
         else if (largest > 0)
-            raise_global(slots + index * SLOT_WORDS, largest);
+            raise_global(slot, largest);
     }
 }
 

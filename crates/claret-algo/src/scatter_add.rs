@@ -60,7 +60,11 @@ pub(crate) fn add_terms<'a, T: Scalar>(
         .local_bytes
         .saturating_sub(SPARE_LOCAL_BYTES);
     let tallies = len <= tally_bytes / slot_bytes;
+    // An entry of the cache is a slot and its key.
+    let entry_bytes = slot_bytes + 4;
+    let cached = (tally_bytes / entry_bytes).clamp(1, tiles::CACHED_SLOTS);
     tracer.defer_failures(true);
+    tracer.define("CACHED_SLOTS", cached as u64);
     tracer.alias("term_t", T::KIND);
     tracer.define("TERM_BITS", bits as u64);
     tracer.define("TERM_FRACTION_BITS", fraction_bits.into());
@@ -89,8 +93,12 @@ pub(crate) fn add_terms<'a, T: Scalar>(
     // Above the largest term there is a bit for the sign, and room for the sum of all.
     let room = (usize::BITS - terms.leading_zeros()).max(31);
     let lift = 32 * sum_words as i32 - 1 - room as i32 - (fraction_bits as i32 + 1);
-    let tallied_bytes = if tallies { len * slot_bytes } else { 0 }.max(4);
-    let fitting = tally_bytes.min(tiles::SLOT_COPIES_BYTES) / tallied_bytes;
+    let (tallied_bytes, fitting) = if tallies {
+        let bytes = (len * slot_bytes).max(4);
+        (bytes, tally_bytes.min(tiles::SLOT_COPIES_BYTES) / bytes)
+    } else {
+        (cached * entry_bytes, 1)
+    };
     let copies = 1u32
         << fitting
             .clamp(1, tiles::MOST_SLOT_COPIES.min(program.group()))

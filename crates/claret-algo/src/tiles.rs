@@ -111,6 +111,8 @@ pub(crate) const MOST_SCATTER_PARTS: usize = 16;
 pub(crate) const SPARSE_SCATTER: usize = 64;
 /// An output this many times as long as the chain has its slots in a hash table.
 pub(crate) const SPARSE_SCATTER_ADD: usize = 4;
+/// The slots that a work-group caches in local memory, where there is no room for all.
+pub(crate) const CACHED_SLOTS: usize = 512;
 /// The most copies of a slot in local memory: one for each of a GPU's banks.
 pub(crate) const MOST_SLOT_COPIES: usize = 32;
 /// Copies take no more local memory than this, so that several groups fit on a compute unit.
