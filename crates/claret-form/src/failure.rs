@@ -6,6 +6,7 @@
 //! | 1 to 3 | The item or group, on each axis |
 //! | 4 and 5 | A hash of the check, so that a source is the same in every process |
 //! | 6 to 15 | Up to five figures of 64 bits |
+//! | 16 | The launch's id |
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -19,7 +20,7 @@ use crate::{Location, Message};
 pub const MOST_FIGURES: usize = 5;
 
 pub(crate) const RECORD_IN_C: &str = "\
-static void claret_fail(global uint *report, bool of_group, ulong check,
+static void claret_fail(global uint *report, uint report_id, bool of_group, ulong check,
                         ulong a, ulong b, ulong c, ulong d, ulong e) {
     if (atomic_cmpxchg((volatile global uint *)report, 0u, 1u) != 0u) return;
     report[1] = of_group ? get_group_id(0) : get_global_id(0);
@@ -28,7 +29,7 @@ static void claret_fail(global uint *report, bool of_group, ulong check,
     report[4] = check, report[5] = check >> 32;
     report[6] = a, report[7] = a >> 32, report[8] = b, report[9] = b >> 32;
     report[10] = c, report[11] = c >> 32, report[12] = d, report[13] = d >> 32;
-    report[14] = e, report[15] = e >> 32;
+    report[14] = e, report[15] = e >> 32, report[16] = report_id;
 }
 ";
 
@@ -67,7 +68,7 @@ pub fn failure_report(queue: &Queue) -> Result<&FailureReport> {
 /// The message for a report whose first word is 1, for a library that keeps a report of its own.
 pub fn explain_failure(words: &[u32; FailureReport::WORDS]) -> String {
     let mut numbers =
-        (words[4..].chunks(2)).map(|pair| u64::from(pair[1]) << 32 | u64::from(pair[0]));
+        (words[4..].chunks_exact(2)).map(|pair| u64::from(pair[1]) << 32 | u64::from(pair[0]));
     let checks = CHECKS.lock().unwrap_or_else(PoisonError::into_inner);
     let Some(check) = numbers.next().and_then(|number| checks.get(&number)) else {
         return "a panic in a kernel".into();

@@ -2,6 +2,7 @@
 //
 // Word 0 is that check's code, and words 2 to 7 are three figures. Word 1 is one more than the
 // largest index that it found out of range, or UINT_MAX for a larger one, which is then a figure.
+// Word 16 is the id of the launch that failed.
 
 INLINE void note_figure(global uint *report, uint figure, ulong value) {
     report[2 + 2 * figure] = value;
@@ -9,8 +10,11 @@ INLINE void note_figure(global uint *report, uint figure, ulong value) {
 }
 
 // Whether this is the first failure, whose figures are to be noted.
-INLINE bool claim_report(global uint *report, uint code) {
-    return atomic_cmpxchg(report, 0u, code) == 0;
+INLINE bool claim_report(global uint *report, uint id, uint code) {
+    bool is_first = atomic_cmpxchg(report, 0u, code) == 0;
+    if (is_first)
+        atomic_xchg(report + 16, id);
+    return is_first;
 }
 
 INLINE bool note_figures(global uint *report, ulong a, ulong b, ulong c) {
@@ -20,13 +24,15 @@ INLINE bool note_figures(global uint *report, ulong a, ulong b, ulong c) {
     return true;
 }
 
-INLINE bool note_index(global uint *report, uint code, ulong index, ulong len) {
-    uint first = atomic_cmpxchg(report, 0u, code);
-    if (first == 0)
+INLINE bool note_index(global uint *report, uint id, uint code, ulong index, ulong len) {
+    if (claim_report(report, id, code))
         note_figure(report, 1, len);
+    // The id is 0 until this launch has stored it. A later launch leaves the report as it is.
+    uint owner = atomic_or(report + 16, 0u);
+    bool is_ours = atomic_or(report, 0u) == code && (owner == 0 || owner == id);
     // Not every device has atomics of 64 bits.
     uint next = (uint)min(index, (ulong)UINT_MAX - 1) + 1;
-    if ((first == 0 || first == code) && atomic_max(report + 1, next) != UINT_MAX && next == UINT_MAX)
+    if (is_ours && atomic_max(report + 1, next) != UINT_MAX && next == UINT_MAX)
         note_figure(report, 0, index);
     return true;
 }

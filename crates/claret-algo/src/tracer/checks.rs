@@ -55,7 +55,7 @@ impl<'a> Tracer<'a> {
         let code = self.new_check(problem, integer);
         let [a, b, c] = figures;
         note(
-            "$1 && claim_report($0, $2) && note_figures($0, $3, $4, $5)",
+            "$2 && claim_report($0, $1, $3) && note_figures($0, $4, $5, $6)",
             (wrong, code, a, b, c),
         );
     }
@@ -74,7 +74,7 @@ impl<'a> Tracer<'a> {
         let in_range = index.lt(len);
         let code = self.new_check(problem, I::KIND);
         note(
-            "$1 && note_index($0, $2, $3, $4)",
+            "$2 && note_index($0, $1, $3, $4, $5)",
             (wanted & !in_range, code, index, len),
         );
         wanted & in_range
@@ -111,7 +111,7 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// Calls into `cl/failure.cl`. `$0` is the report, and the operands follow.
+/// Calls into `cl/failure.cl`. `$0` is the report, `$1` the launch's id, and the operands follow.
 fn note(expression: &'static str, operands: impl Symbolic) {
     operands.each_field(&mut Operand::pass);
     trace::add(|_| Line::Note(Text(expression)));

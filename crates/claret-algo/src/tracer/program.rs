@@ -148,7 +148,7 @@ impl<'a> Program<'a> {
             return Err(invalid(format!("the module lists no kernel `{name}`")));
         };
         let parameters = &self.built.parameters;
-        let mut arguments = Vec::with_capacity(own.len() + parameters.count() + 1);
+        let mut arguments = Vec::with_capacity(own.len() + parameters.count() + 2);
         arguments.extend_from_slice(own);
         match &self.table {
             Some(table) => arguments.push(Argument::base(table, Access::Read)),
@@ -156,7 +156,7 @@ impl<'a> Program<'a> {
         }
         arguments.extend(parameters.slices(tracer));
         if let Failures::Awaited(words) = &self.failures {
-            arguments.push(Argument::base(words, Access::Write));
+            arguments.extend([Argument::base(words, Access::Write), Argument::value(&0u32)]);
         }
         let shape = Shape::groups(groups, self.built.group)?;
         // SAFETY: the callbacks' arguments are in the order of `PARAMS`, which was written from the

@@ -70,8 +70,8 @@ pub struct Entry {
     /// The positions of the function's parameters that it takes. A kernel leaves out the numbers
     /// that it does not use, since each argument adds to the cost of a launch.
     pub parameters: Vec<usize>,
-    /// Whether it takes a `global uint *` after its parameters, which is the words of the
-    /// [`failure_report`](crate::failure_report).
+    /// Whether it takes a `global uint *` and a `uint` after its parameters, which are the words of
+    /// the [`failure_report`](crate::failure_report) and the launch's id.
     pub can_fail: bool,
     /// The bytes of local memory that each work-group needs.
     pub local_bytes: usize,
@@ -101,10 +101,10 @@ impl Source {
         }
     }
 
-    /// Adds a helper for other C to call, as `void name(parameters, report, pointers to results)`.
+    /// Adds a helper for other C to call, as `void name(parameters, report, id, pointers to results)`.
     ///
-    /// The report is there only if it [can fail](Entry::can_fail). It then returns zeros. The
-    /// helper is always inlined, so that a caller's loops can become vector code.
+    /// The report and the id are there only if it [can fail](Entry::can_fail). It then returns zeros.
+    /// The helper is always inlined, so that a caller's loops can become vector code.
     ///
     /// # Errors
     ///

@@ -146,7 +146,7 @@ impl<'a> Writer<'a> {
         };
         let function = self.function;
         let mut all: Vec<_> = self.entry.parameters.iter().map(declare).collect();
-        all.extend((self.entry.can_fail).then(|| "global uint *report".into()));
+        all.extend((self.entry.can_fail).then(|| "global uint *report, uint report_id".into()));
         let results = function.results.iter().enumerate();
         all.extend(results.map(|(at, value)| format!("{} *result{at}", value.ty().c_name())));
         let kind = match (self.is_kernel, function.group) {
@@ -264,7 +264,7 @@ impl<'a> Writer<'a> {
             (Op::Call(callee, arguments), _) => {
                 let entry = self.source.called[callee].clone();
                 let mut all: Vec<_> = arguments.iter().map(|&value| self.operand(value)).collect();
-                all.extend(entry.can_fail.then(|| "report".into()));
+                all.extend(entry.can_fail.then(|| "report, report_id".into()));
                 for (lane, result) in callee.0.results.iter().enumerate() {
                     self.line(format!("{} v{position}_{lane};", result.ty().c_name()));
                     all.push(format!("&v{position}_{lane}"));
@@ -324,6 +324,8 @@ impl<'a> Writer<'a> {
         self.entry.can_fail = true;
         let figures = (0..MOST_FIGURES).map(|index| format!(", figure{index}"));
         let (of_group, figures) = (self.function.group.is_some(), figures.collect::<String>());
-        self.line(format!("claret_fail(report, {of_group}, check{figures});"));
+        self.line(format!(
+            "claret_fail(report, report_id, {of_group}, check{figures});"
+        ));
     }
 }

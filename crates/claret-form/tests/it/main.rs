@@ -28,9 +28,9 @@ fn a_helper_that_fails_returns_zero_and_poisons_only_the_kernels_outputs() -> Re
     let next = builder.binary(Binary::Add, quotient, Value::integer(Scalar::I32, 1));
     let mut source = Source::new(Target::of(queue.device())?);
     assert!(source.function(&builder.finish(vec![next]))?.can_fail);
-    let text = "kernel void all(global int *y, global const int *x, global uint *report) {
+    let text = "kernel void all(global int *y, global const int *x, global uint *report, uint id) {
         int result;
-        hook(x[get_global_id(0)], report, &result);
+        hook(x[get_global_id(0)], report, id, &result);
         y[get_global_id(0)] = result;
     }";
     let program = source

@@ -182,7 +182,7 @@ impl Variants {
             ),
             (
                 "arguments",
-                8 * (entry.parameters.len() + 1),
+                8 * (entry.parameters.len() + 2),
                 device.max_parameter_size()?,
             ),
         ];

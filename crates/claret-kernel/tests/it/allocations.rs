@@ -61,3 +61,21 @@ fn a_call_with_no_checks_allocates_no_more_than_a_typed_call() -> Result<()> {
     assert_eq!(queue.download(&y)?, [4 * 4950]);
     Ok(())
 }
+
+#[kernel]
+fn checked(#[each] y: &mut u32, x: &[u32], by: u32) {
+    *y += x[x[0] as usize] + by;
+}
+
+#[test]
+fn a_call_that_keeps_a_check_allocates_nothing_where_a_typed_call_does_not() -> Result<()> {
+    let (queue, _) = crate::start()?;
+    let (mut y, x) = (queue.zeroed(1)?, queue.zeroed(1)?);
+    assert!(checked::source(&queue, &mut y, &x, 0)?.contains("claret_fail"));
+    let typed = allocations_in(&queue, |by| in_c(&queue, &mut y, &x, by))?;
+    let in_rust = allocations_in(&queue, |by| checked(&queue, &mut y, &x, by))?;
+    // A launch with an event is followed by a read, which has another, and a closure.
+    assert!(in_rust <= 4 * typed, "{in_rust} for {typed}");
+    assert_eq!(queue.download(&y)?, [4 * 4950]);
+    Ok(())
+}

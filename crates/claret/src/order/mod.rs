@@ -29,5 +29,5 @@ pub(crate) use interface::{OrderedMemory, OrderedQueue, Use};
 pub(crate) use maps::Map;
 pub(crate) use producers::Producers;
 pub(crate) use stamp::Stamp;
-pub(crate) use timeline::{Timeline, Tracking};
+pub(crate) use timeline::{Report, ReportCopy, Timeline, Tracking, launch_id};
 pub(crate) use usage::{Contents, Owner, Role, Usage};

@@ -1,13 +1,13 @@
 //! What ordering knows of one allocation, and the rules for which commands may use it.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use claret_sys::{self as sys, cl_int};
 
 use super::maps::Maps;
 use crate::base::lock;
 use crate::driver::ContextHandle;
-use crate::order::{History, Map, OrderedMemory, Producers, Stamp, Use};
+use crate::order::{History, Map, OrderedMemory, Producers, Stamp, Timeline, Use};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,6 +101,16 @@ impl Usage {
     /// Forgets a map that needs no unmap.
     pub(crate) fn forget_map(&self, map: &Map) {
         lock(&self.0).maps.remove(map);
+    }
+
+    pub(crate) fn last_write(&self) -> Option<Stamp> {
+        lock(&self.0).history.write.clone()
+    }
+
+    /// Whether the last write is command `number` of `timeline`, or a later one.
+    pub(crate) fn is_written_since(&self, timeline: &Arc<Timeline>, number: u64) -> bool {
+        let is_since = |write: &Stamp| write.is_on(timeline) && write.number >= number;
+        lock(&self.0).history.write.as_ref().is_some_and(is_since)
     }
 
     /// Runs `look`, during which no command can start to use the memory.

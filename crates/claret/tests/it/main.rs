@@ -17,6 +17,7 @@ mod objects;
 mod ordering;
 mod pool;
 mod programs;
+mod reports;
 mod sharing;
 mod staging;
 #[cfg(feature = "tracing")]

@@ -124,6 +124,8 @@ impl<'a> Lowering<'a> {
             }
             Line::Note(expression) => {
                 let report = self.pointer("failures".into(), Type::U32, true);
+                let id = self.scalar("report_id".into(), Type::U32);
+                self.operands.push_front(id);
                 let op = self.foreign(expression.0, Some(report));
                 self.builder.effect(op);
             }

@@ -130,7 +130,10 @@ impl<'a> Program<'a> {
             let units = element.size() / element.unit.size();
             text += &format!("#define slice{n} (base{n} + offset{n} * {units} + VARYING_ZERO)\n");
         }
-        list.extend(has_report.then(|| ("global uint *".into(), "failures".into())));
+        if has_report {
+            list.push(("global uint *".into(), "failures".into()));
+            list.push(("uint ".into(), "report_id".into()));
+        }
         let (declared, passed): (String, String) = (list.iter())
             .map(|(kind, name)| (format!(", {kind}{name}"), format!(", {name}")))
             .unzip();
@@ -229,7 +232,7 @@ impl Writer {
         let declare = |(kind, name): (&Type, &String)| format!("    {} {name};\n", kind.c_name());
         let variables: String = kinds.iter().zip(&results).map(declare).collect();
         let mut arguments = lowered.arguments;
-        arguments.extend(entry.can_fail.then(|| "failures".into()));
+        arguments.extend(entry.can_fail.then(|| "failures, report_id".into()));
         arguments.extend(results.iter().map(|name| format!("&{name}")));
         let (record, function, arguments) = (self.record(&kinds), entry.name, arguments.join(", "));
         let fields = if results.is_empty() {

@@ -175,6 +175,9 @@ impl CommandBuffer {
             });
         }
         let mut reports = self.needs.iter().filter_map(|need| need.report.as_ref());
+        if reports.clone().next().is_some() {
+            queue.timeline().read_report()?;
+        }
         FailureReport::clearing_failures(reports.clone(), queue, || {
             self.enqueue(queue, &mut uses)
         })?;

@@ -9,6 +9,7 @@ use super::Words;
 use crate::base::kernel_failures::status_for;
 use crate::base::lock;
 use crate::objects::buffer::PinnedBlock;
+use crate::order::ReportCopy;
 use crate::{Context, Result};
 
 const COPIES_IN_A_BLOCK: usize = 1024;
@@ -30,7 +31,7 @@ pub(super) struct HostCopy {
     place: Place,
     explain: fn(&Words) -> String,
     free: Arc<Mutex<Vec<Place>>>,
-    failure: OnceLock<Option<cl_int>>,
+    failure: OnceLock<Option<(cl_int, u32)>>,
 }
 
 impl Copies {
@@ -74,18 +75,16 @@ impl HostCopy {
         let Place { block, index } = &self.place;
         block.start().cast::<Words>().wrapping_add(*index)
     }
+}
 
-    /// The status of the failure that was read, if there was one.
-    ///
-    /// # Safety
-    ///
-    /// A read into [`Self::address`] must have ended.
-    pub(super) unsafe fn failure(&self) -> Option<cl_int> {
+impl ReportCopy for HostCopy {
+    unsafe fn failure(&self) -> Option<(cl_int, u32)> {
         *self.failure.get_or_init(|| {
             // SAFETY: the read has filled this place, which nothing else has until it is freed.
             let words = unsafe { self.address().read_unaligned() };
             lock(&self.free).push(self.place.clone());
-            (words[0] != 0).then(|| status_for((self.explain)(&words)))
+            let [first, .., launch] = words;
+            (first != 0).then(|| (status_for((self.explain)(&words)), launch))
         })
     }
 }

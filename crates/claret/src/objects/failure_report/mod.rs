@@ -1,23 +1,30 @@
 //! How a kernel tells claret that it has failed.
 
 mod copies;
+mod reader;
 
 use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use self::copies::Copies;
-use crate::base::lock;
+use self::reader::Reader;
+use crate::base::{JOBS, retry_or_leak};
 use crate::objects::transfer::{Direction, fill_bytes};
 use crate::objects::{Command, Use, WithEvent};
-use crate::{Access, Argument, Buffer, ErrorKind, Event, Kernel, Queue, Result, Shape};
+use crate::order::{ReportCopy, Timeline, launch_id};
+use crate::{Access, Argument, Buffer, ErrorKind, Kernel, Queue, Result, Shape};
 
 /// Words of device memory in which a kernel can record that it has failed.
 ///
-/// A launch through [`launch`](Self::launch) counts as failed if the first word is not 0 when it
-/// ends. As for any failed command, the next wait returns an error, and what the kernel could write
-/// is poisoned. The call does not wait, but it does add a small read to the queue.
+/// A kernel fails by setting the first word, and must leave a report that is already set as it is.
+/// As for any failed command, the next wait returns an error, and what the kernel could write is
+/// poisoned. The launch does not wait, and one small read before the next wait usually serves all
+/// launches since the last.
+///
+/// Each launch is given an id, which a kernel that fails stores in the last word. If it does not,
+/// the launches before it that shared the read count as failed too.
 ///
 /// Launches that share a report run one after another, and those that were enqueued behind a
 /// failed one fail with it. So a library keeps one for each queue, in a
@@ -27,10 +34,12 @@ use crate::{Access, Argument, Buffer, ErrorKind, Event, Kernel, Queue, Result, S
 /// use claret::{Argument, FailureReport, Program, Queue};
 ///
 /// let queue = Queue::best()?;
-/// let source = "kernel void odd(uint n, global uint *report) { report[0] = n % 2, report[1] = n; }";
+/// let source = "kernel void odd(uint n, global uint *report, uint id) {
+///     if (n % 2 && !report[0]) report[0] = 1, report[1] = n, report[16] = id;
+/// }";
 /// let odd = Program::builder().text("odd.cl", source).build(queue.context())?.kernel("odd")?;
 /// let report = FailureReport::new(&queue, |words| format!("{} is odd", words[1]))?;
-/// // SAFETY: the arguments match, and one item writes two of the report's words.
+/// // SAFETY: the arguments match, and one item writes three of the report's words.
 /// unsafe { report.launch(&odd, &queue, 1, &[Argument::value(&7u32)]) }?;
 /// assert!(queue.finish().unwrap_err().to_string().contains("7 is odd"));
 /// # claret::Result::Ok(())
@@ -41,15 +50,16 @@ pub struct FailureReport(Arc<State>);
 struct State {
     words: Buffer<u32>,
     copies: Copies,
-    /// The latest read, which ends after all the others.
-    latest: Mutex<Option<Event>>,
+    reader: Arc<Reader>,
+    /// The queue whose commands the ids name. A launch on another has none, and is read at once.
+    home: Arc<Timeline>,
 }
 
 type Words = [u32; FailureReport::WORDS];
 
 impl FailureReport {
     /// How many words a report has.
-    pub const WORDS: usize = 16;
+    pub const WORDS: usize = 17;
 
     /// A report of zeros. `explain` turns a report that is set into a message. It runs on any thread,
     /// and must not call claret.
@@ -58,14 +68,17 @@ impl FailureReport {
     ///
     /// If the memory cannot be allocated.
     pub fn new(queue: &Queue, explain: fn(&[u32; Self::WORDS]) -> String) -> Result<Self> {
+        let words = queue.plain().zeroed(Self::WORDS)?;
         Ok(Self(Arc::new(State {
-            words: queue.plain().zeroed(Self::WORDS)?,
+            reader: Arc::new(Reader::new(words.region().root.place())),
+            words,
             copies: Copies::new(explain),
-            latest: Mutex::default(),
+            home: queue.timeline().clone(),
         })))
     }
 
-    /// Launches `kernel` with `arguments`, and then the report as a `global uint *`.
+    /// Launches `kernel` with `arguments`, then the report as a `global uint *`, and then the
+    /// launch's id as a `uint`.
     ///
     /// # Errors
     ///
@@ -82,8 +95,8 @@ impl FailureReport {
         arguments: &[Argument<'_>],
     ) -> Result<()> {
         // SAFETY: passed on from the caller.
-        unsafe { self.launch_unread(kernel, queue, shape, arguments) }?;
-        if queue.is_capturing() {
+        let first = unsafe { self.enqueue(kernel, queue, shape.into(), arguments) }?;
+        if queue.is_capturing() || first.is_some_and(|it| self.read_later(queue, it, arguments)) {
             return Ok(());
         }
         let words = Argument::slice(&self.0.words, Access::Write);
@@ -91,7 +104,7 @@ impl FailureReport {
         self.check(queue, all.filter_map(Argument::used))
     }
 
-    /// Like [`launch`](Self::launch), but adds no read. What the kernel records fails the next
+    /// Like [`launch`](Self::launch), but is due no read. What the kernel records fails the next
     /// `launch` instead, so this is for a kernel whose results only that one uses.
     ///
     /// # Errors
@@ -108,24 +121,66 @@ impl FailureReport {
         shape: impl Into<Shape>,
         arguments: &[Argument<'_>],
     ) -> Result<()> {
-        let (shape, mut all) = (shape.into(), SmallVec::<[_; 32]>::from_slice(arguments));
-        all.push(Argument::slice(&self.0.words, Access::Write));
         // SAFETY: passed on from the caller.
-        let launch = || unsafe { kernel.launch(queue, shape, &all[..]) };
-        Self::clearing_failures([self], queue, launch)?;
+        unsafe { self.enqueue(kernel, queue, shape.into(), arguments) }.map(drop)
+    }
+
+    /// Gives the number that the launch's id stands for, if it has one. That is its own, or that of
+    /// a command just before it.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Kernel::launch`].
+    unsafe fn enqueue(
+        &self,
+        kernel: &Kernel,
+        queue: &Queue,
+        shape: Shape,
+        arguments: &[Argument<'_>],
+    ) -> Result<Option<u64>> {
+        let State { words, home, .. } = &*self.0;
+        let has_id = Arc::ptr_eq(queue.timeline(), home) && !queue.is_capturing();
+        let first = Self::clearing_failures([self], queue, || {
+            let first = has_id.then(|| home.next_number()).transpose()?;
+            let (id, mut all) = (first.map_or(0, launch_id), SmallVec::<[_; 32]>::new());
+            all.extend_from_slice(arguments);
+            all.extend([Argument::slice(words, Access::Write), Argument::value(&id)]);
+            // SAFETY: passed on from the caller.
+            unsafe { kernel.launch(queue, shape, &all[..]) }.map(|()| first)
+        })?;
         if let Some(capture) = queue.capture() {
-            capture.add_report(self.0.words.region(), self);
+            capture.add_report(words.region(), self);
         }
-        Ok(())
+        Ok(first)
+    }
+
+    /// Leaves the read to the queue, if that is still possible for a launch with the id of `first`.
+    fn read_later(&self, queue: &Queue, first: u64, arguments: &[Argument<'_>]) -> bool {
+        let State {
+            copies,
+            reader,
+            home,
+            ..
+        } = &*self.0;
+        // The failure would count from the zeroing of a new input, and so poison that.
+        let zeroed_an_input =
+            (arguments.iter().filter_map(Argument::region)).any(|(it, access)| {
+                access == Access::Read && it.root.usage.is_written_since(home, first)
+            });
+        // A read that takes the room before the last step has an event, so that step then refuses.
+        !zeroed_an_input
+            && reader.prepare(copies, queue.context()).is_ok()
+            // SAFETY: `State::drop` puts an event behind the last launch.
+            && unsafe { home.read_later(reader, first) }
     }
 
     /// Runs `enqueue`. An earlier failure has poisoned its report, so if that is the error, this
     /// clears the reports and tries again.
-    pub(crate) fn clearing_failures<'a>(
+    pub(crate) fn clearing_failures<'a, T>(
         reports: impl IntoIterator<Item = &'a Self>,
         queue: &Queue,
-        mut enqueue: impl FnMut() -> Result<()>,
-    ) -> Result<()> {
+        mut enqueue: impl FnMut() -> Result<T>,
+    ) -> Result<T> {
         match enqueue() {
             Err(error) if error.kind() == ErrorKind::Poisoned => {
                 let queue = queue.plain();
@@ -139,6 +194,10 @@ impl FailureReport {
     fn clear(&self, queue: &Queue) -> Result<()> {
         let region = self.0.words.region();
         let mut command = Command::begin(queue, &mut [region.used(Access::Overwrite)])?;
+        if !command.has_poisoned_memory() {
+            // The error was about other memory, and the report may hold a failure yet to be read.
+            return Ok(());
+        }
         let (place, bytes) = (region.root.place(), region.bytes.clone());
         // SAFETY: the region is claimed, and a whole number of words.
         unsafe { fill_bytes(&mut command, place, bytes, &[0; 4]) }
@@ -164,8 +223,7 @@ impl FailureReport {
         let event =
             unsafe { Direction::ToHost.enqueue(WithEvent, &mut command, place, bytes, host) }?;
         // SAFETY: an event asks for its failure only once the command has ended.
-        let missed = event.fail_with(move || unsafe { copy.failure() });
-        let _earlier = lock(&self.0.latest).replace(event);
+        let missed = event.fail_with(move || unsafe { copy.failure() }.map(|(status, _)| status));
         drop(command);
         missed.inspect_err(|error| uses.iter().for_each(|used| used.root.usage.poison(error)))
     }
@@ -173,10 +231,20 @@ impl FailureReport {
 
 impl Drop for State {
     fn drop(&mut self) {
-        let running = |latest: &Event| !latest.has_ended().unwrap_or(false);
-        if let Some(latest) = lock(&self.latest).take().filter(running) {
-            latest.keep_alive(self.copies.blocks());
-        }
+        let Some(last) = self.words.region().root.usage.last_write() else {
+            return;
+        };
+        // An event for the last use ends after every read, the one that is still due included.
+        let in_use = (self.words.region().clone(), self.copies.blocks());
+        retry_or_leak(in_use, move |in_use| {
+            let Ok(event) = last.event() else {
+                return Err(in_use);
+            };
+            let (_, blocks) = in_use;
+            // If the end cannot be followed, the job is leaked.
+            let _ = event.map(|event| event.on_end(&JOBS, move |_| drop(blocks)));
+            Ok(())
+        });
     }
 }
 

@@ -128,6 +128,10 @@ impl<'a, Q: OrderedQueue> Command<'a, Q> {
         self.states().for_each(|state| state.maps.remove(map));
     }
 
+    pub(crate) fn has_poisoned_memory(&self) -> bool {
+        (self.claims.iter()).any(|claim| matches!(claim.state.contents, Contents::Poisoned(_)))
+    }
+
     /// Whether the contents are in place, and nothing that the command would wait for is running.
     pub(crate) fn is_known_ready(&self) -> bool {
         let is_ready = |Claim { state, writes, .. }: &Claim<'_>| {

@@ -3,6 +3,7 @@
 mod failures;
 mod progress;
 mod recovery;
+mod reports;
 
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -20,6 +21,8 @@ use crate::driver::{
 };
 use crate::order::trace::{self, Track};
 use crate::{Device, Error, Result};
+
+pub(crate) use reports::{Report, ReportCopy, launch_id};
 
 /// More brief commands than this in a row may take long together.
 const MOST_BRIEF: u64 = 64;
@@ -159,6 +162,33 @@ impl Timeline {
         tracking: Tracking,
         enqueue: impl FnOnce(Enqueue) -> cl_int,
     ) -> Result<Option<Arc<EventHandle>>> {
+        if tracking == Tracking::Event {
+            self.read_report_locked(log)?;
+        }
+        // SAFETY: passed on from the caller.
+        let event = unsafe { self.enqueue_locked(log, call, waits, tracking, enqueue) }?;
+        if event.is_some() && log.sweeps.is_due(log.watched.len()) {
+            self.forget_ended_locked(log);
+            self.forget_overtakers(log);
+            log.sweeps.note_done(log.watched.len());
+        }
+        Ok(event)
+    }
+
+    /// Makes the call and numbers its command, and does nothing else.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::issue`].
+    #[inline]
+    unsafe fn enqueue_locked(
+        &self,
+        log: &mut Log,
+        call: &str,
+        waits: Option<&WaitList>,
+        tracking: Tracking,
+        enqueue: impl FnOnce(Enqueue) -> cl_int,
+    ) -> Result<Option<Arc<EventHandle>>> {
         let (wait_count, wait_list) = driver::list(waits.map_or(&[], WaitList::raw));
         let (mut event, blocking) = (null_mut(), tracking == Tracking::EventUnlessBlocking);
         let status = enqueue(Enqueue {
@@ -219,15 +249,11 @@ impl Timeline {
             first,
             number,
             event: event.clone(),
+            reading: None,
             has_ended: false,
             is_failure_logged: false,
         });
         log.last_watched = number;
-        if log.sweeps.is_due(log.watched.len()) {
-            self.forget_ended_locked(log);
-            self.forget_overtakers(log);
-            log.sweeps.note_done(log.watched.len());
-        }
         Ok(event)
     }
 
@@ -289,6 +315,7 @@ impl Timeline {
     }
 
     fn fence_locked(&self, log: &mut Log) -> Result<()> {
+        self.read_report_locked(log)?;
         if log.last_watched < log.issued && self.ended.load(Ordering::Relaxed) < log.issued {
             self.mark(log, None)?;
         }

@@ -8,6 +8,7 @@ use claret_sys::{self as sys, cl_int};
 
 use super::Timeline;
 use super::failures::{Failure, Failures};
+use super::reports::{Reading, Unread};
 use crate::base::kernel_failures::is_reported_by_kernel;
 use crate::base::{Sweeps, lock, lock_unless_forked};
 use crate::driver::bugs::slow_event_calls;
@@ -27,6 +28,9 @@ pub(super) struct Log {
     pub(super) brief: u64,
     /// The latest command that has, or had, an event.
     pub(super) last_watched: u64,
+    /// The latest command that a `finish` has begun to wait for.
+    pub(super) last_finished: u64,
+    pub(super) unread: Option<Unread>,
     /// The commands with events that are not known to have ended, in order.
     pub(super) watched: VecDeque<Watched>,
     pub(super) sweeps: Sweeps<64>,
@@ -44,7 +48,8 @@ pub(super) struct Watched {
     pub(super) first: u64,
     pub(super) number: u64,
     pub(super) event: Arc<EventHandle>,
-
+    /// Present if the command reads a report for earlier launches.
+    pub(super) reading: Option<Arc<Reading>>,
     pub(super) has_ended: bool,
     /// A command that waits for a failed user event has its failure logged before it has ended.
     pub(super) is_failure_logged: bool,
@@ -105,6 +110,9 @@ impl Timeline {
             return Ok(None);
         }
         if log.last_watched < number {
+            self.read_report_locked(&mut log)?;
+        }
+        if log.last_watched < number {
             self.mark(&mut log, None)?;
         }
         let covering = log
@@ -141,9 +149,11 @@ impl Timeline {
         watched.has_ended = has_ended;
         if status < 0 && !std::mem::replace(&mut watched.is_failure_logged, true) {
             // A kernel's own failure says nothing of the commands ahead of it.
-            let first = match is_reported_by_kernel(status) {
-                true => watched.number,
-                false => watched.first,
+            let first = match (is_reported_by_kernel(status), &watched.reading) {
+                (false, _) => watched.first,
+                (true, None) => watched.number,
+                // SAFETY: such a status comes from a read that has ended.
+                (true, Some(read)) => unsafe { read.failure() }.map_or(0, |(_, first)| first),
             };
             self.log_end(log, first, status);
         }
@@ -160,6 +170,8 @@ impl Timeline {
                 status,
             });
             log.unreported.get_or_insert(status);
+            // This failure reaches those launches, and reading their report would only repeat it.
+            log.unread = None;
         }
     }
 
@@ -246,6 +258,7 @@ impl Timeline {
         // To poll, there must be an event that ends last.
         let polls = self.waiting == Waiting::PollThenSleep && self.catch_up().is_ok();
         let mut log = lock_unless_forked(&self.log)?;
+        self.read_report_locked(&mut log)?;
         let exposed = self.exposed.load(Ordering::Relaxed);
         let last = match log.watched.back() {
             _ if !polls => None,
@@ -255,6 +268,7 @@ impl Timeline {
             _ => self.mark(&mut log, None)?,
         };
         let number = log.issued;
+        log.last_finished = number;
         if last.is_some() {
             self.flush_locked(&mut log, number)?;
         }
