@@ -50,7 +50,7 @@ pub(crate) unsafe fn try_fast_path<'a>(
 fn claim_each<'a>(
     timeline: &Arc<Timeline>,
     uses: &mut impl Iterator<Item = (&'a Usage, Access)>,
-    issue: &mut impl FnMut() -> Result<u64>,
+    issue: &mut dyn FnMut() -> Result<u64>,
 ) -> Option<Result<u64>> {
     let Some((usage, access)) = uses.next() else {
         return Some(issue());

@@ -46,7 +46,7 @@ enum Kind {
     Unknown,
     Word(u32),
     DoubleWord(u64),
-    /// A value of another size, which is in [`Bound::bytes`].
+    /// Any other value, which is in [`Bound::bytes`].
     Bytes,
     Local(usize),
     Null,
@@ -84,6 +84,66 @@ impl BoundArguments {
     /// Whether no argument has ever been set.
     pub(super) fn is_untouched(&self) -> bool {
         self.values.is_empty() && !self.distrusted
+    }
+
+    /// Call before setting the `count` arguments of a launch.
+    #[inline]
+    pub(super) fn start_launch(&mut self, count: usize) {
+        if self.values.len() < count {
+            self.values.resize(count, Bound::default());
+        }
+        if self.distrusted {
+            (self.values.iter_mut()).for_each(|bound| bound.kind = Kind::Unknown);
+        }
+    }
+
+    /// Sets the arguments from `index` on for as long as they are numbers of 4 or 8 bytes, or whole
+    /// buffers that pass their checks. It leaves `index` at the first that it has not set.
+    ///
+    /// This is most of a usual launch's checks. In a function of its own, it stays in registers.
+    ///
+    /// # Safety
+    ///
+    /// Each argument must be of the kind that its parameter is.
+    #[inline(never)]
+    pub(super) unsafe fn set_usual(
+        &mut self,
+        kernel: &Owned<cl_kernel>,
+        arguments: &[Argument<'_>],
+        index: &mut usize,
+    ) -> Result<()> {
+        let context = kernel.context();
+        let rest = arguments.iter().zip(&mut self.values).skip(*index);
+        for (argument, bound) in rest {
+            // SAFETY: each place holds its size, and the caller vouches for the rest.
+            let set = |size, place| unsafe { kernel.set_argument(*index, size, place) };
+            match argument.0 {
+                Value::Bytes(bytes @ [_, _, _, _]) => {
+                    let kind = Kind::Word(bytemuck::pod_read_unaligned(bytes));
+                    bound.change(kind, || set(4, bytes.as_ptr().cast()))?;
+                }
+                Value::Bytes(bytes @ [_, _, _, _, _, _, _, _]) => {
+                    let kind = Kind::DoubleWord(bytemuck::pod_read_unaligned(bytes));
+                    bound.change(kind, || set(8, bytes.as_ptr().cast()))?;
+                }
+                Value::Slice(region, access) | Value::Base(region, access) => {
+                    let root = &*region.root;
+                    let is_usual = region.is_plain_buffer()
+                        && Arc::ptr_eq(root.context.handle(), context)
+                        && root.allowed.check_kernel(access).is_ok();
+                    let Some(memory) = root.memory().filter(|_| is_usual) else {
+                        break;
+                    };
+                    bound.change(Kind::Object(memory.id), || {
+                        let handle = memory.raw();
+                        set(size_of_val(&handle), (&raw const handle).cast())
+                    })?;
+                }
+                _ => break,
+            }
+            *index += 1;
+        }
+        Ok(())
     }
 
     /// # Safety
@@ -151,7 +211,7 @@ impl BoundArguments {
     /// Refuses, the first time, an image's or a sampler's parameter that the driver takes for a
     /// buffer.
     fn check_not_a_buffer(&mut self, kernel: &Owned<cl_kernel>, index: usize) -> Result<()> {
-        let bound = self.bound(index);
+        let bound = &mut self.values[index];
         if !bound.is_no_buffer {
             bound.kind = Kind::Unknown;
             // SAFETY: `self` is the kernel's lock.
@@ -164,25 +224,15 @@ impl BoundArguments {
     /// # Safety
     ///
     /// As for [`Self::set`].
-    #[inline(always)]
-    pub(super) unsafe fn set_bytes(
+    unsafe fn set_bytes(
         &mut self,
         kernel: &Owned<cl_kernel>,
         index: usize,
         bytes: &[u8],
     ) -> Result<()> {
-        // Comparing a number is cheaper than a call of `memcmp`.
-        let word = match bytes.len() {
-            4 => Some(Kind::Word(bytemuck::pod_read_unaligned(bytes))),
-            8 => Some(Kind::DoubleWord(bytemuck::pod_read_unaligned(bytes))),
-            _ => None,
-        };
         // SAFETY: the slice holds its bytes, and the caller vouches for the rest.
         let set = || unsafe { kernel.set_argument(index, bytes.len(), bytes.as_ptr().cast()) };
-        if let Some(kind) = word {
-            return self.change(index, kind, set);
-        }
-        let bound = self.bound(index);
+        let bound = &mut self.values[index];
         if bound.bytes != bytes {
             bound.kind = Kind::Unknown;
             bytes.clone_into(&mut bound.bytes);
@@ -193,8 +243,7 @@ impl BoundArguments {
     /// # Safety
     ///
     /// As for [`Self::set`].
-    #[inline(always)]
-    pub(super) unsafe fn set_memory(
+    unsafe fn set_memory(
         &mut self,
         kernel: &Owned<cl_kernel>,
         index: usize,
@@ -224,30 +273,21 @@ impl BoundArguments {
         })
     }
 
+    fn change(&mut self, index: usize, kind: Kind, set: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.values[index].change(kind, set)
+    }
+}
+
+impl Bound {
     /// Runs `set` unless the argument is known to be `kind` already.
     #[inline(always)]
-    fn change(&mut self, index: usize, kind: Kind, set: impl FnOnce() -> Result<()>) -> Result<()> {
-        let trusted = !self.distrusted;
-        let bound = self.bound(index);
-        if !(trusted && kind != Kind::Unknown && bound.kind == kind) {
-            bound.kind = Kind::Unknown;
+    fn change(&mut self, kind: Kind, set: impl FnOnce() -> Result<()>) -> Result<()> {
+        if kind == Kind::Unknown || self.kind != kind {
+            self.kind = Kind::Unknown;
             set()?;
-            bound.kind = kind;
+            self.kind = kind;
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn bound(&mut self, index: usize) -> &mut Bound {
-        if self.values.len() <= index {
-            self.grow(index + 1);
-        }
-        &mut self.values[index]
-    }
-
-    #[cold]
-    fn grow(&mut self, len: usize) {
-        self.values.resize(len, Bound::default());
     }
 }
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::argument::Value;
 use super::bound::{BoundArguments, SubBuffers};
-use super::refusals::{check_argument, check_local_size, check_memory, wrong_count};
+use super::refusals::{check_argument, check_local_size, wrong_count};
 use crate::base::lock;
 use crate::driver::bugs::stack_overflow::{Planner, Planners};
 use crate::driver::{CommandKind, Enqueue};
@@ -256,27 +256,20 @@ impl Kernel {
         }
         shape.check(queue.device())?;
         let mut local_bytes = bound.own_local_bytes;
-        for (index, argument) in arguments.iter().enumerate() {
-            // SAFETY: the argument is checked first, and the caller vouches for its kind.
-            let set = unsafe {
-                match argument.0 {
-                    Value::Bytes(bytes) => bound.set_bytes(kernel, index, bytes),
-                    Value::Slice(region, access) | Value::Base(region, access)
-                        if region.is_plain_buffer() =>
-                    {
-                        check_memory(queue, &region.root, access)
-                            .and_then(|()| bound.set_memory(kernel, index, region.root.memory()))
-                    }
-                    value => {
-                        local_bytes = local_bytes.saturating_add(argument.local_bytes());
-                        check_argument(queue, argument)
-                            .and_then(|()| bound.set(kernel, index, value, kept))
-                    }
-                }
+        let mut index = 0;
+        bound.start_launch(arguments.len());
+        loop {
+            // SAFETY: the kernel is of the queue's context, and the caller vouches for the kinds.
+            let set = unsafe { bound.set_usual(kernel, arguments, &mut index) };
+            let Some(argument) = arguments.get(index) else {
+                break;
             };
-            if let Err(error) = set {
-                return Err(self.blame(error, index, argument));
-            }
+            local_bytes = local_bytes.saturating_add(argument.local_bytes());
+            (set.and_then(|()| check_argument(queue, argument)))
+                // SAFETY: the argument has been checked, and the caller vouches for its kind.
+                .and_then(|()| unsafe { bound.set(kernel, index, argument.0, kept) })
+                .map_err(|error| self.blame(error, index, argument))?;
+            index += 1;
         }
         check_local_size(local_bytes, queue.device())
     }

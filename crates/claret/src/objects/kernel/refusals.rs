@@ -89,7 +89,7 @@ pub(super) fn wrong_count(takes: usize, given: usize) -> Error {
 }
 
 #[inline]
-pub(super) fn check_memory(queue: &Queue, root: &Root, access: Access) -> Result<()> {
+fn check_memory(queue: &Queue, root: &Root, access: Access) -> Result<()> {
     root.check_is_of(queue.context())?;
     root.allowed.check_kernel(access)
 }

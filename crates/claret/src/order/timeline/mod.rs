@@ -180,7 +180,7 @@ impl Timeline {
     /// # Safety
     ///
     /// As for [`Self::issue`].
-    #[inline]
+    #[inline(always)]
     unsafe fn enqueue_locked(
         &self,
         log: &mut Log,
