@@ -92,8 +92,14 @@ impl Strided {
 
     /// The bytes of each row, in rising order.
     pub(crate) fn rows(self) -> impl Iterator<Item = Range<usize>> {
-        (0..self.size[2]).flat_map(move |z| {
-            (0..self.size[1])
+        self.rows_from(0)
+    }
+
+    /// [`Self::rows`] without the `first` ones, which takes no time to skip them.
+    pub(crate) fn rows_from(self, first: usize) -> impl Iterator<Item = Range<usize>> {
+        let height = self.size[1];
+        (first / height.max(1)..self.size[2]).flat_map(move |z| {
+            (first.saturating_sub(z * height)..height)
                 .map(move |y| self.offset([0, y, z])..self.offset([self.size[0], y, z]))
         })
     }

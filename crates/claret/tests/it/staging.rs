@@ -80,19 +80,22 @@ fn a_half_done_write_poisons_its_buffer() {
 }
 
 #[test]
-fn on_nvidias_driver_a_transfer_that_does_not_wait_is_staged_unless_it_is_held_back() {
+fn on_nvidias_driver_a_transfer_that_does_not_wait_is_staged_only_where_the_driver_would_block() {
     fake_driver::run(gpu().with_extension("cl_nv_compiler_options"), |driver| {
-        let (queue, data) = (queue(), pattern(1 << 20));
+        let (queue, data) = (queue(), pattern(16 << 20));
         let mut buffer = queue.zeroed(data.len()).unwrap();
-        let mut write = |queue: &Queue| {
-            let write = || drop(queue.write_async(&mut buffer, data.clone()).unwrap());
+        let mut write = |queue: &Queue, short_by: usize| {
+            let mut target = buffer.slice_mut(short_by..).unwrap();
+            let part = data[short_by..].to_vec();
+            let write = || drop(queue.write_async(&mut target, part).unwrap());
             let calls = driver.calls_during(write).into_iter();
             calls.filter(|&call| call == "clEnqueueWriteBuffer").count()
         };
-        assert!(write(&queue) > 1);
+        assert!(write(&queue, 0) > 1);
+        assert_eq!(write(&queue, 1), 1);
         let go = claret::UserEvent::new(queue.context()).unwrap();
-        assert_eq!(write(&queue.after([go.event()])), 1);
-        assert_eq!(write(&queue), 1);
+        assert_eq!(write(&queue.after([go.event()]), 0), 1);
+        assert_eq!(write(&queue, 0), 1);
         go.complete().unwrap();
         queue.finish().unwrap();
         let read = queue.read_async(&buffer, vec![0; data.len()]).unwrap();

@@ -7,12 +7,8 @@ use crate::driver::ContextHandle;
 
 const SMALLEST_BLOCKING: usize = 64 << 20;
 
-/// Whether a transfer of `size` pageable bytes that is not meant to wait should be staged at once.
-/// A smaller one is staged only if it `can_start`, which bounds the call to a few milliseconds.
-pub(crate) fn should_stage(
-    context: &ContextHandle,
-    size: usize,
-    can_start: impl FnOnce() -> bool,
-) -> bool {
-    context.has(Quirk::SlowPageableTransfers) && (size >= SMALLEST_BLOCKING || can_start())
+/// Whether the driver would block in a transfer of `size` pageable bytes that is not meant to wait.
+/// A smaller one must be left to it, since staging that would hold the caller several times as long.
+pub(crate) fn blocks_anyway(context: &ContextHandle, size: usize) -> bool {
+    context.has(Quirk::SlowPageableTransfers) && size >= SMALLEST_BLOCKING
 }

@@ -1,22 +1,39 @@
 //! Borrowing idle threads for the length of one call. Starting threads costs more than many
 //! transfers take.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
+use std::time::{Duration, Instant};
 
 use crate::base::Workers;
+use crate::base::workers::Started;
 
 pub(crate) const MOST_HELPERS: usize = 11;
+
+/// The last helpers are usually a few microseconds behind, which is less than being woken takes.
+const POLL_TIME: Duration = Duration::from_micros(100);
 
 static HELPERS: Workers = Workers::new("claret-staging", 2 * MOST_HELPERS);
 
 type Work<'a> = &'a (dyn Fn() + Sync);
 
+struct Job {
+    work: RwLock<Option<Work<'static>>>,
+    /// No more helpers are needed.
+    is_over: AtomicBool,
+}
+
 /// Withdraws the work when dropped, once the helpers that began it have returned.
-struct Offer(Arc<RwLock<Option<Work<'static>>>>);
+struct Offer(Arc<Job>);
 
 impl Drop for Offer {
     fn drop(&mut self) {
-        *self.0.write().unwrap_or_else(PoisonError::into_inner) = None;
+        let (Job { work, is_over }, start) = (&*self.0, Instant::now());
+        is_over.store(true, Ordering::Relaxed);
+        while work.try_write().is_err() && start.elapsed() < POLL_TIME {
+            std::thread::yield_now();
+        }
+        *work.write().unwrap_or_else(PoisonError::into_inner) = None;
     }
 }
 
@@ -28,25 +45,29 @@ pub(crate) fn with_helpers<R>(count: usize, help: Work<'_>, lead: impl FnOnce() 
     // SAFETY: helpers use the reference only under the lock, and `offer` takes it back before
     // this returns or unwinds.
     let help = unsafe { std::mem::transmute::<Work<'_>, Work<'static>>(help) };
-    let offer = Offer(Arc::new(RwLock::new(Some(help))));
-    // Each helper wakes two more, so that the leader does not spend its time on that.
-    fn recruit(
-        helpers: crate::base::workers::Started,
-        work: Arc<RwLock<Option<Work<'static>>>>,
-        count: usize,
-    ) {
+    let offer = Offer(Arc::new(Job {
+        work: RwLock::new(Some(help)),
+        is_over: AtomicBool::new(false),
+    }));
+    recruit(helpers, &offer.0, count);
+    lead()
+}
+
+/// Wakes two of `count` helpers, who wake the rest, so that no thread spends long on that.
+fn recruit(helpers: Started, job: &Arc<Job>, count: usize) {
+    for team in [count.div_ceil(2), count / 2]
+        .into_iter()
+        .filter(|&it| it > 0)
+    {
+        let job = job.clone();
         helpers.run(move || {
-            if let Some(help) = *work.read().unwrap_or_else(PoisonError::into_inner) {
-                for more in [(count - 1) / 2, count / 2]
-                    .into_iter()
-                    .filter(|&more| more > 0)
-                {
-                    recruit(helpers, work.clone(), more);
-                }
+            if job.is_over.load(Ordering::Relaxed) {
+                return;
+            }
+            recruit(helpers, &job, team - 1);
+            if let Some(help) = *job.work.read().unwrap_or_else(PoisonError::into_inner) {
                 help();
             }
         });
     }
-    recruit(helpers, offer.0.clone(), count);
-    lead()
 }

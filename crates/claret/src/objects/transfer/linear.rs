@@ -5,14 +5,14 @@ use std::ops::Range;
 use claret_sys::cl_int;
 
 use super::direct::Direct;
-use super::ring::{self, Pieces};
+use super::ring::{self, Pieces, Share};
 use super::{Direction, host_copy, parts};
 use crate::driver::Enqueue;
 use crate::driver::bugs::slow_pageable_transfers;
 use crate::driver::bugs::truncated_sizes::LARGEST_PART;
 use crate::objects::buffer::Region;
 use crate::objects::{Command, Use, WithEvent};
-use crate::order::{Producers, Stamp};
+use crate::order::Producers;
 use crate::{Access, Event, Queue, Result};
 
 pub(crate) struct Transfer<'a> {
@@ -82,17 +82,12 @@ impl<'a> Transfer<'a> {
     fn is_faster_staged(&self) -> bool {
         let Self { queue, region, .. } = *self;
         let (context, size) = (queue.context().handle(), region.bytes.len());
-        let can_start = || {
-            (queue.timeline().last_running()).is_none_or(|last| last.has_ended())
-                && (region.root.usage).with_history(|it| it.users().all(Stamp::has_ended))
-        };
         // The commands ahead may be waiting for this very thread.
         let may_hang =
             || !queue.waits().is_empty() || context.may_wait_for_host() || context.has_host_links();
-        size >= ring::SMALLEST_UPLOAD
+        slow_pageable_transfers::blocks_anyway(context, size)
             && ring::worth_staging(queue, self.host)
             && !may_hang()
-            && slow_pageable_transfers::should_stage(context, size, can_start)
     }
 
     pub(super) fn used(&self) -> Use<'a> {
@@ -142,21 +137,22 @@ impl Pieces for Consecutive<'_> {
         self.transfer.region.bytes.len().div_ceil(self.size)
     }
 
-    unsafe fn copy(&self, piece: usize, chunk: *mut u8) {
+    unsafe fn copy(&self, piece: usize, share: Share, chunk: *mut u8) {
         let bytes = self.bytes(piece);
+        let part = share.of(bytes.len());
         let Transfer {
             region,
             host,
             direction,
             ..
         } = *self.transfer;
-        // SAFETY: the piece lies in the host memory, and no other thread has this piece.
+        // SAFETY: the piece lies in the host memory, and no other thread has this share.
         unsafe {
             host_copy::stage(
                 direction,
-                host.add(bytes.start),
-                chunk,
-                bytes.len(),
+                host.add(bytes.start + part.start),
+                chunk.add(part.start),
+                part.len(),
                 region.bytes.len(),
             )
         }

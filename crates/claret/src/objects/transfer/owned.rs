@@ -34,8 +34,8 @@ impl Queue {
     ///
     /// Later commands on `target` are ordered after it. The result gives `data` back.
     ///
-    /// NVIDIA's driver is slow with memory that is not [`Pinned`], so there a large transfer is
-    /// staged within this call if it can start at once, or if the driver would block anyway.
+    /// NVIDIA's driver blocks over 64 MiB or more that are not [`Pinned`], so there such a transfer
+    /// is staged within this call, which is quicker. [`write_owned`](Self::write_owned) never blocks.
     ///
     /// # Errors
     ///

@@ -4,9 +4,12 @@ use std::ops::Range;
 use std::ptr::null_mut;
 
 use super::linear::Consecutive;
-use super::ring::{self, Pieces};
+use super::ring::{self, Pieces, Share};
 use super::{Direction, Transfer};
 use crate::{Element, Event, Queue, Result, Slice};
+
+/// A transposing copy needs many rows at once, to use whole cache lines on both sides.
+const SMALLEST_SHARE: usize = 256 << 10;
 
 type Copier<'a> = &'a (dyn Fn(Range<usize>, *mut u8) + Sync);
 
@@ -27,7 +30,8 @@ pub(crate) unsafe fn through_ring<T: Element>(
         return Some(Err(error));
     }
     let host = null_mut();
-    let ring = ring::reserve(queue, host, region.bytes.len(), direction)?;
+    let mut ring = ring::reserve(queue, host, region.bytes.len(), direction)?;
+    ring.share_size = ring.share_size.max(SMALLEST_SHARE);
     let transfer = &Transfer {
         queue,
         region,
@@ -54,9 +58,13 @@ impl Pieces for Packed<'_> {
         self.moves.count()
     }
 
-    unsafe fn copy(&self, piece: usize, chunk: *mut u8) {
+    unsafe fn copy(&self, piece: usize, share: Share, chunk: *mut u8) {
         let bytes = self.moves.bytes(piece);
-        (self.copy)(bytes.start / self.unit..bytes.end / self.unit, chunk);
+        let (first, part) = (bytes.start / self.unit, share.of(bytes.len() / self.unit));
+        if !part.is_empty() {
+            let chunk = chunk.wrapping_add(part.start * self.unit);
+            (self.copy)(first + part.start..first + part.end, chunk);
+        }
     }
 
     unsafe fn enqueue(&self, piece: usize, chunk: *mut u8) -> Result<Event> {

@@ -1,14 +1,14 @@
 //! Keeps the bus and several copying threads busy at once.
 //!
 //! Piece `p` passes through chunk `p % chunks`. Only the calling thread talks to the driver, whose
-//! locks are slow when they are contended. The other threads only copy.
+//! locks are slow when they are contended. The other threads only copy, a share of a piece at a time.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::Direction;
 use super::helpers::with_helpers;
-use super::ring::Pieces;
+use super::ring::{Pieces, Share};
 use crate::driver::Waiting;
 use crate::{Event, Result};
 
@@ -17,7 +17,7 @@ const FEW_HELPERS: usize = 4;
 
 pub(super) struct Chunk {
     start: *mut u8,
-    /// One more than the latest piece that the host has copied into or out of this chunk.
+    /// How many shares the host has copied into or out of this chunk, over all its pieces.
     copied: AtomicUsize,
 }
 
@@ -41,7 +41,9 @@ pub(super) struct Pipeline<'a> {
     direction: Direction,
     chunks: Vec<Chunk>,
     count: usize,
-    /// How many pieces some thread has begun to copy.
+    /// How many shares each piece has.
+    shares: usize,
+    /// How many shares some thread has begun to copy.
     claimed: AtomicUsize,
     /// How many pieces the device has finished with.
     moved: AtomicUsize,
@@ -49,13 +51,19 @@ pub(super) struct Pipeline<'a> {
 }
 
 impl<'a> Pipeline<'a> {
-    pub(super) fn new(pieces: &'a dyn Pieces, direction: Direction, chunks: Vec<Chunk>) -> Self {
+    pub(super) fn new(
+        pieces: &'a dyn Pieces,
+        direction: Direction,
+        chunks: Vec<Chunk>,
+        shares: usize,
+    ) -> Self {
         let (claimed, moved, abandoned) = Default::default();
         Self {
             pieces,
             direction,
             chunks,
             count: pieces.count(),
+            shares,
             claimed,
             moved,
             abandoned,
@@ -118,38 +126,38 @@ impl<'a> Pipeline<'a> {
     }
 
     fn has_unclaimed(&self) -> bool {
-        self.claimed.load(Ordering::Relaxed) < self.count
+        self.claimed.load(Ordering::Relaxed) < self.count * self.shares
     }
 
     fn is_ready_to_send(&self, piece: usize) -> bool {
         let copied = self.chunk(piece).copied.load(Ordering::Acquire);
+        let earlier_pieces = piece / self.chunks.len();
         match self.direction {
-            Direction::ToDevice => copied > piece,
-            Direction::ToHost => piece
-                .checked_sub(self.chunks.len())
-                .is_none_or(|previous| copied > previous),
+            Direction::ToDevice => copied >= (earlier_pieces + 1) * self.shares,
+            Direction::ToHost => copied >= earlier_pieces * self.shares,
         }
     }
 
-    /// Copies the next piece, if its chunk is ready.
+    /// Copies the next share, if its chunk is ready.
     fn copy_one(&self) -> bool {
         let ahead = if self.direction == Direction::ToDevice {
             self.chunks.len()
         } else {
             0
         };
-        let ready = (self.moved.load(Ordering::Acquire) + ahead).min(self.count);
+        let ready = (self.moved.load(Ordering::Acquire) + ahead).min(self.count) * self.shares;
         let claim = |next| (next < ready).then_some(next + 1);
-        let Ok(piece) = self
+        let Ok(claimed) = self
             .claimed
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, claim)
         else {
             return false;
         };
+        let (piece, index, count) = (claimed / self.shares, claimed % self.shares, self.shares);
         let chunk = self.chunk(piece);
-        // SAFETY: the device has finished with the chunk, and only this thread has the piece.
-        unsafe { self.pieces.copy(piece, chunk.start) };
-        chunk.copied.store(piece + 1, Ordering::Release);
+        // SAFETY: the device has finished with the chunk, and only this thread has the share.
+        unsafe { self.pieces.copy(piece, Share { index, count }, chunk.start) };
+        chunk.copied.fetch_add(1, Ordering::Release);
         true
     }
 }

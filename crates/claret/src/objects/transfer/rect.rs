@@ -3,7 +3,7 @@
 use claret_sys::cl_int;
 
 use super::direct::Direct;
-use super::ring::{self, Pieces};
+use super::ring::{self, Pieces, Share};
 use super::{Direction, host_copy};
 use crate::base::{Cuts, Strided};
 use crate::driver::Enqueue;
@@ -133,19 +133,23 @@ impl<F: Fn(Enqueue, RectPart) -> cl_int + Sync> Pieces for Staged<'_, F> {
         self.cuts.count()
     }
 
-    unsafe fn copy(&self, piece: usize, mut chunk: *mut u8) {
+    unsafe fn copy(&self, piece: usize, share: Share, chunk: *mut u8) {
         let (transfer, (origin, size)) = (self.transfer, self.cuts.get(piece));
         let mut part = transfer.layout.part(origin, size);
         if !part.has_gaps() {
             part.size = [size.iter().product(), 1, 1];
         }
         let (direction, total) = (transfer.direction(), transfer.layout.bytes());
-        for row in part.rows() {
-            // SAFETY: the rows lie in the host memory, fit the chunk, and are this thread's alone.
+        let (ours, width) = (share.of(part.bytes()), (part.size[0] * part.unit).max(1));
+        let indices = ours.start / width..ours.end.div_ceil(width);
+        for (index, row) in indices.clone().zip(part.rows_from(indices.start)) {
+            let packed = index * width;
+            let (start, end) = (ours.start.max(packed), ours.end.min(packed + width));
+            // SAFETY: the rows lie in the host memory and fit the chunk, and these of their bytes
+            // are this thread's alone.
             unsafe {
-                let host = transfer.host.add(row.start);
-                host_copy::stage(direction, host, chunk, row.len(), total);
-                chunk = chunk.add(row.len());
+                let host = transfer.host.add(row.start + (start - packed));
+                host_copy::stage(direction, host, chunk.add(start), end - start, total);
             }
         }
     }

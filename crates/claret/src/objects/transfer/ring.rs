@@ -3,6 +3,7 @@
 //! A driver stages pageable memory too, but on one thread, at a fraction of the bus's speed.
 
 use std::num::NonZero;
+use std::ops::Range;
 use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -18,12 +19,12 @@ const BLOCK_SIZE: usize = 2 << 20;
 /// With a ring each way and the small slots, this keeps a context's staging under 128 MiB.
 const MOST_BLOCKS: usize = 26;
 
-/// Below this, the driver's own upload is as fast.
+/// Below this, the driver's own upload is as fast, and other threads wake too late to help.
 pub(super) const SMALLEST_UPLOAD: usize = 1 << 20;
 /// Below this, a piece's command costs more than overlapping it saves.
-const SMALLEST_PIECE: usize = 256 << 10;
-/// About what a thread copies in the time that it takes to wake one.
-const BYTES_PER_THREAD: usize = 512 << 10;
+const SMALLEST_PIECE: usize = 512 << 10;
+/// Smaller shares keep more threads busy, and larger ones spend less time on taking turns.
+const SHARE_SIZES: [usize; 2] = [32 << 10, 512 << 10];
 /// About how fast a driver moves pageable memory.
 const DIRECT_BYTES_PER_NANOSECOND: usize = 10;
 const RETRY_TIME: Duration = Duration::from_micros(100);
@@ -35,12 +36,12 @@ static CORES: LazyLock<usize> =
 pub(crate) trait Pieces: Sync {
     fn count(&self) -> usize;
 
-    /// Copies a piece between the user's memory and `chunk`, in the transfer's direction.
+    /// Copies a share of a piece between the user's memory and `chunk`, in the transfer's direction.
     ///
     /// # Safety
     ///
-    /// `chunk` must hold a piece, and nothing else may be using it.
-    unsafe fn copy(&self, piece: usize, chunk: *mut u8);
+    /// `chunk` must hold the piece, and nothing else may be using this share of it.
+    unsafe fn copy(&self, piece: usize, share: Share, chunk: *mut u8);
 
     /// Enqueues the move of a piece between `chunk` and the device.
     ///
@@ -48,6 +49,22 @@ pub(crate) trait Pieces: Sync {
     ///
     /// `chunk` must hold a piece until the event has ended.
     unsafe fn enqueue(&self, piece: usize, chunk: *mut u8) -> Result<Event>;
+}
+
+/// One of the equal parts of a piece that threads copy side by side. The bus is fastest with few
+/// large pieces, and cannot start on one until all of it has been copied.
+#[derive(Clone, Copy)]
+pub(crate) struct Share {
+    pub(super) index: usize,
+    pub(super) count: usize,
+}
+
+impl Share {
+    /// This share of a piece of `len` bytes or elements.
+    pub(super) fn of(self, len: usize) -> Range<usize> {
+        let size = len.div_ceil(self.count);
+        (self.index * size).min(len)..((self.index + 1) * size).min(len)
+    }
 }
 
 #[derive(Default)]
@@ -61,6 +78,8 @@ pub(crate) struct Reservation<'a> {
     chunks: usize,
     /// The most bytes in a piece.
     pub(crate) piece_size: usize,
+    /// About how many bytes a thread copies at a time.
+    pub(super) share_size: usize,
 }
 
 /// Whether the device needs pinned memory for full speed, and `host` is not that.
@@ -86,13 +105,11 @@ pub(super) fn reserve<'a>(
     }
     let context = queue.context();
     let mut blocks = context.staging().rings[direction as usize].lock_for(size)?;
-    let useful = (size / BYTES_PER_THREAD)
-        .min(8)
-        .max(size / (4 * BYTES_PER_THREAD));
-    let threads = useful.clamp(1, (MOST_HELPERS + 1).min(*CORES));
-    let piece_size = (size / (4 * threads))
-        .next_power_of_two()
-        .clamp(SMALLEST_PIECE, BLOCK_SIZE);
+    let threads = match size {
+        ..SMALLEST_UPLOAD => 1,
+        _ => (MOST_HELPERS + 1).min(*CORES),
+    };
+    let piece_size = ((size / 4).next_power_of_two()).clamp(SMALLEST_PIECE, BLOCK_SIZE);
     let per_block = BLOCK_SIZE / piece_size;
     let wanted = (2 * threads + 2).min(size.div_ceil(piece_size));
     while blocks.len() < wanted.div_ceil(per_block).min(MOST_BLOCKS)
@@ -107,6 +124,9 @@ pub(super) fn reserve<'a>(
         helpers: threads - 1,
         chunks,
         piece_size,
+        share_size: (size / 128)
+            .next_power_of_two()
+            .clamp(SHARE_SIZES[0], SHARE_SIZES[1]),
     })
 }
 
@@ -160,6 +180,7 @@ impl Reservation<'_> {
         let chunks = starts
             .take(self.chunks)
             .map(|start| unsafe { Chunk::new(start) });
-        Pipeline::new(pieces, direction, chunks.collect()).run(self.helpers)
+        let shares = self.piece_size.div_ceil(self.share_size);
+        Pipeline::new(pieces, direction, chunks.collect(), shares).run(self.helpers)
     }
 }
