@@ -90,6 +90,30 @@ impl Type {
         }
     }
 
+    /// Whether there is room between or after fields, which no buffer's element has on the host.
+    pub(crate) fn has_padding(&self) -> bool {
+        match self {
+            Self::Scalar(_) | Self::Vector(..) => false,
+            Self::Array(element, _) => element.has_padding(),
+            Self::Tuple(all) | Self::Record(_, all) | Self::Option(all) => {
+                all.iter().any(Self::has_padding)
+                    || all.iter().map(Self::size).sum::<usize>() != self.size()
+            }
+        }
+    }
+
+    /// Whether it has a vector of 3, whose fourth lane no store writes.
+    pub(crate) fn has_spare_lanes(&self) -> bool {
+        match self {
+            Self::Scalar(_) => false,
+            Self::Vector(_, lanes) => !lanes.is_power_of_two(),
+            Self::Array(element, _) => element.has_spare_lanes(),
+            Self::Tuple(all) | Self::Record(_, all) | Self::Option(all) => {
+                all.iter().any(Self::has_spare_lanes)
+            }
+        }
+    }
+
     /// The element and the length of an array or vector.
     pub(crate) fn elements(&self) -> Option<(Self, usize)> {
         match self {

@@ -161,7 +161,8 @@ impl Lowering {
 
     /// Adds the parameters of a slice, and gives its first element and its length.
     fn global(&mut self, ty: Type, size: usize, access: Access) -> Flow<(Address, Number)> {
-        if ty.size() != size {
+        // Padding could make up for a field that is smaller here than on the host.
+        if ty.size() != size || ty.has_padding() {
             return self.refuse("a buffer's elements must have each field at a multiple of its own size, which a packed struct or a 3-vector of halves does not");
         }
         let start = Some(self.builder.function().parameters.len() as u32);

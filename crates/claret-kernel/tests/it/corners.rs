@@ -228,3 +228,29 @@ mod preferred {
         Ok(())
     }
 }
+
+#[cfg(feature = "half")]
+#[test]
+fn an_element_whose_fields_would_move_is_refused() -> Result<()> {
+    /// The device would put `count` in the fourth lane, and make up the size with padding.
+    #[device]
+    #[derive(Clone, Copy, claret::Element)]
+    #[repr(C)]
+    struct Mixed {
+        halves: claret::vector::Vector<half::f16, 3>,
+        count: u16,
+        rest: [u16; 3],
+        wide: u64,
+    }
+
+    #[kernel]
+    fn counts(#[each] y: &mut u16, #[each] x: Mixed) {
+        *y = x.count;
+    }
+
+    let (queue, _) = start()?;
+    let refused = counts(&queue, &mut queue.zeroed(1)?, &queue.zeroed(1)?);
+    let message = refused.unwrap_err().to_string();
+    assert!(message.contains("3-vector of halves"), "{message}");
+    Ok(())
+}

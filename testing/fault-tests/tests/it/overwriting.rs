@@ -1,5 +1,6 @@
 //! New memory is zeroed for a Rust kernel, unless the kernel is proved to overwrite all of it.
 
+use claret::vector::Float3;
 use claret::{Result, Slice};
 use claret_kernel::prelude::*;
 use fake_driver::Config;
@@ -46,5 +47,21 @@ fn only_an_output_that_is_overwritten_whole_is_not_zeroed() {
         for how in 1..=8 {
             assert_eq!(check(how, 13).unwrap(), 1, "{how}");
         }
+    });
+}
+
+#[test]
+fn the_fourth_lane_of_a_vector_of_three_is_zeroed() {
+    #[kernel(group = 2)]
+    fn threes(group: &mut Group, #[chunks(2)] mut y: Shared<[Float3; 1]>) {
+        group.each(y.chunks(1), |_, mut y| y.write(0, &[[Float3::splat(1.0)]]));
+    }
+
+    fake_driver::run(Config::new().dirty_memory(), |_| {
+        let queue = queue();
+        let mut y = queue.zeroed(2).unwrap();
+        threes(&queue, &mut y).unwrap();
+        let lanes = queue.download(&y.cast::<[f32; 4]>().unwrap()).unwrap();
+        assert_eq!(lanes, [[1.0, 1.0, 1.0, 0.0]; 2]);
     });
 }

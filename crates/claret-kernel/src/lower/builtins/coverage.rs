@@ -35,7 +35,8 @@ impl Lowering {
         let own: usize = part.digits.iter().map(extent).product();
         // No position is in a split twice, so one with as many as the tile has them all.
         let count = own * split::count(part.items.as_deref().unwrap_or_default());
-        if count == part.shared.len() && self.conditions() == 0 {
+        let is_whole = count == part.shared.len() && !part.shared.first.ty.has_spare_lanes();
+        if is_whole && self.conditions() == 0 {
             self.coverage.hopeful.push((part.shared.first.buffer, own));
         }
     }
