@@ -1,6 +1,7 @@
 //! Running a kernel's own Rust on the host's cores.
 
 mod parts;
+mod pool;
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -18,7 +19,7 @@ pub use crate::picture::Pixels;
 pub use crate::segments::check_offsets;
 use crate::{Group, Item};
 
-/// Work that has taken this long is worth starting threads for.
+/// Work that has taken this long is worth waking other threads for.
 const PATIENCE: Duration = Duration::from_micros(50);
 
 pub fn group(grid: &Grid, at: Item) -> Group {
@@ -67,17 +68,16 @@ fn share(grid: &Grid, work: &(dyn Fn(Range<usize>) + Sync)) -> Result<()> {
     };
     let started = Instant::now();
     while started.elapsed() < PATIENCE && do_batch() {}
-    // The threads are not kept, since one that outlived the call could crash in an unloaded plugin.
-    thread::scope(|scope| {
-        let batches = count.saturating_sub(next.load(Relaxed)).div_ceil(batch);
-        for _ in 1..cores.min(batches) {
-            // If no thread can be started, this one does the work.
-            let _ = thread::Builder::new()
-                .name("claret-kernel".into())
-                .spawn_scoped(scope, || while do_batch() {});
-        }
-        while do_batch() {}
-    });
+    let batches = count.saturating_sub(next.load(Relaxed)).div_ceil(batch);
+    let (wanted, finish) = (1..cores.min(batches), || while do_batch() {});
+    match (!wanted.is_empty()).then(|| pool::helpers(cores - 1)) {
+        Some(Some(pool)) => pool.in_place_scope(|scope| {
+            wanted.for_each(|_| scope.spawn(|_| finish()));
+            finish();
+        }),
+        // If no thread can be started, this one does the work.
+        _ => finish(),
+    }
     panic.into_inner().map_or(Ok(()), |text: String| {
         Err(Error::new(
             ErrorKind::CommandFailed,

@@ -97,3 +97,23 @@ fn a_forked_child_leaves_its_parents_trace_alone() {
     let trace = tempfile::NamedTempFile::new().unwrap();
     alone(|command| command.env("CLARET_TRACE", trace.path()), test);
 }
+
+#[test]
+fn a_forked_child_runs_kernels_on_the_host() {
+    #[claret_kernel::kernel]
+    fn increment(#[each] y: &mut u32) {
+        *y += 1;
+    }
+
+    // There is enough work to start the threads.
+    let run = |()| {
+        let mut y = vec![0; 1 << 20];
+        increment::on_host(&mut y).unwrap();
+        assert!(y.iter().all(|&y| y == 1));
+    };
+    let test = || {
+        run(());
+        in_fork((), run);
+    };
+    alone(|command| command, test);
+}
