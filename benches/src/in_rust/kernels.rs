@@ -58,16 +58,18 @@ pub fn sparse(
 #[kernel(group = 256)]
 pub fn transpose(group: &mut Group, #[tiles(32, 32, n)] mut y: Shared<f32>, x: &[f32], n: usize) {
     let corner = 32 * (group.x() * n + group.y());
-    // Shuffling each row spreads a column over the banks, as padding does in the C.
-    let tile = group.local_from(32 * 32, |item| {
-        let (row, column) = (item.id() / 32, item.id() % 32);
-        x[corner + row * n + (column ^ row)]
+    let mut tile = group.local(0.0, 32 * 33);
+    let rows = tile.split([(32, 1), (8, 33)], [(4, 8 * 33)]);
+    group.each(rows, |item, mut own| {
+        #[unroll]
+        for i in 0..4 {
+            own[i] = x[corner + (item.id() / 32 + 8 * i) * n + item.id() % 32];
+        }
     });
     group.each(y.interleaved(4), |item, mut own| {
         #[unroll]
         for i in 0..4 {
-            let (row, column) = (item.id() % 32, item.id() / 32 + 8 * i);
-            own[i] = tile[32 * row + (column ^ row)];
+            own[i] = tile[33 * (item.id() % 32) + item.id() / 32 + 8 * i];
         }
     });
 }

@@ -199,7 +199,8 @@ impl<'a> Writer<'a> {
             self.entry.local_bytes += 8;
             self.line("local uint failures[2];");
             self.line("uint stopped = 0, turn = 0;");
-            self.line("if (get_local_id(0) == 0) failures[0] = 0, failures[1] = 0;");
+            let id = self.local_id();
+            self.line(format!("if ({id} == 0) failures[0] = 0, failures[1] = 0;"));
             self.barrier();
         }
     }

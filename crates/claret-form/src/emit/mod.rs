@@ -10,6 +10,7 @@ mod helpers;
 mod images;
 mod liveness;
 mod memory;
+mod rows;
 mod spelling;
 mod writer;
 
@@ -37,6 +38,8 @@ pub struct Target {
     /// Whether products may be fused into sums, and division and roots be as loose as OpenCL allows.
     pub has_fast_math: bool,
     divides_exactly: bool,
+    /// The most rows that a group's items are put in.
+    most_rows: usize,
     ignores_guards_of_loads: bool,
     /// Oclgrind cannot run much of what its optimiser writes.
     is_simulator: bool,
@@ -49,8 +52,10 @@ impl Target {
     ///
     /// If the device does not answer.
     pub fn of(device: &Device) -> Result<Self> {
+        let second_axis = device.max_work_item_sizes()?.get(1).copied();
         Ok(Self {
             device: device.clone(),
+            most_rows: second_axis.filter(|_| device.is_cpu()).unwrap_or(1),
             is_tuned_for_gpu: !device.is_cpu(),
             has_fast_math: false,
             ignores_guards_of_loads: device.has_compiler_bug(CompilerBug::IgnoresGuardsOfLoads),
@@ -73,6 +78,9 @@ pub struct Entry {
     /// Whether it takes a `global uint *` and a `uint` after its parameters, which are the words of
     /// the [`failure_report`](crate::failure_report) and the launch's id.
     pub can_fail: bool,
+    /// A group kernel's work-groups are launched with this many items on their second axis, and the
+    /// rest of their size on the first.
+    pub rows: usize,
     /// The bytes of local memory that each work-group needs.
     pub local_bytes: usize,
     /// The bytes of private arrays that each item needs.

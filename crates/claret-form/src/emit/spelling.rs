@@ -13,7 +13,7 @@ impl Writer<'_> {
             Op::Parameter(index) => format!("p{index}"),
             Op::Id(Id::Global(axis)) => format!("get_global_id({axis})"),
             Op::Id(Id::Group(axis)) => format!("get_group_id({axis})"),
-            Op::Id(Id::Local) => "get_local_id(0)".into(),
+            Op::Id(Id::Local) => self.local_id(),
             Op::Get(variable) => format!("m{}", variable.0),
             Op::Lane(of, lane) => format!("v{of}_{lane}"),
             Op::Expect(_) if self.facts.holds(position) => "1".into(),
@@ -28,7 +28,8 @@ impl Writer<'_> {
             {
                 format!("{} {} {}", self.term(a), symbol(op), self.term(b))
             }
-            Op::Binary(op, a, b) => self.binary(op, a, b, Value::Computed(ty, position as u32)),
+            Op::Binary(op, a, b) => (self.divide_by_rows(op, a, b))
+                .unwrap_or_else(|| self.binary(op, a, b, Value::Computed(ty, position as u32))),
             Op::Math(math, ref operands) if math.c_name() == "fma" && self.has_odd_fma() => {
                 // A product with zero needs no rounding.
                 let [a, b, c] = [0, 1, 2].map(|at| self.operand(operands[at]));

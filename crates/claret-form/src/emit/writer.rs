@@ -60,6 +60,7 @@ impl<'a> Writer<'a> {
                 name,
                 parameters: Vec::new(),
                 can_fail: false,
+                rows: 1,
                 local_bytes: 0,
                 private_bytes: 0,
             },
@@ -78,6 +79,7 @@ impl<'a> Writer<'a> {
 
     pub fn write(mut self) -> Result<(String, Entry)> {
         let function = self.function;
+        self.entry.rows = self.choose_rows();
         self.scope(0..function.instructions.len(), &[]);
         for (index, &result) in function.results.iter().enumerate() {
             self.line(format!("*result{index} = {};", self.operand(result)));
@@ -152,7 +154,8 @@ impl<'a> Writer<'a> {
         let kind = match (self.is_kernel, function.group) {
             (false, _) => "static inline".into(),
             (true, Some(size)) if !self.source.target.ignores_guards_of_loads => {
-                format!("kernel __attribute__((reqd_work_group_size({size}, 1, 1)))")
+                let (width, rows) = (size / self.entry.rows, self.entry.rows);
+                format!("kernel __attribute__((reqd_work_group_size({width}, {rows}, 1)))")
             }
             (true, _) => "kernel".into(),
         };
@@ -257,7 +260,7 @@ impl<'a> Writer<'a> {
             (Op::Print(message), _) => {
                 let call = print_call(message, |value| self.operand(value));
                 match self.function.group.is_some() && self.phase.is_none() {
-                    true => self.line(format!("if (get_local_id(0) == 0) {call};")),
+                    true => self.line(format!("if ({} == 0) {call};", self.local_id())),
                     false => self.line(format!("{call};")),
                 }
             }

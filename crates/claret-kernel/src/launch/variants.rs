@@ -31,6 +31,8 @@ pub(super) struct Variant {
     facts: Facts,
     /// The most items that a work-group may have.
     most_items: usize,
+    /// The rows that a group kernel's items are in.
+    rows: usize,
     is_for_cpu: bool,
 }
 
@@ -42,6 +44,8 @@ fn group_for(grid: &Grid, is_for_cpu: bool, most_items: usize) -> [usize; 3] {
     let mut group: [usize; 3] = match (grid.axes, grid.sizes[0]) {
         (1, ..=0x3fff) => [64, 1, 1],
         (1, _) => [256, 1, 1],
+        // Each group costs a CPU a call, and a stencil finds the rows above in its cache.
+        (_, 256..) if is_for_cpu && grid.sizes[1] >= 256 => [128, 8, 1],
         (_, 256..) if is_for_cpu => [256, 1, 1],
         (_, 32..) => [32, 8, 1],
         _ => [8, 8, 1],
@@ -63,8 +67,9 @@ impl Variant {
     pub fn shape(&self, grid: &Grid) -> Result<Shape> {
         let group = group_for(grid, self.is_for_cpu, self.most_items);
         let groups = groups_for(grid, group);
-        match grid.axes {
-            1 => Shape::groups(groups[0], group[0]),
+        match (grid.axes, self.rows) {
+            (_, rows @ 2..) => Shape::groups(groups, [group[0] / rows, rows, 1]),
+            (1, _) => Shape::groups(groups[0], group[0]),
             _ => Shape::groups(groups, group),
         }
     }
@@ -161,6 +166,7 @@ impl Variants {
             text: source.text(),
             facts,
             most_items,
+            rows: entry.rows,
             is_for_cpu: device.is_cpu(),
         })
     }

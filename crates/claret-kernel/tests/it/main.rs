@@ -14,6 +14,7 @@ mod pictures;
 mod places;
 mod programs;
 mod random_kernels;
+mod rows;
 mod segments;
 
 /// A queue, and a source of numbers that is the same in every run.
