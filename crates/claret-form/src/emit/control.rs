@@ -145,9 +145,10 @@ impl<'a> Writer<'a> {
                 };
                 format!("for ({ty} {counter} = {start}; {counter} < {end}{guard}; {counter}++) {{")
             }
-            // C lets a compiler assume that a loop ends, unless its condition is a constant.
-            _ if self.may_be_stopped() => "for (;;) { if (stopped) break;".into(),
-            _ => "for (;;) {".into(),
+            _ if self.may_be_stopped() => {
+                format!("{} if (stopped) break;", self.loop_head(position))
+            }
+            _ => self.loop_head(position).into(),
         };
         self.deferred = (self.can_defer_checks(position, inside.clone())).then(Vec::new);
         self.nested(&head, |it| it.scope(inside, &[]));

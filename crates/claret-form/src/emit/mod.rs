@@ -6,6 +6,7 @@
 mod barriers;
 mod control;
 mod deferred;
+mod endless;
 mod helpers;
 mod images;
 mod liveness;
@@ -41,6 +42,8 @@ pub struct Target {
     /// The most rows that a group's items are put in.
     most_rows: usize,
     ignores_guards_of_loads: bool,
+    /// No GPU's compiler is trusted to, since a test of that would hang the GPU.
+    keeps_endless_loops: bool,
     /// Oclgrind cannot run much of what its optimiser writes.
     is_simulator: bool,
 }
@@ -59,6 +62,8 @@ impl Target {
             is_tuned_for_gpu: !device.is_cpu(),
             has_fast_math: false,
             ignores_guards_of_loads: device.has_compiler_bug(CompilerBug::IgnoresGuardsOfLoads),
+            keeps_endless_loops: device.is_cpu()
+                && !device.has_compiler_bug(CompilerBug::DropsEndlessLoops),
             is_simulator: device.platform().name() == "Oclgrind",
             divides_exactly: (device.single_fp_config()?)
                 .contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),

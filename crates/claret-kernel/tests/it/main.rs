@@ -3,6 +3,7 @@
 mod allocations;
 mod atomics;
 mod corners;
+mod endless;
 mod escapes;
 mod failures;
 mod forged;

@@ -25,12 +25,16 @@ pub enum CompilerBug {
     /// even where the `if` or the loop's test around it is false, and so can crash on an address
     /// that is out of range. An address that depends on `get_local_id` avoids that.
     IgnoresGuardsOfLoads,
+    /// Rusticl drops a loop that has no effects, even a `for (;;)` that would never end, and runs
+    /// the code after it. A `mem_fence` in the loop avoids that.
+    DropsEndlessLoops,
 }
 
 impl Device {
     /// Whether this device's compiler is known to have `bug`.
     pub fn has_compiler_bug(&self, bug: CompilerBug) -> bool {
         self.quirks().contains(match bug {
+            CompilerBug::DropsEndlessLoops => Quirk::DropsEndlessLoops,
             CompilerBug::DropsStructStores => Quirk::DropsStructStores,
             CompilerBug::IgnoresGuardsOfLoads => Quirk::IgnoresGuardsOfLoads,
             CompilerBug::FmaKeepsNegativeZero => Quirk::FmaKeepsNegativeZero,

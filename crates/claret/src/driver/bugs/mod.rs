@@ -115,6 +115,8 @@ quirks! { |driver|
     TimesWithoutProfiling if driver.is_rusticl();
     /// See [`compilers`].
     FmaKeepsNegativeZero if driver.is_rusticl();
+    /// See [`compilers`].
+    DropsEndlessLoops if driver.is_rusticl();
     /// See [`compilers`]. It was seen in 26.1, and only 25.0 is known to be free of it.
     IgnoresGuardsOfLoads
         if driver.device.starts_with("llvmpipe") && driver.version != Some(Version::new(25, 0));
