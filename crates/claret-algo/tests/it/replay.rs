@@ -63,6 +63,39 @@ fn a_value_on_the_device_is_carried_from_one_replay_to_the_next() {
 }
 
 #[test]
+fn a_step_that_replaces_its_input_with_a_new_result_is_refused() {
+    let queue = queue();
+    let record = |step: &mut dyn FnMut(&claret::Queue) -> claret::Result<()>| {
+        // SAFETY: copies, maps and reductions are sound for any contents, and the buffers are the
+        // test's own.
+        unsafe { CommandBuffer::record(queue, step) }
+    };
+    let mut x = queue.upload(&[1u32, 2]).unwrap();
+    let mut sum = x.iter().reduce_on_device(queue, op::Sum).unwrap();
+    let of_a_value = record(&mut |queue| {
+        x.update_with(queue, range(0..2u32).with(&sum), |x, (_, sum)| x + sum)?;
+        sum = x.iter().reduce_on_device(queue, op::Sum)?;
+        Ok(())
+    });
+    let of_a_buffer = record(&mut |queue| queue.duplicate(&x).map(|copy| x = copy));
+    for (refused, bytes) in [(of_a_value, 4), (of_a_buffer, 8)] {
+        let message = refused.unwrap_err().to_string();
+        let expected = format!("replaced an input of {bytes} bytes");
+        assert!(message.contains(&expected), "{message}");
+    }
+
+    // A temporary may be dropped and a new result kept, as long as the input stays.
+    let (x, mut result) = (queue.upload(&[1u32, 2]).unwrap(), None);
+    let step = record(&mut |queue| {
+        let copy = queue.duplicate(&x)?;
+        result = Some(queue.duplicate(&copy)?);
+        Ok(())
+    });
+    step.unwrap().replay(queue).unwrap();
+    assert_eq!(queue.download(&result.unwrap()).unwrap(), [1, 2]);
+}
+
+#[test]
 fn a_recorded_sparse_product_fails_just_the_replays_that_have_a_bad_index() {
     let queue = &claret::Queue::new(queue().context()).unwrap();
     let (offsets, x) = (

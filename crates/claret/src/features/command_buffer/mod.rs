@@ -60,6 +60,8 @@ impl CommandBuffer {
     /// # Errors
     ///
     /// The error of `commands`. Any other command, such as a transfer or a map, is refused.
+    /// So is a step such as `x = f(&x)`, which drops an input and keeps a new buffer of its size:
+    /// every replay would read the first `x`.
     ///
     /// # Safety
     ///
@@ -85,8 +87,8 @@ impl CommandBuffer {
     ) -> Result<Self> {
         let (queue, capture) = (queue.plain(), Arc::new(Capture::new()));
         let outcome = commands(&queue.capturing(capture.clone()));
-        let (steps, needs) = capture.close();
-        outcome?;
+        let closed = capture.close();
+        let (steps, needs) = outcome.and(closed)?;
         let native = Native::record(&queue, &steps);
         Ok(Self::new(queue, native, steps, needs))
     }

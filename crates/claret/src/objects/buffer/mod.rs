@@ -84,9 +84,12 @@ impl<T: Element> Buffer<T> {
             return Ok(Self::of_root(Root::new(context, None, 0, Contents::Valid)));
         }
         let (memory, history) = context.pool().take(queue.timeline(), flags, size)?;
-        Ok(Self::of_root(
-            Root::new(context, Some(memory), size, contents).pooled(flags, history),
-        ))
+        let root = Root::new(context, Some(memory), size, contents).pooled(flags, history);
+        let buffer = Self::of_root(root);
+        if let Some(capture) = queue.capture() {
+            capture.note_made(&buffer.region.root);
+        }
+        Ok(buffer)
     }
 
     pub(crate) fn into_region(self) -> Region {

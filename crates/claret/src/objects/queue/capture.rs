@@ -1,6 +1,6 @@
 //! Stores commands for a command buffer, without running them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
@@ -19,6 +19,16 @@ pub(crate) enum Step {
 }
 
 impl Step {
+    /// The memory that it keeps alive. A launch leaves that to the needs.
+    fn regions(&self) -> impl Iterator<Item = &Region> {
+        let regions = match self {
+            Self::Launch(_) => [None, None],
+            Self::Fill { target, .. } => [Some(target), None],
+            Self::Copy { target, source } => [Some(target), Some(source)],
+        };
+        regions.into_iter().flatten()
+    }
+
     /// # Safety
     ///
     /// `command` must have claimed the step's memory, and a launch must be sound.
@@ -58,6 +68,8 @@ struct Stored {
     steps: Vec<Step>,
     /// By the address of the root.
     needs: HashMap<usize, Need>,
+    /// The addresses of the roots that were allocated for the recording.
+    made: HashSet<usize>,
 }
 
 impl Capture {
@@ -65,9 +77,18 @@ impl Capture {
         Self(Mutex::new(Some(Stored::default())))
     }
 
-    pub(crate) fn close(&self) -> (Vec<Step>, Vec<Need>) {
-        let Stored { steps, needs } = lock(&self.0).take().unwrap_or_default();
-        (steps, needs.into_values().collect())
+    pub(crate) fn close(&self) -> Result<(Vec<Step>, Vec<Need>)> {
+        let stored = lock(&self.0).take().unwrap_or_default();
+        stored.check_nothing_was_replaced()?;
+        Ok((stored.steps, stored.needs.into_values().collect()))
+    }
+
+    /// Notes that `root` was allocated through the recording's queue.
+    #[cold]
+    pub(crate) fn note_made(&self, root: &Arc<Root>) {
+        if let Some(stored) = &mut *lock(&self.0) {
+            stored.made.insert(Arc::as_ptr(root).addr());
+        }
     }
 
     /// The error for a command that cannot be recorded.
@@ -174,6 +195,39 @@ fn check_context(queue: &Queue, uses: &[(&Region, Access)]) -> Result<()> {
 }
 
 impl Stored {
+    /// Refuses a step such as `x = f(&x)`, whose replays would all read the first `x`. It leaves
+    /// an input that only the recording still holds, and a new result of the same size that
+    /// somebody else holds too.
+    fn check_nothing_was_replaced(&self) -> Result<()> {
+        let mut held_by_steps = HashMap::<usize, usize>::new();
+        for region in self.steps.iter().flat_map(Step::regions) {
+            *held_by_steps
+                .entry(Arc::as_ptr(&region.root).addr())
+                .or_default() += 1;
+        }
+        let (mut dropped_inputs, mut kept_results) = (HashSet::new(), HashSet::new());
+        for (address, need) in &self.needs {
+            let held_here = 1 + held_by_steps.get(address).unwrap_or(&0);
+            let is_kept = Arc::strong_count(&need.root) > held_here;
+            match (self.made.contains(address), is_kept) {
+                _ if need.size == 0 || need.report.is_some() => false,
+                (false, false) if need.access != Access::Overwrite => {
+                    dropped_inputs.insert(need.size)
+                }
+                (true, true) => kept_results.insert(need.size),
+                _ => false,
+            };
+        }
+        match dropped_inputs.intersection(&kept_results).min() {
+            None => Ok(()),
+            Some(size) => Err(Error::invalid(format!(
+                "a new result replaced an input of {size} bytes during the recording, so every \
+                 replay would read the old one; write into the input instead, as `Queue::copy` \
+                 and `reduce_into` do. If it is a constant, keep it until `record` returns"
+            ))),
+        }
+    }
+
     /// Adds one command's `uses` to the needs.
     fn note(&mut self, uses: &[(&Region, Access)]) {
         for &(Region { root, bytes }, access) in uses {
