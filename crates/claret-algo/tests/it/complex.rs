@@ -189,3 +189,34 @@ fn functions_are_right_at_zero_on_cuts_and_far_out() {
     assert_eq!(found[3][2], of(f32::INFINITY, 0.0));
     near(found[4][0], of(1.0, 1.0).sqrt() * f32::MAX.sqrt());
 }
+
+#[test]
+fn powers_and_logarithms_overflow_only_if_their_parts_do_and_are_accurate_near_one() {
+    let of = Complex32::new;
+    let z = [
+        of(88.9, 0.8),
+        of(128.25, 1.125),
+        of(f32::MAX, -f32::MAX),
+        of(1.0, 1e-4),
+        of(3.0, f32::NEG_INFINITY),
+    ];
+    let on_device = queue().upload(&z).unwrap();
+    let functions = (on_device.iter()).map(|z| [z.exp(), z.exp2(), z.ln(), z.sqrt()]);
+    let found = functions.collect(queue()).unwrap();
+    let found = queue().download(&found).unwrap();
+    let wide = z.map(|z| Complex64::new(z.re.into(), z.im.into()));
+    for (found, exact) in [
+        (found[0][0], wide[0].exp()),
+        (found[1][1], wide[1].exp2()),
+        (found[2][2], wide[2].ln()),
+        (found[3][2], wide[3].ln()),
+    ] {
+        let errors = [
+            f64::from(found.re) / exact.re,
+            f64::from(found.im) / exact.im,
+        ];
+        let is_near = errors.iter().all(|ratio| (ratio - 1.0).abs() < 2e-6);
+        assert!(is_near, "{found} is not {exact}");
+    }
+    assert_eq!(found[4][3], z[4].sqrt());
+}

@@ -31,6 +31,18 @@ impl<T: Float> ComplexExpr<T> {
         Self::new(self.im, -self.re)
     }
 
+    /// The number whose norm is `raise(power)`. A large norm is applied as two factors, since it
+    /// may overflow where the parts do not.
+    fn exponential(power: Expr<T>, raise: fn(Expr<T>) -> Expr<T>, arg: Expr<T>) -> Self {
+        let is_large = power.gt(number(64.0));
+        let first = raise(is_large.select(power * number(0.5), power));
+        let second = is_large.select(first, number(1.0));
+        Self::new(
+            first * arg.cos() * second,
+            times(second, times(first, arg.sin())),
+        )
+    }
+
     /// 1 divided by this.
     pub fn inv(self) -> Self {
         Self::one() / self
@@ -38,18 +50,25 @@ impl<T: Float> ComplexExpr<T> {
 
     /// e to this power.
     pub fn exp(self) -> Self {
-        let norm = self.re.exp();
-        Self::new(norm * self.im.cos(), times(norm, self.im.sin()))
+        Self::exponential(self.re, Expr::exp, self.im)
     }
 
     /// 2 to this power.
     pub fn exp2(self) -> Self {
-        (self * number(LN_2)).exp()
+        Self::exponential(self.re, Expr::exp2, self.im * number(LN_2))
     }
 
     /// The natural logarithm, whose imaginary part is from -π to π.
     pub fn ln(self) -> Self {
-        Self::new(self.norm().ln(), self.arg())
+        let (x, y, one) = (self.re.abs(), self.im.abs(), number::<T>(1.0));
+        let (larger, smaller) = x.lt(y).select_tuple((y, x), (x, y));
+        // Near 1 the norm's rounding would be most of its logarithm, and far out it may overflow.
+        let near = ((larger - one) * (larger + one) + smaller * smaller).ln_1p() * number(0.5);
+        let is_large = larger.gt(number(2.0));
+        let (scale, lost) = is_large.select_tuple((number(0.5), number(LN_2)), (one, number(0.0)));
+        let far = (self * scale).norm().ln() + lost;
+        let is_near = larger.gt(number(0.5)) & !is_large;
+        Self::new(is_near.select(near, far), self.arg())
     }
 
     /// The logarithm to base 2.
@@ -70,8 +89,7 @@ impl<T: Float> ComplexExpr<T> {
             is_large.select_tuple((number(0.25), number(2.0)), (number(1.0), number(1.0)));
         let scaled = self * down;
         let larger = ((scaled.re.abs() + scaled.norm()) * number(0.5)).sqrt() * up;
-        let smaller = larger
-            .eq(number(0.0))
+        let smaller = (larger.eq(number(0.0)) | self.im.is_infinite())
             .select(larger, self.im.abs() / (larger + larger));
         let (re, im) = self
             .re
