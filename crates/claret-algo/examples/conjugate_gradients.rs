@@ -3,7 +3,6 @@
 //! One step is recorded and then replayed. Its scalars stay on the device, so no step waits.
 
 use claret::{Buffer, CommandBuffer, Queue, Result, Slice};
-use claret_algo::OnDevice;
 use claret_algo::prelude::*;
 
 /// A matrix in compressed rows: row `k` has the entries from `offsets[k]` to `offsets[k + 1]`.
@@ -15,22 +14,21 @@ struct Sparse {
 
 /// The `x` for which `a x = b`, to within `tolerance`. `a` must be symmetric and positive definite.
 fn solve(queue: &Queue, a: &Sparse, b: &Slice<f32>, tolerance: f32) -> Result<Buffer<f32>> {
-    let (mut x, mut ap) = (queue.zeroed(b.len())?, queue.zeroed(b.len())?);
+    let mut x = queue.zeroed(b.len())?;
     let (mut r, mut p) = (queue.duplicate(b)?, queue.duplicate(b)?);
     let mut rr = r.iter().map(|r| r * r).reduce_on_device(queue, op::Sum)?;
-    let (mut alpha, mut beta) = (OnDevice::new(queue, 0.0)?, OnDevice::new(queue, 0.0)?);
     let ratio = |a: Expr<f32>, b: Expr<f32>| b.eq(0.0).select(0.0, a / b);
     let step = |q: &Queue| {
         let products = a.columns.iter().gather(&p).zip(&a.entries);
-        (products.map(|(p, a)| a * p)).reduce_by_segment_into(q, &a.offsets, &mut ap, op::Sum)?;
-        (p.iter().zip(&ap).map(|(p, ap)| p * ap)).reduce_into(q, &mut alpha, op::Sum)?;
+        let ap = products.map(|(p, a)| a * p).sum_by_segment(q, &a.offsets)?;
+        let mut alpha = (p.iter().zip(&ap).map(|(p, ap)| p * ap)).reduce_on_device(q, op::Sum)?;
         alpha.update_with(q, &rr, |pap, rr| ratio(rr, pap))?;
         x.update_with(q, p.iter().with(&alpha), |x, (p, alpha)| x + alpha * p)?;
         r.update_with(q, ap.iter().with(&alpha), |r, (ap, alpha)| r - alpha * ap)?;
-        rr.iter().collect_into(q, &mut beta)?;
-        r.iter().map(|r| r * r).reduce_into(q, &mut rr, op::Sum)?;
-        beta.update_with(q, &rr, |earlier, rr| ratio(rr, earlier))?;
-        p.update_with(q, r.iter().with(&beta), |p, (r, beta)| r + beta * p)
+        let next = r.iter().map(|r| r * r).reduce_on_device(q, op::Sum)?;
+        let terms = r.iter().with(&next).with(&rr);
+        p.update_with(q, terms, |p, ((r, next), rr)| r + ratio(next, rr) * p)?;
+        next.iter().collect_into(q, &mut rr)
     };
     // SAFETY: these algorithms are sound whatever their buffers hold, and only replays use those.
     let step = unsafe { CommandBuffer::record(queue, step) }?;
