@@ -16,6 +16,12 @@ pub trait Operation<V: Value> {
     fn commutes(&self) -> bool {
         false
     }
+
+    /// Whether it is `+` on single numbers, which a kernel may then do with vectors.
+    #[doc(hidden)]
+    fn is_plain_sum(&self) -> bool {
+        false
+    }
 }
 
 /// Addition. For floats the identity is -0.0, as in [`Iterator::sum`].
@@ -40,7 +46,7 @@ pub struct Min;
 pub struct Max;
 
 macro_rules! operations {
-    ($($Name:ident: $identity:expr, $combine:expr;)*) => {$(
+    ($($Name:ident: $identity:expr, $combine:expr, $is_sum:expr;)*) => {$(
         impl<T: Scalar> Operation<T> for $Name {
             fn identity(&self) -> Expr<T> {
                 $identity
@@ -53,15 +59,19 @@ macro_rules! operations {
             fn commutes(&self) -> bool {
                 true
             }
+
+            fn is_plain_sum(&self) -> bool {
+                $is_sum
+            }
         }
     )*};
 }
 
 operations! {
-    Sum: -constant(T::ZERO), std::ops::Add::add;
-    Product: constant(T::ONE), std::ops::Mul::mul;
-    Min: constant(T::MIN_IDENTITY), Expr::min;
-    Max: constant(T::MAX_IDENTITY), Expr::max;
+    Sum: -constant(T::ZERO), std::ops::Add::add, true;
+    Product: constant(T::ONE), std::ops::Mul::mul, false;
+    Min: constant(T::MIN_IDENTITY), Expr::min, false;
+    Max: constant(T::MAX_IDENTITY), Expr::max, false;
 }
 
 /// An operation of your own. See [`custom`].

@@ -84,11 +84,11 @@ INLINE term_t add_to(term_t before, sum_t sum, uint largest, int lift, ulong ind
 // Defines the functions for slots in one address space, whose words are `stride` apart. A slot that
 // no other work-item shares needs no atomics. Otherwise whoever makes a word overflow carries it.
 #define DEFINE_SLOTS(space, is_shared)                                                             \
-    /* Whether `place` holds `key`. The first key to come stays, so only a 0 needs an atomic. */   \
-    INLINE bool claim_##space(volatile space uint *place, uint key) {                              \
-        uint held = *place;                                                                        \
-        if (held == 0)                                                                             \
-            held = atomic_cmpxchg(place, 0u, key);                                                 \
+    /* Whether `place` holds `key`. The first key to come stays. */                                \
+    INLINE bool claim_##space(space uint *place, uint key) {                                       \
+        uint held = (is_shared) ? atomic_cmpxchg(place, 0u, key) : *place;                         \
+        if (!(is_shared) && held == 0)                                                             \
+            *place = key;                                                                          \
         return held == 0 || held == key;                                                           \
     }                                                                                              \
     INLINE void raise_##space(space uint *slot, uint exponent) {                                   \

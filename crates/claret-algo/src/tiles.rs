@@ -117,6 +117,9 @@ pub(crate) const CACHED_SLOTS: usize = 512;
 pub(crate) const MOST_SLOT_COPIES: usize = 32;
 /// Copies take no more local memory than this, so that several groups fit on a compute unit.
 pub(crate) const SLOT_COPIES_BYTES: usize = 24 << 10;
+/// A CPU pads short segments only for sums that cost at most this, such as one of products. A gather
+/// costs more than the branches that padding saves.
+pub(crate) const PADDED_SUM_COST: usize = 6;
 /// What a work-item on a GPU puts in a tile of segments, unless one element takes more.
 pub(crate) const SEGMENT_BYTES_PER_ITEM: usize = 64;
 /// Such a tile takes four barriers, so a GPU does better with twice as many groups of half the

@@ -6,26 +6,85 @@
 
 #if CPU
 
-// The elements that are added one after another, if the compiler makes no vector code.
+// The elements that are added one after another, if the compiler makes no vector code. It is a
+// multiple of 32, so that padding stays within it.
 #define SEGMENT_BLOCK 96
 
-INLINE fold_t fold_block(ulong start, ulong end PARAMS) {
+// This also allows a sum of floats to be regrouped, in the same way on every run.
+#define VECTORISE _Pragma("clang loop vectorize_width(16) interleave_count(1) unroll(disable)")
+
+// A loop whose length changes with each segment costs mispredicted branches. So a plain sum, whose
+// terms have PADDED_BYTES, can take 32 elements at a time, with zeros in place of those past
+// the end. It needs explicit vectors: compilers would turn the choice back into a branch.
+#define CAN_PAD (PADDED_BYTES && !VOLATILE_FIELDS)
+#if CAN_PAD
+
+#if PADDED_BYTES == 4
+#define PLACE_TYPE int
+#else
+#define PLACE_TYPE long
+#endif
+#if EXACT
+#define PADDED_TYPE JOIN(u, PLACE_TYPE)
+#elif PADDED_BYTES == 4
+#define PADDED_TYPE float
+#else
+#define PADDED_TYPE double
+#endif
+
+INLINE fold_t add_padded(ulong start, PLACE_TYPE len PARAMS) {
+    JOIN(PLACE_TYPE, 16) places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    // The loop that loads takes three times as long if PoCL can see that it is a copy, or Intel's
+    // compiler how short it is.
+    volatile PADDED_TYPE hidden_zero = identity();
+    volatile uint hidden_count = 32;
+    PADDED_TYPE zero = hidden_zero;
+    uint count = min(hidden_count, 32u);
+    JOIN(PADDED_TYPE, 16) zeros = zero, sums = zero;
+    _Pragma("unroll 1") for (; len > 0; len -= 32, start += 32) {
+        union {
+            PADDED_TYPE each[32];
+            JOIN(PADDED_TYPE, 16) halves[2];
+        } terms;
+        VECTORISE for (uint k = 0; k < count; k++)
+            terms.each[k] = (PADDED_TYPE)load_one(start + k ARGS) + zero;
+        sums += select(zeros, terms.halves[0], places < len) +
+                select(zeros, terms.halves[1], places < len - 16);
+    }
+    JOIN(PADDED_TYPE, 8) eight = sums.lo + sums.hi;
+    JOIN(PADDED_TYPE, 4) four = eight.lo + eight.hi;
+    return (four.x + four.z) + (four.y + four.w);
+}
+
+#endif
+
+// Padding does not pay for segments that are tiny, or that seem all to have one length.
+INLINE bool is_worth_padding(const span_t *own, ulong segments PARAMS) {
+    ulong count = own->open - own->first, from = offset_at(own->first);
+    ulong first_len = offset_at(min(own->first + 1, segments)) - from;
+    return (own->end - own->start) / 4 >= count &&
+           offset_at(own->first + count / 2) - from != count / 2 * first_len;
+}
+
+INLINE fold_t fold_block(ulong start, ulong end, bool pads PARAMS) {
+#if CAN_PAD
+    if (pads && start + SEGMENT_BLOCK <= extent())
+        return add_padded(start, end - start ARGS);
+#endif
     fold_t total = identity();
-    // This also allows a sum of floats to be regrouped, in the same way on every run.
-    _Pragma("clang loop vectorize_width(16) interleave_count(1) unroll(disable)")
-    for (; start < end; start++)
+    VECTORISE for (; start < end; start++)
         total = combine(total, load_one(start ARGS));
     return total;
 }
 
-INLINE fold_t fold_segment(ulong start, ulong end PARAMS) {
+INLINE fold_t fold_segment(ulong start, ulong end, bool pads PARAMS) {
     if (end - start <= SEGMENT_BLOCK)
-        return fold_block(start, end ARGS);
+        return fold_block(start, end, pads ARGS);
     running_t running;
     fold_t tree[TREE_LEVELS];
     start_running(&running, identity() ARGS);
     for (; start < end; start += SEGMENT_BLOCK) {
-        fold_t block = fold_block(start, min(start + SEGMENT_BLOCK, end) ARGS);
+        fold_t block = fold_block(start, min(start + SEGMENT_BLOCK, end), pads ARGS);
         add_part(&running, tree, block, BLOCK_PARTS ARGS);
     }
     return running_total(&running ARGS);
@@ -34,11 +93,12 @@ INLINE fold_t fold_segment(ulong start, ulong end PARAMS) {
 INLINE void fold_parts(const span_t *own, ulong segments, local fold_t *tree,
                        global fold_t *parts PARAMS) {
     ulong first = own->first, open = own->open, start = own->start, end = own->end;
+    bool pads = CAN_PAD && open > first && is_worth_padding(own, segments ARGS);
     for (ulong segment = first, from = offset_at(first), to; segment <= open; segment++, from = to) {
         to = offset_at(min(segment + 1, segments));
         check_order(segment + 1, from, to);
         ulong stop = clamp(to, start, end);
-        store_part(segment, fold_segment(start, stop ARGS), first, open, parts ARGS);
+        store_part(segment, fold_segment(start, stop, pads ARGS), first, open, parts ARGS);
         start = stop;
     }
 }

@@ -106,7 +106,10 @@ fn run<C: Chain<Length = Exact>, V: Value, S: Symbolic>(
     pass.fold(operation, |tracer, at| {
         summand(values.trace(tracer, at).item)
     });
-    let tracer = &mut pass.tracer;
+    let (tracer, fold_bytes) = (&mut pass.tracer, Layout::of::<V>().bytes);
+    let is_light = tracer.cost(tiles::HEAVY_COST) <= tiles::PADDED_SUM_COST;
+    let can_pad = operation.is_plain_sum() && is_light && matches!(fold_bytes, 4 | 8);
+    tracer.define("PADDED_BYTES", if can_pad { fold_bytes as u64 } else { 0 });
     tracer.defer_failures(true);
     tracer.unpacked_output(out, Access::Write);
     tracer.callback("offset_at", |tracer| {
@@ -127,7 +130,7 @@ fn run<C: Chain<Length = Exact>, V: Value, S: Symbolic>(
         let (segment, fold) = (tracer.input(), tracer.input());
         finish(tracer, segment, fold)
     });
-    let (group, per_item) = tile(pass.settle_path()?, Layout::of::<V>().bytes);
+    let (group, per_item) = tile(pass.settle_path()?, fold_bytes);
     pass.tracer.group(group);
     pass.tracer.define("PER_ITEM", per_item as u64);
     let launcher = pass.build(1, None)?;

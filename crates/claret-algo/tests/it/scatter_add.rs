@@ -108,6 +108,26 @@ fn integers_are_added_exactly_to_what_is_there() {
 }
 
 #[test]
+fn one_index_of_a_long_output_may_take_half_of_the_terms() {
+    for case in paths().filter(|case| case.path != Path::OnePass) {
+        for (len, bins) in shapes(&case.queue).into_iter().skip(3) {
+            let mut rng = fastrand::Rng::with_seed(2);
+            let mut expected = vec![0.0f32; bins];
+            let mut pair = |_| {
+                let bin = if rng.bool() { 7 } else { rng.usize(..bins) };
+                // Sums of these are exact, however they are grouped.
+                let term = f32::from(rng.i8(-9..9)) * 2f32.powi(bin as i32 % 100 - 50);
+                expected[bin] += term;
+                (bin as u32, term)
+            };
+            let pairs: Vec<_> = (0..len).map(&mut pair).collect();
+            let got = added(&case.queue, &vec![0.0; bins], &pairs).unwrap();
+            assert_same(&got, &expected, &case.name);
+        }
+    }
+}
+
+#[test]
 fn a_bad_index_and_a_sum_that_does_not_fit_are_named() {
     let queue = &Queue::new(queue().context()).unwrap();
     let add = |pairs: &[(u32, u8)]| added(queue, &[0, 200], pairs);

@@ -89,6 +89,38 @@ fn equal_segments_and_crowds_of_empty_ones_have_the_right_sums() {
 }
 
 #[test]
+fn sums_of_short_uneven_segments_take_nothing_from_their_neighbours() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let mut offsets = vec![0u32];
+    for _ in 0..if is_simulator() { 40 } else { 5_000 } {
+        let longest = if rng.u8(..20) == 0 { 250 } else { 33 };
+        offsets.push(offsets[offsets.len() - 1] + rng.u32(..=longest));
+    }
+    let len = offsets[offsets.len() - 1] as usize;
+    let whole: Vec<i32> = values::<i8>(5, len).into_iter().map(i32::from).collect();
+    let mut floats: Vec<_> = whole.iter().map(|&x| x as f32).collect();
+    (0..len)
+        .step_by(211)
+        .for_each(|at| floats[at] = f32::INFINITY);
+    let segments = || offsets.windows(2).map(|it| it[0] as usize..it[1] as usize);
+    let (queue, on_device) = (queue(), queue().upload(&offsets).unwrap());
+
+    let x = queue.upload(&floats).unwrap();
+    let got = x.iter().sum_by_segment(queue, &on_device).unwrap();
+    let expected: Vec<f32> = segments().map(|it| floats[it].iter().sum()).collect();
+    assert_same(&queue.download(&got).unwrap(), &expected, "floats");
+
+    let x = queue.upload(&whole).unwrap();
+    let expected: Vec<i32> = segments().map(|it| whole[it].iter().sum()).collect();
+    for got in [
+        x.iter().sum_by_segment(queue, &on_device),
+        x.iter().reduce_by_segment(queue, &on_device, op::Sum),
+    ] {
+        assert_same(&queue.download(&got.unwrap()).unwrap(), &expected, "i32");
+    }
+}
+
+#[test]
 fn any_offsets_that_are_wrong_end_in_an_error_and_poison_the_result() {
     let (len, segments) = if is_simulator() {
         (700, 90)
