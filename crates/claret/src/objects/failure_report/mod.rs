@@ -96,7 +96,8 @@ impl FailureReport {
     ) -> Result<()> {
         // SAFETY: passed on from the caller.
         let first = unsafe { self.enqueue(kernel, queue, shape.into(), arguments) }?;
-        if queue.is_capturing() || first.is_some_and(|it| self.read_later(queue, it, arguments)) {
+        let read_later = |first| self.read_later(queue, first, arguments);
+        if queue.is_capturing() || first.map_or(Ok(false), read_later)? {
             return Ok(());
         }
         let words = Argument::slice(&self.0.words, Access::Write);
@@ -155,7 +156,7 @@ impl FailureReport {
     }
 
     /// Leaves the read to the queue, if that is still possible for a launch with the id of `first`.
-    fn read_later(&self, queue: &Queue, first: u64, arguments: &[Argument<'_>]) -> bool {
+    fn read_later(&self, queue: &Queue, first: u64, arguments: &[Argument<'_>]) -> Result<bool> {
         let State {
             copies,
             reader,
@@ -167,11 +168,13 @@ impl FailureReport {
             (arguments.iter().filter_map(Argument::region)).any(|(it, access)| {
                 access == Access::Read && it.root.usage.is_written_since(home, first)
             });
+        if zeroed_an_input {
+            return Ok(false);
+        }
         // A read that takes the room before the last step has an event, so that step then refuses.
-        !zeroed_an_input
-            && reader.prepare(copies, queue.context()).is_ok()
-            // SAFETY: `State::drop` puts an event behind the last launch.
-            && unsafe { home.read_later(reader, first) }
+        reader.prepare(copies, queue.context())?;
+        // SAFETY: `State::drop` puts an event behind the last launch.
+        Ok(unsafe { home.read_later(reader, first) })
     }
 
     /// Runs `enqueue`. An earlier failure has poisoned its report, so if that is the error, this
