@@ -164,7 +164,8 @@ impl Case<'_> {
         // Many bins are hashed for the shortest case, and not for the longest.
         let bins = match shape.has_many_bins {
             true => tuning.local_bytes as u32 / 16 + 1,
-            false => 61,
+            // These fit in the least local memory that a device may have.
+            false => 37,
         };
         let (queue, has_edges) = (self.queue, shape.extra == Extra::ExactEdges);
         let mut sums = vec![0; bins as usize];
