@@ -7,7 +7,7 @@ use super::chains::{Case, Item};
 use super::noise;
 use super::variant::{Extra, Family, Shape};
 use crate::op::Operation;
-use crate::{ByKey, BySegment, Chain, Expr, Reduce, Scalar, Scan, constant};
+use crate::{ByKey, BySegment, Chain, Expr, Iterate, Path, Reduce, Scalar, Scan, constant};
 
 /// A value that a check folds, with the operation on the host and on the device.
 ///
@@ -137,6 +137,16 @@ impl Case<'_> {
         }
     }
 
+    /// A CPU has a loop of its own for sums of a chain that is lighter than the probe.
+    fn add_plain_segments(&self, offsets: &[u64]) -> Result<()> {
+        let (queue, terms) = (self.queue, self.items::<f32>());
+        let sum = |ends: &[u64]| terms[ends[0] as usize..ends[1] as usize].iter().sum();
+        let expected: Vec<f32> = offsets.windows(2).map(sum).collect();
+        let (terms, offsets) = (queue.upload(&terms)?, queue.upload(offsets)?);
+        let found = terms.iter().sum_by_segment(queue, &offsets)?;
+        compare("a sum by segment", &queue.download(&found)?, &expected)
+    }
+
     fn fold_segments<V: Folded>(&self, fold: Fold) -> Result<()> {
         let (queue, items) = (self.queue, self.items::<V>());
         // Most are short, and some reach across several spans.
@@ -152,6 +162,9 @@ impl Case<'_> {
             let segment = items[start as usize..end as usize].iter().copied();
             expected.extend(segment.reduce(|a, b| V::combine_on_host(fold.in_order, a, b)));
             offsets.push(end);
+        }
+        if !fold.in_order && Path::of(queue)? == Path::Cpu {
+            self.add_plain_segments(&offsets)?;
         }
         let offsets = queue.upload(&offsets)?;
         let found = (self.probe.map(V::of)).reduce_by_segment(queue, &offsets, fold)?;

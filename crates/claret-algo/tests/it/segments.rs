@@ -1,4 +1,5 @@
 use claret_algo::prelude::*;
+use skips::{Need, lacks};
 
 use crate::bad_input::assert_fails_later;
 use crate::support::{
@@ -109,6 +110,12 @@ fn sums_of_short_uneven_segments_take_nothing_from_their_neighbours() {
     let got = x.iter().sum_by_segment(queue, &on_device).unwrap();
     let expected: Vec<f32> = segments().map(|it| floats[it].iter().sum()).collect();
     assert_same(&queue.download(&got).unwrap(), &expected, "floats");
+
+    if !lacks(Need::Doubles) {
+        let got = (x.iter().map(|x| x.cast::<f64>())).sum_by_segment(queue, &on_device);
+        let expected: Vec<_> = expected.into_iter().map(f64::from).collect();
+        assert_same(&queue.download(&got.unwrap()).unwrap(), &expected, "f64");
+    }
 
     let x = queue.upload(&whole).unwrap();
     let expected: Vec<i32> = segments().map(|it| whole[it].iter().sum()).collect();

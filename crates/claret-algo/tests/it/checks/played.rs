@@ -181,6 +181,18 @@ fn a_sum_by_segment_that_is_miscompiled_takes_another_path() {
 }
 
 #[test]
+fn a_padded_sum_of_short_segments_that_is_miscompiled_takes_another_path() {
+    let (line, wrong) = ("places < len - 16", "places < len - 15");
+    run(untested().miscompiling("", line, wrong), |_| {
+        let queue = queue_on(Path::Cpu);
+        let offsets = queue.upload(&[0u32, 20, 45, 60, 999]).unwrap();
+        let ones = queue.filled(1.0f32, 999).unwrap();
+        let sums = ones.iter().sum_by_segment(&queue, &offsets).unwrap();
+        assert_eq!(queue.download(&sums).unwrap(), [20.0, 25.0, 15.0, 939.0]);
+    });
+}
+
+#[test]
 fn sums_by_index_that_are_miscompiled_take_another_path() {
     let (line, wrong) = ("carried += atomic_add(place", "atomic_add(place");
     run(untested().miscompiling(ON_PORTABLE, line, wrong), |_| {
