@@ -89,6 +89,8 @@ pub(crate) const MAP_BY_ITEM_GROUP: usize = 4096;
 /// An array's expression that costs more than this is slow to build many times over, and hides
 /// the memory's latency by itself.
 pub(crate) const HEAVY_ARRAY_COST: usize = 96;
+/// The most elements of such an expression that a GPU's work-item loads at once.
+pub(crate) const HEAVY_ARRAY_BATCH: usize = 4;
 /// The most elements of an expression over views that a GPU's work-item loads at once.
 pub(crate) const VIEW_BATCH: usize = 8;
 /// The registers that those loads may fill.
@@ -103,6 +105,12 @@ pub(crate) const SHORT_ROW_BATCHES: usize = 4;
 pub(crate) const BATCHES_PER_HELPER: usize = 4;
 /// Long lanes are cut into parts until each compute unit has so many work-groups.
 pub(crate) const LANE_GROUPS_PER_UNIT: usize = 8;
+/// Such a part has at least so many tiles.
+pub(crate) const LEAST_PART_TILES: usize = 4;
+/// A row that is not short has at least so many helpers.
+pub(crate) const LEAST_ROW_HELPERS: usize = 8;
+/// The bytes of the lanes' totals that a CPU's work-item keeps side by side.
+pub(crate) const CPU_TOTALS_BYTES: usize = 8192;
 /// A search of at least this many elements tries the first sixty-fourth on its own.
 pub(crate) const LONG_SEARCH: usize = 1 << 25;
 /// Each part of a scatter reads all the elements, so more only take the memory's bandwidth.

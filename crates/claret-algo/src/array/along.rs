@@ -3,7 +3,7 @@
 use claret::array::Lazy;
 use claret::{DeviceArray, Queue, Result};
 
-use super::folds::{ExactProduct, ExactSum, Mean, Plain, Position, Spread};
+use super::folds::{ExactProduct, ExactSum, Fractional, Mean, Plain, Position, Spread};
 use super::lanes::Lanes;
 use super::{ArrayExpr, Arrays, Axes, Elementwise, sort};
 use crate::op::{self, Operation};
@@ -132,9 +132,9 @@ pub trait AlongAxes: ArrayExpr {
     }
 
     /// The means. That of an empty lane is NaN.
-    fn mean_axis(&self, queue: &Queue, axes: impl Axes) -> Result<DeviceArray<Self::Item>>
+    fn mean_axis(&self, queue: &Queue, axes: impl Axes) -> Result<Arrays<Self::Item>>
     where
-        Self::Item: Float,
+        Self::Item: Fractional,
     {
         Lanes::new(self, &axes)?.reduce(queue, &Mean)
     }

@@ -2,7 +2,7 @@
 
 use super::lanes::Fold;
 use crate::failure::Problem;
-use crate::op::Operation;
+use crate::op::{self, Operation};
 use crate::tracer::Tracer;
 use crate::{Expr, Float, Integer, Scalar, Value, constant, exact_product};
 
@@ -30,22 +30,56 @@ fn count<T: Float>(count: usize) -> Expr<T> {
     T::nearest(count as f64).into()
 }
 
-pub(super) struct Mean;
+/// A type with means along axes: a [`Float`] or a complex number.
+#[diagnostic::on_unimplemented(
+    message = "a mean needs floats or complex numbers, and this is an array of `{Self}`",
+    note = "convert it first, with `.cast_to::<f32>()`"
+)]
+pub trait Fractional: Value {
+    #[doc(hidden)]
+    fn summation() -> &'static impl Operation<Self>;
+    #[doc(hidden)]
+    fn mean(sum: Self::Expr, len: usize) -> Self::Expr;
+}
 
-impl<T: Float> Fold<T> for Mean {
-    type Total = T;
-    type Output = T;
-
-    fn operation(&self) -> &impl Operation<T> {
-        &crate::op::Sum
+#[diagnostic::do_not_recommend]
+impl<T: Float> Fractional for T {
+    fn summation() -> &'static impl Operation<T> {
+        &op::Sum
     }
 
-    fn summand(&self, item: Expr<T>, _: Expr<u64>, _: impl FnOnce() -> Expr<T>) -> Expr<T> {
+    fn mean(sum: Expr<T>, len: usize) -> Expr<T> {
+        sum / count::<T>(len)
+    }
+}
+
+#[cfg(feature = "num-complex")]
+impl<T: Float> Fractional for num_complex::Complex<T> {
+    fn summation() -> &'static impl Operation<Self> {
+        &op::Sum
+    }
+
+    fn mean(sum: Self::Expr, len: usize) -> Self::Expr {
+        crate::ComplexExpr::new(T::mean(sum.re, len), T::mean(sum.im, len))
+    }
+}
+
+pub(super) struct Mean;
+
+impl<V: Fractional> Fold<V> for Mean {
+    type Total = V;
+    type Output = V;
+
+    fn operation(&self) -> &impl Operation<V> {
+        V::summation()
+    }
+
+    fn summand(&self, item: V::Expr, _: Expr<u64>, _: impl FnOnce() -> V::Expr) -> V::Expr {
         item
     }
 
-    fn finish(&self, _: &mut Tracer<'_>, sum: Expr<T>, len: usize) -> Expr<T> {
-        sum / count::<T>(len)
+    fn finish(&self, _: &mut Tracer<'_>, sum: V::Expr, len: usize) -> V::Expr {
+        V::mean(sum, len)
     }
 }
 
@@ -93,7 +127,7 @@ impl<T: Float, S: crate::Symbolic, F: Fn(Expr<T>, Expr<T>) -> S> Fold<T> for Spr
 
     fn finish(&self, _: &mut Tracer<'_>, total: Moments<T>, len: usize) -> S {
         let freedom = count::<T>(len.saturating_sub(self.ddof));
-        (self.output)(total.1 / count::<T>(len), total.3 / freedom)
+        (self.output)(T::mean(total.1, len), total.3 / freedom)
     }
 }
 

@@ -36,6 +36,7 @@ pub use self::along::{AlongAxes, Arithmetic};
 pub use self::assign::Assign;
 pub use self::axes::{Axes, Keep};
 pub use self::elementwise::{Elementwise, Flatten, Map, Zip};
+pub use self::folds::Fractional;
 pub use self::join::{concatenate, stack};
 pub use self::operands::Operand;
 pub use self::sources::{Take, Taken, indices};

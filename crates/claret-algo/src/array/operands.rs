@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops;
 
 use claret::array::{Layout, Lazy, lazy};
-use claret::{ArrayView, ArrayViewMut, AsView, Buffer, DeviceArray, Slice};
+use claret::{ArrayView, ArrayViewMut, AsView, Buffer, DeviceArray, Slice, SliceMut, SliceRef};
 
 use super::{ArrayExpr, Cursor, ExprOf, InputsOf};
 use crate::tracer::Tracer;
@@ -38,6 +38,8 @@ stored! {
     ArrayViewMut<'_, T>;
     Buffer<T>;
     Slice<T>;
+    SliceRef<'_, T>;
+    SliceMut<'_, T>;
 }
 
 impl<A: ArrayExpr + ?Sized> ArrayExpr for &A {

@@ -6,7 +6,7 @@ use crate::{Path, tiles, value};
 /// How many elements a GPU's work-item loads at once: a power of two, up to `most`.
 pub(in crate::array) fn batch(most: usize, cost: usize) -> usize {
     let most = if cost > tiles::HEAVY_ARRAY_COST {
-        most.min(4)
+        most.min(tiles::HEAVY_ARRAY_BATCH)
     } else {
         most
     };
@@ -15,7 +15,7 @@ pub(in crate::array) fn batch(most: usize, cost: usize) -> usize {
 
 /// How many totals a CPU's work-item keeps side by side, which stay in its first cache.
 pub(super) fn columns(total: value::Layout) -> usize {
-    (8192 / total.bytes.max(1)).clamp(64, 1024)
+    (tiles::CPU_TOTALS_BYTES / total.bytes.max(1)).clamp(64, 1024)
 }
 
 /// The lanes of one launch.
@@ -73,7 +73,7 @@ impl Work {
             && (1..=batch * group.min(tiles::SHORT_ROW_BATCHES)).contains(&steps);
         let helpers = match self.is_along {
             true if is_short || self.is_scan => helpers_for(batch),
-            true => helpers_for(tiles::BATCHES_PER_HELPER * batch).max(8),
+            true => helpers_for(tiles::BATCHES_PER_HELPER * batch).max(tiles::LEAST_ROW_HELPERS),
             false => helpers_for(batch).min(group / tiles::LEAST_LANES),
         };
         let helpers = helpers
@@ -90,7 +90,7 @@ impl Work {
         };
         let mut each = tiles
             .div_ceil((wanted / blocks).max(1))
-            .clamp(4, most_tiles);
+            .clamp(tiles::LEAST_PART_TILES, most_tiles);
         if self.is_scan && self.tuning.path == Path::OnePass && each < tiles {
             each = 1;
         }

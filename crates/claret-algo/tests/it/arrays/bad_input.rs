@@ -65,6 +65,14 @@ fn a_sum_or_product_of_integers_is_exact_or_refused() {
 }
 
 #[test]
+fn a_range_past_its_axis_is_refused_with_the_whole_shape() {
+    let x = DeviceArray::<u32>::zeros(queue(), [2, 3]).unwrap();
+    let error = x.slice_axes((5, 1)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OutOfBounds);
+    assert!(error.to_string().contains("[2, 3]"), "{error}");
+}
+
+#[test]
 fn an_index_outside_the_axis_is_an_error() {
     let queue = queue();
     let x = DeviceArray::<u32>::zeros(queue, [3, 2]).unwrap();

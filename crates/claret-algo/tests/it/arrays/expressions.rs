@@ -76,6 +76,11 @@ fn complex_numbers_and_halves_are_elements_of_arrays() {
     let (x, turn) = (upload(queue, &numbers), Complex32::new(0.0, 1.0));
     let sums = download(queue, (&x * turn + 0.5).sum_axis(queue, 1));
     assert_eq!(sums, numbers.mapv(|z| z * turn + 0.5).sum_axis(Axis(1)));
+    let means = Vec::from_iter(download(queue, x.mean_axis(queue, 1)));
+    assert_eq!(means.len(), 3);
+    for (row, mean) in means.into_iter().enumerate() {
+        assert!((mean - Complex32::new(row as f32, 34.5)).l1_norm() < 1e-4);
+    }
 
     let halves = [1.0, 2.0, 2048.0, 4.0].map(f16::from_f32);
     let mut x = DeviceArray::upload(queue, [2, 2], &halves).unwrap();

@@ -3,6 +3,7 @@
 mod bad_input;
 mod expressions;
 mod lanes;
+mod programs;
 
 use claret::array::Layout;
 use claret::{ArrayView, ArrayViewMut, Buffer, DeviceArray, Element, Queue};

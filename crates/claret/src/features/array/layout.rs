@@ -165,12 +165,16 @@ impl Layout {
         }
     }
 
-    pub(super) fn slice_axis(mut self, axis: usize, span: Span) -> Result<Self> {
-        let Some(range) = span.within(self.len_of(axis)?) else {
+    fn range_of(&self, axis: usize, span: Span) -> Result<Range<usize>> {
+        span.within(self.len_of(axis)?).ok_or_else(|| {
             let shape = self.shape();
             let message = format!("{span} is out of bounds for axis {axis} of the shape {shape:?}");
-            return Err(Error::new(ErrorKind::OutOfBounds, message));
-        };
+            Error::new(ErrorKind::OutOfBounds, message)
+        })
+    }
+
+    pub(super) fn slice_axis(mut self, axis: usize, span: Span) -> Result<Self> {
+        let range = self.range_of(axis, span)?;
         self.advance(axis, range.start);
         self.shape[axis] = range.len();
         if span.is_index() {
@@ -181,8 +185,14 @@ impl Layout {
     }
 
     pub(super) fn slice_axes(mut self, spans: impl Spans) -> Result<Self> {
+        let spans = spans.into_spans();
+        let each = spans.as_ref().iter().enumerate();
+        // All are checked first, so that an error shows the caller's shape.
+        for (axis, &span) in each.clone() {
+            self.range_of(axis, span)?;
+        }
         // From the last, since an index removes its axis.
-        for (axis, &span) in spans.into_spans().as_ref().iter().enumerate().rev() {
+        for (axis, &span) in each.rev() {
             self = self.slice_axis(axis, span)?;
         }
         Ok(self)

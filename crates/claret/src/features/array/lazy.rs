@@ -35,6 +35,7 @@ impl<T, E> Lazy<T, E> {
 /// Calls a macro with each kind of array that has operators, and the generics that it needs.
 macro_rules! each_array {
     ($call:ident!($($more:tt)*), $T:ty) => {
+        $call!([D] DeviceArray<$T, D>, $($more)*);
         $call!([D] &DeviceArray<$T, D>, $($more)*);
         $call!([] ArrayView<'_, $T>, $($more)*);
         $call!([] &ArrayView<'_, $T>, $($more)*);
@@ -79,6 +80,7 @@ macro_rules! binary {
 
         each_array!(array_first!($Name $method), T);
         $(
+            number_first!([D] DeviceArray<$number, D>, $number, $Name $method);
             number_first!([D] &'a DeviceArray<$number, D>, $number, $Name $method);
             number_first!([] ArrayView<'a, $number>, $number, $Name $method);
             number_first!([] &'a ArrayView<'b, $number>, $number, $Name $method);
