@@ -43,6 +43,8 @@ def stencil(_: Module, x: Array) -> Run:
 def fft(xp: Module, x: Array) -> Run:
     """Transforms along all axes but the first. On one axis, CuPy's `fft` is faster than `fftn`."""
     axes = tuple(range(1, x.ndim))
+    # CuPy would copy a view in each call.
+    x = x.copy()
     return lambda: xp.fft.fft(x) if len(axes) == 1 else xp.fft.fftn(x, axes=axes)
 
 
