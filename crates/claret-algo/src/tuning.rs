@@ -108,6 +108,8 @@ pub(crate) struct Tuning {
     pub(crate) is_simulator: bool,
     /// Whether to work round [`CompilerBug::DropsStructStores`].
     pub(crate) volatile_fields: bool,
+    /// Whether a kernel that fails its check gets another try with that workaround.
+    pub(crate) may_try_volatile_fields: bool,
     pub(crate) tiles: &'static Tiles,
     pub(crate) need: Need,
     /// Set on the queue of a check.
@@ -191,6 +193,8 @@ impl Tuning {
             is_simulator: device.platform().name() == "Oclgrind",
             volatile_fields: !settings.no_workarounds
                 && device.has_compiler_bug(CompilerBug::DropsStructStores),
+            may_try_volatile_fields: !settings.no_workarounds
+                && !device.has_compiler_bug(CompilerBug::CrashesOnVolatileFields),
             tiles,
             need: match settings.no_workarounds {
                 true => Need::CheckEverywhere,

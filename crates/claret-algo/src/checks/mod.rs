@@ -140,7 +140,7 @@ fn ways(variant: Variant, wanted: Tuning) -> Vec<Way> {
     let mut ways = vec![first];
     ways.extend(variant.streams().then_some(plain));
     // Other drivers are built on Mesa's compiler, and may have its bug under another name.
-    if !first.volatile_fields && wanted.need != Need::CheckEverywhere {
+    if !first.volatile_fields && wanted.may_try_volatile_fields {
         ways.push(Way {
             volatile_fields: true,
             ..plain

@@ -28,12 +28,16 @@ pub enum CompilerBug {
     /// Rusticl drops a loop that has no effects, even a `for (;;)` that would never end, and runs
     /// the code after it. A `mem_fence` in the loop avoids that.
     DropsEndlessLoops,
+    /// PoCL 7's compiler can crash on the copy of a struct that has padding and `volatile` fields,
+    /// in a kernel with barriers.
+    CrashesOnVolatileFields,
 }
 
 impl Device {
     /// Whether this device's compiler is known to have `bug`.
     pub fn has_compiler_bug(&self, bug: CompilerBug) -> bool {
         self.quirks().contains(match bug {
+            CompilerBug::CrashesOnVolatileFields => Quirk::CrashesOnVolatileFields,
             CompilerBug::DropsEndlessLoops => Quirk::DropsEndlessLoops,
             CompilerBug::DropsStructStores => Quirk::DropsStructStores,
             CompilerBug::IgnoresGuardsOfLoads => Quirk::IgnoresGuardsOfLoads,

@@ -109,6 +109,8 @@ quirks! { |driver|
     MisplacesImageCopies if driver.is_rusticl();
     /// See [`stack_overflow`].
     RunsGroupsOnAStack if driver.is_pocl_on_the_host();
+    /// See [`compilers`]. It was seen in 7.1, and no version is known to be free of it.
+    CrashesOnVolatileFields if driver.is_pocl_on_the_host();
     /// See [`fragile_sub_buffers`].
     KeepsOwnSubBuffers if driver.is_pocl() && driver.may_be(Version::new(7, 0)..);
     /// See [`profiling_times`].
