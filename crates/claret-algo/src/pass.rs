@@ -179,17 +179,6 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// The rows for a scan's tile. With runs, each row has about three times the code. A third as
-    /// many take a third of the time to build, and about as long to run.
-    pub(crate) fn scan_rows(&self) -> usize {
-        let rows = self.tracer.tuning().tiles.scan_rows;
-        if self.has_runs {
-            rows.div_ceil(3)
-        } else {
-            rows
-        }
-    }
-
     /// Whether it takes the kernel for very long inputs: a histogram whose counts may pass 32 bits,
     /// or a fold of floats that a GPU does in pairs.
     pub(crate) fn is_wide(&self) -> bool {
@@ -197,7 +186,7 @@ impl<'a> Pass<'a> {
         let rows = match self.modules.family {
             Family::Histogram => return u32::try_from(self.bound).is_err() || tuning.forces_wide,
             Family::Reduce => tuning.tiles.reduce_rows,
-            Family::Scan => self.scan_rows(),
+            Family::Scan => tuning.tiles.scan_rows,
             _ => return false,
         };
         let tile = self.tile(rows, None).iter().product();
@@ -237,6 +226,11 @@ impl<'a> Pass<'a> {
             pack = 16usize.checked_div(widest).unwrap_or(4);
             // Each element fills a register however small it is.
             rows = (4 * rows / (pack * registers)).max(1);
+            // With runs, a row has three times the code. A third as many rows build three times as
+            // fast, and run about as fast unless only one is left.
+            if self.has_runs && rows >= 6 {
+                rows /= 3;
+            }
             let staged_bytes = staged.map_or(0, |layout| layout.bytes);
             // A group's scans take a slot for each sub-group, and a few more.
             let scratch =

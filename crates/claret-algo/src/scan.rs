@@ -167,8 +167,8 @@ pub(crate) fn run<'a, I: Value, V: Value, S: Symbolic>(
             },
         )
     });
-    pass.settle_path()?;
-    let (rows, in_rounds) = (pass.scan_rows(), pass.streams() && pass.is_exact());
+    let rows = pass.settle_path()?.tiles.scan_rows;
+    let in_rounds = pass.streams() && pass.is_exact();
     pass.tracer.define("IN_ROUNDS", in_rounds.into());
     let (bound, element_bytes) = (pass.bound, pass.tracer.widest_column());
     let launcher = pass.build(rows, None)?;
