@@ -10,6 +10,8 @@ use crate::{Element, Event, Queue, Result, Slice};
 
 /// A transposing copy needs many rows at once, to use whole cache lines on both sides.
 const SMALLEST_SHARE: usize = 256 << 10;
+/// So a transfer has only about as many shares as keep its threads busy, unless it has more pieces.
+const SHARES: usize = 32;
 
 type Copier<'a> = &'a (dyn Fn(Range<usize>, *mut u8) + Sync);
 
@@ -31,7 +33,7 @@ pub(crate) unsafe fn through_ring<T: Element>(
     }
     let host = null_mut();
     let mut ring = ring::reserve(queue, host, region.bytes.len(), direction)?;
-    ring.share_size = ring.share_size.max(SMALLEST_SHARE);
+    ring.share_size = (region.bytes.len() / SHARES).max(SMALLEST_SHARE);
     let transfer = &Transfer {
         queue,
         region,

@@ -25,6 +25,9 @@ pub(super) const SMALLEST_UPLOAD: usize = 1 << 20;
 const SMALLEST_PIECE: usize = 512 << 10;
 /// Smaller shares keep more threads busy, and larger ones spend less time on taking turns.
 const SHARE_SIZES: [usize; 2] = [32 << 10, 512 << 10];
+/// From here on a download has pieces enough for every thread, so each copies whole ones. Threads that
+/// shared one would all fault on the same huge page of a new `Vec`.
+const LONG_DOWNLOAD: usize = 64 << 20;
 /// About how fast a driver moves pageable memory.
 const DIRECT_BYTES_PER_NANOSECOND: usize = 10;
 const RETRY_TIME: Duration = Duration::from_micros(100);
@@ -118,15 +121,17 @@ pub(super) fn reserve<'a>(
         blocks.push(block);
     }
     let chunks = wanted.min(blocks.len() * per_block);
+    let share_size = match (direction, size) {
+        (Direction::ToHost, LONG_DOWNLOAD..) => piece_size,
+        _ => ((size / 128).next_power_of_two()).clamp(SHARE_SIZES[0], SHARE_SIZES[1]),
+    };
     (chunks > 0).then_some(Reservation {
         blocks,
         size,
         helpers: threads - 1,
         chunks,
         piece_size,
-        share_size: (size / 128)
-            .next_power_of_two()
-            .clamp(SHARE_SIZES[0], SHARE_SIZES[1]),
+        share_size,
     })
 }
 
