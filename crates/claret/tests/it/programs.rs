@@ -122,7 +122,9 @@ fn a_full_cache_drops_the_entry_that_was_used_longest_ago() {
     let entry = entry.unwrap().path();
     let oldest = entry.with_file_name("oldest");
     let oldest = oldest.with_extension(entry.extension().unwrap());
-    let size = fs::copy(&entry, &oldest).unwrap();
+    fs::copy(&entry, &oldest).unwrap();
+    // Under Wine, `copy` says that it copied no bytes.
+    let size = fs::metadata(&oldest).unwrap().len();
     let file = fs::File::options().write(true).open(&oldest).unwrap();
     let day = Duration::from_secs(24 * 60 * 60);
     file.set_modified(SystemTime::now() - day).unwrap();
