@@ -238,7 +238,7 @@ macro_rules! arithmetic {
     )*};
 }
 
-arithmetic!(u8, u16, u32, u64, i8, i16, i32, i64: ExactSum, ExactProduct);
+arithmetic!(u8, u16, u32, u64, i8, i16, i32, i64: ExactSum::of::<Self>(), ExactProduct);
 arithmetic!(f32, f64: Plain(op::Sum), Plain(op::Product));
 #[cfg(feature = "num-complex")]
 arithmetic!(num_complex::Complex<f32>, num_complex::Complex<f64>: Plain(op::Sum), Plain(op::Product));

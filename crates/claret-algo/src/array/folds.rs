@@ -1,6 +1,7 @@
 //! How each reduction turns a lane's elements into a result.
 
 use super::lanes::Fold;
+use crate::exact_sum::WideSum;
 use crate::failure::Problem;
 use crate::op::{self, Operation};
 use crate::tracer::Tracer;
@@ -186,30 +187,13 @@ impl<T: Scalar> Fold<T> for Position {
 }
 
 /// Adds integers in 128 bits, and fails where the sum does not fit in their type.
-pub(super) struct ExactSum;
+pub(super) struct ExactSum(WideSum);
 
 type Words = (Expr<u64>, Expr<u64>);
 
-fn widened<T: Integer>(value: Expr<T>) -> Words {
-    let is_negative = value.lt(constant(T::ZERO));
-    (
-        value.cast(),
-        is_negative.select(constant(u64::MAX), constant(0)),
-    )
-}
-
-impl Operation<(u64, u64)> for ExactSum {
-    fn identity(&self) -> Words {
-        (constant(0), constant(0))
-    }
-
-    fn combine(&self, a: Words, b: Words) -> Words {
-        let low = a.0 + b.0;
-        (low, a.1 + b.1 + low.lt(a.0).cast::<u64>())
-    }
-
-    fn commutes(&self) -> bool {
-        true
+impl ExactSum {
+    pub(super) fn of<T: Integer>() -> Self {
+        Self(WideSum::new(usize::MAX, T::KIND.is_signed()))
     }
 }
 
@@ -218,16 +202,16 @@ impl<T: Integer> Fold<T> for ExactSum {
     type Output = T;
 
     fn operation(&self) -> &impl Operation<(u64, u64)> {
-        self
+        &self.0
     }
 
     fn summand(&self, item: Expr<T>, _: Expr<u64>, _: impl FnOnce() -> Expr<T>) -> Words {
-        widened(item)
+        self.0.split(item.cast())
     }
 
     fn finish(&self, tracer: &mut Tracer<'_>, total: Words, _: usize) -> Expr<T> {
         let sum = total.0.cast::<T>();
-        let (low, high) = widened(sum);
+        let (low, high) = self.0.split(sum.cast());
         let is_wrong = low.ne(total.0) | high.ne(total.1);
         tracer.fail_when(is_wrong, Problem::AxisSum, T::KIND, [constant(0); 3]);
         sum

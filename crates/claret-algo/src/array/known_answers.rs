@@ -25,6 +25,10 @@ impl Kernels {
         Self::Scan(false),
         Self::Scan(true),
     ];
+
+    pub(super) fn is_along(self) -> bool {
+        matches!(self, Self::Fold(true) | Self::Scan(true))
+    }
 }
 
 impl fmt::Display for Kernels {
@@ -42,7 +46,7 @@ impl fmt::Display for Kernels {
 pub(crate) fn job(queue: &Queue, kernels: Kernels) -> Result<()> {
     // Short lanes, lanes that work-items share, and lanes that work-groups share.
     for (lanes, steps) in [(301, 7), (37, 531), (2, 70_001)] {
-        let is_along = matches!(kernels, Kernels::Fold(true) | Kernels::Scan(true));
+        let is_along = kernels.is_along();
         let shape = if is_along {
             [lanes, steps]
         } else {

@@ -24,7 +24,7 @@ impl<'a> Launcher<'a> {
         [item, total]: [value::Layout; 2],
         cost: usize,
     ) -> Result<Self> {
-        let is_along = matches!(kernels, Kernels::Fold(true) | Kernels::Scan(true));
+        let is_along = kernels.is_along();
         let (is_scan, mut tuning) = (matches!(kernels, Kernels::Scan(_)), tracer.tuning());
         let registers = if is_scan && !is_along {
             2 * tiles::LANE_BATCH
