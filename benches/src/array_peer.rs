@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use bytemuck::Pod;
 use tempfile::TempDir;
 
-use crate::child::Child;
+use crate::child::{Child, parse_times};
 use crate::options::Who;
 use crate::race::Race;
 use crate::session::Session;
@@ -174,10 +174,7 @@ struct Prepared<'a, F> {
 impl<F: Fn() -> Result<()>> Trial for Prepared<'_, F> {
     fn time(&mut self, calls: usize) -> Result<Vec<f64>> {
         let times = self.child.borrow_mut().ask(&format!("run {calls}"))?;
-        times
-            .split(' ')
-            .map(|seconds| Ok(seconds.parse()?))
-            .collect()
+        parse_times(&times)
     }
 
     fn check(&mut self) -> Result<()> {

@@ -67,6 +67,14 @@ impl Child {
     }
 }
 
+/// The seconds of each call, from a peer's answer to `run`.
+pub fn parse_times(answer: &str) -> Result<Vec<f64>> {
+    answer
+        .split(' ')
+        .map(|seconds| Ok(seconds.parse()?))
+        .collect()
+}
+
 impl Drop for Child {
     fn drop(&mut self) {
         // This closes its input, which tells it to end.

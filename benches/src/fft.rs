@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::fs;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use claret::{Context, DeviceArray, Queue};
 use claret_math::Fft;
 use num_complex::{Complex32, Complex64};
@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use crate::Bench;
 use crate::algorithms::start_peer;
 use crate::array_peer::{self, Input};
-use crate::child::Child;
+use crate::child::{Child, parse_times};
 use crate::data::scramble;
 use crate::options::Who;
 use crate::race::{Pace, Race};
@@ -96,21 +96,13 @@ fn race(session: &Session, name: &str, shape: &[usize]) -> Result<()> {
     let queue = &Queue::new(&Context::new(&session.target.device)?)?;
     let mut race = Race::new(session, name, shape[0], Unit::Time);
     race.enter(Who::Claret, || {
-        type Spectrum = Option<DeviceArray<Complex32>>;
         let x = DeviceArray::upload(queue, shape, values)?;
-        let run = move |y: &mut Spectrum| {
-            *y = Some(x.fft(queue, &axes)?);
-            Ok(queue.finish()?)
-        };
-        let check = |y: &mut Spectrum| {
-            let all = y.as_ref().context("it never ran")?.reshape([len])?;
+        let check = |y: &DeviceArray<Complex32>| {
+            let all = y.reshape([len])?;
             let found = queue.download(&all.step_axis(0, step as isize)?)?;
             check(bytemuck::cast_slice(&found))
         };
-        Ok(Steps::new(None, run, check).with_reset(|y| {
-            *y = None;
-            Ok(())
-        }))
+        Ok(Steps::returning(queue, move || x.fft(queue, &axes), check))
     });
     race.enter(Who::Vkfft, || {
         VkFft::new(session, &pairs, sides, step, check)
@@ -162,10 +154,7 @@ impl<F> VkFft<F> {
 impl<F: Fn(&[[f32; 2]]) -> Result<()>> Trial for VkFft<F> {
     fn time(&mut self, calls: usize) -> Result<Vec<f64>> {
         let times = self.child.ask(&format!("run {calls}"))?;
-        times
-            .split(' ')
-            .map(|seconds| Ok(seconds.parse()?))
-            .collect()
+        parse_times(&times)
     }
 
     fn check(&mut self) -> Result<()> {

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::time::Instant;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Pod;
+use claret::Queue;
 use rayon::prelude::*;
 
 /// Work that is ready to be timed.
@@ -55,6 +56,26 @@ impl<'a, S> Steps<'a, S> {
     pub fn with_reset(mut self, reset: impl FnMut(&mut S) -> Result<()> + 'a) -> Self {
         self.reset = Box::new(reset);
         self
+    }
+}
+
+impl<'a, R: 'a> Steps<'a, Option<R>> {
+    /// Times `work` until `queue` is drained. Each result is dropped, untimed, before the next run,
+    /// and the last goes to `check`.
+    pub fn returning(
+        queue: &'a Queue,
+        work: impl Fn() -> claret::Result<R> + 'a,
+        check: impl Fn(&R) -> Result<()> + 'a,
+    ) -> Self {
+        let run = move |result: &mut Option<R>| {
+            *result = Some(work()?);
+            Ok(queue.finish()?)
+        };
+        let check = move |result: &mut Option<R>| check(result.as_ref().context("it never ran")?);
+        Self::new(None, run, check).with_reset(|result| {
+            *result = None;
+            Ok(())
+        })
     }
 }
 

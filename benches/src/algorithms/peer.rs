@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use tempfile::TempDir;
 
 use super::programs;
-use crate::child::Child;
+use crate::child::{Child, parse_times};
 use crate::data::Number;
 use crate::options::Who;
 use crate::session::Session;
@@ -155,10 +155,7 @@ impl<R: Number> Trial for Ready<'_, R> {
     fn time(&mut self, calls: usize) -> Result<Vec<f64>> {
         let first = self.first.take().filter(|_| calls == 1);
         let times = first.map_or_else(|| self.child.ask(&format!("run {calls}")), Ok)?;
-        times
-            .split(' ')
-            .map(|seconds| Ok(seconds.parse()?))
-            .collect()
+        parse_times(&times)
     }
 
     fn check(&mut self) -> Result<()> {

@@ -6,7 +6,7 @@ mod limit;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use claret::{Context, DeviceArray, Queue};
 use claret_algo::prelude::*;
 use rayon::prelude::*;
@@ -100,13 +100,9 @@ fn race(session: &Session, name: &str, job: &Job, data: &Data, shape: [usize; 2]
 
     let mut race = Race::new(session, name, values.len(), Unit::Time);
     race.enter(Who::Claret, || {
-        let run = |result: &mut Option<Output>| {
-            *result = Some((job.run)(queue, &x)?);
-            Ok(queue.finish()?)
-        };
-        let check = |result: &mut Option<Output>| {
+        let check = |result: &Output| {
             let places = range(0..len.div_ceil(step) as u64).map(|at| at * step as u64);
-            let found = match result.as_ref().context("it never ran")? {
+            let found = match result {
                 Output::Floats(floats) => places.gather(floats).collect(queue),
                 Output::Positions(found) => {
                     places.gather(found).map(Expr::cast::<f32>).collect(queue)
@@ -114,10 +110,7 @@ fn race(session: &Session, name: &str, job: &Job, data: &Data, shape: [usize; 2]
             };
             check(&queue.download(&found?)?, 1e-5)
         };
-        Ok(Steps::new(None, run, check).with_reset(|result| {
-            *result = None;
-            Ok(())
-        }))
+        Ok(Steps::returning(queue, || (job.run)(queue, &x), check))
     });
     race.enter(Who::Limit, || Limit::new(queue, &x, job.reads, job.writes));
     // The peers add up columns one row after another, so their errors grow with the length.

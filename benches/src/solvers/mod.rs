@@ -4,7 +4,7 @@ mod scatter_add;
 mod segments;
 mod sparse;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use claret::{Buffer, Element, Queue};
 
 use crate::Bench;
@@ -24,20 +24,6 @@ fn trial<'a, T: Element>(
     work: impl Fn() -> claret::Result<Buffer<T>> + 'a,
     check: impl Fn(&[T]) -> Result<()> + 'a,
 ) -> Result<impl Trial + 'a> {
-    let run = move |result: &mut Option<Buffer<T>>| {
-        *result = Some(work()?);
-        Ok(queue.finish()?)
-    };
-    let check = move |result: &mut Option<Buffer<T>>| {
-        check(&queue.download(result.as_ref().context("it never ran")?)?)
-    };
-    Ok(Steps::new(None, run, check).with_reset(|result| {
-        *result = None;
-        Ok(())
-    }))
-}
-
-fn ensure_equal<T: PartialEq>(found: &[T], expected: &[T]) -> Result<()> {
-    anyhow::ensure!(found == expected, "wrong result");
-    Ok(())
+    let check = move |result: &Buffer<T>| check(&queue.download(result)?);
+    Ok(Steps::returning(queue, work, check))
 }

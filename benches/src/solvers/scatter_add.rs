@@ -4,13 +4,14 @@ use anyhow::Result;
 use claret_algo::prelude::*;
 use rayon::prelude::*;
 
-use super::{ensure_equal, trial};
+use super::trial;
 use crate::array_peer::{self, Input};
 use crate::data::{generate, scramble};
 use crate::options::Who;
 use crate::race::{Pace, Race};
 use crate::report::Unit;
 use crate::session::Session;
+use crate::trial::ensure_same;
 
 pub fn run(session: &Session, name: &str) -> Result<()> {
     let queue = &session.libraries.claret()?.queue;
@@ -24,7 +25,7 @@ pub fn run(session: &Session, name: &str) -> Result<()> {
             for (&label, term) in labels.iter().zip(&terms) {
                 expected[label as usize] += term;
             }
-            let check = |found: &[f32]| ensure_equal(found, &expected);
+            let check = |found: &[f32]| ensure_same(found, &expected);
 
             let name = format!("{name}_{bins}");
             let mut race = Race::new(session, &name, len, Unit::Time);

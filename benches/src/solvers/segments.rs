@@ -4,12 +4,13 @@ use anyhow::Result;
 use claret_algo::prelude::*;
 use rayon::prelude::*;
 
-use super::{ensure_equal, trial};
+use super::trial;
 use crate::data::scramble;
 use crate::options::Who;
 use crate::race::{Pace, Race};
 use crate::report::Unit;
 use crate::session::Session;
+use crate::trial::ensure_same;
 
 /// A suffix for the bench's name, and the length of the segment with a given number.
 type Lengths = (&'static str, fn(u64) -> u64);
@@ -47,7 +48,7 @@ pub fn run(session: &Session, name: &str) -> Result<()> {
             let mut race = Race::new(session, &name, len, Unit::Time);
             race.enter(Who::Claret, || {
                 let work = || values.iter().sum_by_segment(queue, &offsets);
-                trial(queue, work, |found| ensure_equal(found, &expected))
+                trial(queue, work, |found| ensure_same(found, &expected))
             });
             race.enter(Who::Limit, || {
                 // A plain sum comes to the host, as the report on the offsets does.

@@ -4,13 +4,14 @@ use anyhow::Result;
 use claret_algo::prelude::*;
 use rayon::prelude::*;
 
-use super::{ensure_equal, trial};
+use super::trial;
 use crate::array_peer::{self, Input};
 use crate::data::scramble;
 use crate::options::Who;
 use crate::race::{Pace, Race};
 use crate::report::Unit;
 use crate::session::Session;
+use crate::trial::ensure_same;
 
 /// The columns and entries of a row, in order.
 fn row_of(side: usize, row: usize) -> impl Iterator<Item = (u32, f64)> {
@@ -50,7 +51,7 @@ pub fn run(session: &Session, name: &str) -> Result<()> {
             .collect();
         let product = |row| row_of(side, row).map(|(at, a)| a * x[at as usize]).sum();
         let expected: Vec<f64> = (0..rows).into_par_iter().map(product).collect();
-        let check = |found: &[f64]| ensure_equal(found, &expected);
+        let check = |found: &[f64]| ensure_same(found, &expected);
 
         let mut race = Race::new(session, name, rows, Unit::Time);
         race.enter(Who::Claret, || {
