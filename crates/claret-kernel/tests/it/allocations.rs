@@ -1,38 +1,18 @@
 //! What a call allocates.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+#[path = "../../../../testing/counting_allocator.rs"]
+mod counting_allocator;
 
 use claret::Result;
 use claret_kernel::prelude::*;
-
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: it forwards to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: passed on from the caller.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        // SAFETY: passed on from the caller.
-        unsafe { System.dealloc(memory, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
+use counting_allocator::allocations;
 
 /// The allocations of 100 calls, after as many that have built the kernel and filled its caches.
 fn allocations_in(queue: &claret::Queue, mut call: impl FnMut(u32) -> Result<()>) -> Result<usize> {
     let mut round = || {
-        let before = ALLOCATIONS.get();
+        let before = allocations();
         (0..100).try_for_each(&mut call)?;
-        let count = ALLOCATIONS.get() - before;
+        let count = allocations() - before;
         queue.finish().map(|()| count)
     };
     assert_ne!(round()?, 0);
