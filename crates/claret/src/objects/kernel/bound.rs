@@ -32,15 +32,15 @@ pub(super) struct BoundArguments {
 }
 
 /// What one argument is set to. `bytes` keeps its capacity, so that launches do not allocate.
-#[derive(Clone, Default)]
-struct Bound {
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Bound {
     kind: Kind,
     bytes: Vec<u8>,
     /// The driver has shown that it does not take this parameter for a buffer.
     is_no_buffer: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 enum Kind {
     #[default]
     Unknown,
@@ -84,6 +84,12 @@ impl BoundArguments {
     /// Whether no argument has ever been set.
     pub(super) fn is_untouched(&self) -> bool {
         self.values.is_empty() && !self.distrusted
+    }
+
+    /// What every argument is set to, if that is known.
+    pub(super) fn known(&self) -> Option<&[Bound]> {
+        let is_known = |bound: &Bound| bound.kind != Kind::Unknown;
+        self.values.iter().all(is_known).then_some(&self.values)
     }
 
     /// Call before setting the `count` arguments of a launch.

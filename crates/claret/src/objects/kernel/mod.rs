@@ -21,7 +21,7 @@ use crate::{Context, Error, Program, Reference, Result};
 pub(crate) use argument::LARGEST_ALIGNMENT;
 pub use argument::{Arg, Args, Argument, Local};
 pub use native::NativeArgs;
-pub(crate) use prepared::Prepared;
+pub(crate) use prepared::{EqualLaunches, Prepared};
 pub use queries::Parameter;
 
 /// A function of a [`Program`] that runs on a device.

@@ -1,8 +1,10 @@
 //! What else a kernel can do once its arguments are set, besides an ordinary launch.
 
 use std::any::Any;
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::bound::SubBuffers;
+use super::bound::{Bound, SubBuffers};
 use crate::base::{check, lock};
 use crate::driver::CommandKind;
 use crate::driver::bugs::compiles_at_launch::FirstReplay;
@@ -17,6 +19,29 @@ pub(crate) struct Prepared {
     first_replay: FirstReplay,
     _sub_buffers: SubBuffers,
     _objects: Vec<Box<dyn Any + Send + Sync>>,
+}
+
+/// Lets equal launches share one [`Prepared`]. A recorded loop then holds few kernels, and NVIDIA's
+/// driver launches a few kernels faster than many.
+#[derive(Default)]
+pub(crate) struct EqualLaunches(HashMap<Identity, (Kernel, Arc<Prepared>)>);
+
+/// The number is the address of the caller's kernel, which is kept so that no other can take it.
+type Identity = (usize, Shape, Vec<Bound>);
+
+impl EqualLaunches {
+    /// Gives the first launch that was equal to this one, which was prepared from `kernel`.
+    pub(crate) fn share(&mut self, kernel: &Kernel, launch: Prepared) -> Arc<Prepared> {
+        let arguments = lock(&launch.kernel.0.bound).known().map(<[_]>::to_vec);
+        let Some(arguments) = arguments else {
+            return Arc::new(launch);
+        };
+        let entry = self
+            .0
+            .entry((Arc::as_ptr(&kernel.0).addr(), launch.shape, arguments));
+        let (_, first) = entry.or_insert_with(|| (kernel.clone(), Arc::new(launch)));
+        first.clone()
+    }
 }
 
 impl Prepared {

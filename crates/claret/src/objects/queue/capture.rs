@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex};
 use crate::base::lock;
 use crate::objects::Command;
 use crate::objects::buffer::Region;
-use crate::objects::kernel::Prepared;
+use crate::objects::kernel::{EqualLaunches, Prepared};
 use crate::objects::memory::Root;
 use crate::objects::transfer::{copy_between, fill_bytes};
 use crate::{Access, Argument, Error, FailureReport, Kernel, Queue, Result, Shape};
 
 pub(crate) enum Step {
-    Launch(Box<Prepared>),
+    Launch(Arc<Prepared>),
     Fill { target: Region, pattern: Vec<u8> },
     Copy { target: Region, source: Region },
 }
@@ -66,6 +66,7 @@ pub(crate) struct Capture(Mutex<Option<Stored>>);
 #[derive(Default)]
 struct Stored {
     steps: Vec<Step>,
+    launches: EqualLaunches,
     /// By the address of the root.
     needs: HashMap<usize, Need>,
     /// The addresses of the roots that were allocated for the recording.
@@ -119,11 +120,9 @@ impl Capture {
         // SAFETY: passed on from the caller. The needs keep the roots.
         let launch = unsafe { Prepared::new(kernel, queue, shape, arguments) }?;
         let uses: Vec<_> = arguments.iter().filter_map(Argument::region).collect();
-        self.add(
-            queue,
-            (!shape.is_empty()).then(|| Step::Launch(Box::new(launch))),
-            &uses,
-        )
+        self.add(queue, &uses, |stored| {
+            (!shape.is_empty()).then(|| Step::Launch(stored.launches.share(kernel, launch)))
+        })
     }
 
     #[cold]
@@ -132,7 +131,7 @@ impl Capture {
             target: target.clone(),
             pattern: pattern.to_vec(),
         });
-        self.add(queue, step, &[(target, Access::Overwrite)])
+        self.add(queue, &[(target, Access::Overwrite)], |_| step)
     }
 
     #[cold]
@@ -141,11 +140,8 @@ impl Capture {
             target: target.clone(),
             source: source.clone(),
         });
-        self.add(
-            queue,
-            step,
-            &[(target, Access::Overwrite), (source, Access::Read)],
-        )
+        let uses = [(target, Access::Overwrite), (source, Access::Read)];
+        self.add(queue, &uses, |_| step)
     }
 
     /// Has each replay check a report, whose `words` a recorded launch may have been given.
@@ -157,8 +153,13 @@ impl Capture {
         }
     }
 
-    /// There is no `step` for a command that does nothing.
-    fn add(&self, queue: &Queue, step: Option<Step>, uses: &[(&Region, Access)]) -> Result<()> {
+    /// `step` gives `None` for a command that does nothing.
+    fn add(
+        &self,
+        queue: &Queue,
+        uses: &[(&Region, Access)],
+        step: impl FnOnce(&mut Stored) -> Option<Step>,
+    ) -> Result<()> {
         if !queue.waits().is_empty() {
             return Err(Error::invalid(
                 "a recorded command cannot wait for events; its replay can",
@@ -167,11 +168,11 @@ impl Capture {
         check_context(queue, uses)?;
         let mut stored = lock(&self.0);
         let ended = || Error::invalid("this queue's command buffer has already been recorded");
-        let (stored, Some(step)) = (stored.as_mut().ok_or_else(ended)?, step) else {
-            return Ok(());
-        };
-        stored.steps.push(step);
-        stored.note(uses);
+        let stored = stored.as_mut().ok_or_else(ended)?;
+        if let Some(step) = step(stored) {
+            stored.steps.push(step);
+            stored.note(uses);
+        }
         Ok(())
     }
 }

@@ -69,6 +69,49 @@ fn old_and_slow_drivers_replay_the_same() {
 }
 
 #[test]
+fn only_equal_launches_share_a_kernel() {
+    const SOURCE: &str = "
+        kernel void add(global uint *x, uint4 by, uint more) { x[get_global_id(0)] += by.w + more; }
+        kernel void scale(global uint *x, uint4 by, uint more) { x[get_global_id(0)] *= by.w + more; }";
+    fake_driver::run(Config::new(), |driver| {
+        let queue = queue();
+        let program = claret::Program::builder().text("steps.cl", SOURCE);
+        let program = program.build(queue.context()).unwrap();
+        let kernels = ["add", "scale"].map(|name| program.kernel(name).unwrap());
+        let mut buffers = [(); 2].map(|()| queue.upload(&[1u32, 1]).unwrap());
+        // Each differs from the first in one thing.
+        let steps = [
+            (0, 0, 2, 1, 2),
+            (1, 0, 2, 1, 2),
+            (0, 1, 2, 1, 2),
+            (0, 0, 1, 1, 2),
+            (0, 0, 2, 5, 2),
+            (0, 0, 2, 1, 7),
+        ];
+        let live_kernels = || driver.counts(fake_driver::Kind::Kernel).alive;
+        let (before, mut expected) = (live_kernels(), [[1u32; 2]; 2]);
+        let recorded = record(&queue, |queue| {
+            for (kernel, buffer, items, by, more) in steps.repeat(5) {
+                for value in &mut expected[buffer][..items] {
+                    *value = [*value + by + more, *value * (by + more)][kernel];
+                }
+                let by = claret::vector::Uint4::from([0, 0, 0, by]);
+                // SAFETY: the arguments match, and there are no more items than elements.
+                unsafe { kernels[kernel].launch(queue, items, (&mut buffers[buffer], by, more)) }?;
+            }
+            Ok(())
+        })
+        .unwrap();
+        assert_eq!(live_kernels() - before, steps.len());
+        recorded.replay(&queue).unwrap();
+        assert_eq!(
+            buffers.each_ref().map(|it| queue.download(it).unwrap()),
+            expected
+        );
+    });
+}
+
+#[test]
 fn the_drivers_command_buffer_is_used_where_its_revision_is_known() {
     let queue = queue();
     let version = queue.device().extension_version("cl_khr_command_buffer");
