@@ -29,11 +29,13 @@ impl Operation {
         }
     }
 
-    /// 1, or `call` if it calls a function on floats. `kind` is the type of its result.
-    pub(crate) fn cost(self, kind: Type, call: usize) -> usize {
+    /// `kind` is the type of its result.
+    pub(crate) fn cost(self, kind: Type) -> Cost {
         match self {
-            Self::Math(_) | Self::Binary(Binary::Rem | Binary::Powi) if kind.is_float() => call,
-            _ => 1,
+            Self::Math(_) | Self::Binary(Binary::Rem | Binary::Powi) if kind.is_float() => {
+                Cost::CALL
+            }
+            _ => Cost::STEP,
         }
     }
 
@@ -50,16 +52,44 @@ impl Operation {
     }
 }
 
-/// The [cost](Operation::cost) of a device function. A loop may run any number of times, so it
-/// counts as many calls.
-pub(crate) fn cost_of(function: &Function, call: usize) -> usize {
-    let costs = function.instructions.iter().map(|it| match &it.op {
-        Op::Loop | Op::For(..) => 16 * call,
-        Op::Foreign(_) => call,
-        Op::Call(callee, _) => cost_of(&callee.0, call),
-        op => (Operation::of(op).zip(it.ty)).map_or(0, |(op, kind)| op.cost(kind, call)),
-    });
-    costs.sum()
+/// How much some code computes, in plain steps and in calls of functions on floats.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cost {
+    steps: usize,
+    calls: usize,
+}
+
+impl Cost {
+    pub(crate) const NONE: Self = Self { steps: 0, calls: 0 };
+    pub(crate) const STEP: Self = Self { steps: 1, calls: 0 };
+    pub(crate) const CALL: Self = Self { steps: 0, calls: 1 };
+    /// A loop may run any number of times, so it counts as many calls.
+    const LOOP: Self = Self {
+        steps: 0,
+        calls: 16,
+    };
+
+    pub(crate) fn of(function: &Function) -> Self {
+        let costs = function.instructions.iter().map(|it| match &it.op {
+            Op::Loop | Op::For(..) => Self::LOOP,
+            Op::Foreign(_) => Self::CALL,
+            Op::Call(callee, _) => Self::of(&callee.0),
+            op => (Operation::of(op).zip(it.ty)).map_or(Self::NONE, |(op, kind)| op.cost(kind)),
+        });
+        costs.fold(Self::NONE, Self::plus)
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            steps: self.steps + other.steps,
+            calls: self.calls + other.calls,
+        }
+    }
+
+    /// The total, if each call is worth `call` steps.
+    pub(crate) fn in_steps(self, call: usize) -> usize {
+        self.steps + self.calls * call
+    }
 }
 
 /// Whether each operation of a device function [is exact](Operation::is_exact).

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use claret::Error;
 use claret_form::{Atomic, Callee};
 
-use super::operation::Operation;
+use super::operation::{Cost, Operation};
 use crate::element::ElementType;
 use crate::error::invalid;
 use crate::scalar::Type;
@@ -92,6 +92,18 @@ pub(crate) enum Line {
 }
 
 impl Line {
+    #[inline(always)]
+    fn cost(&self) -> Cost {
+        match *self {
+            Self::Step(operation, kind, _) => operation.cost(kind),
+            Self::Foreign(_, kind) if kind.is_float() => Cost::CALL,
+            Self::Call(ref callee, _) => Cost::of(&callee.0),
+            Self::Foreign(..) | Self::Note(_) => Cost::STEP,
+            Self::Load { .. } | Self::Store { .. } | Self::Atomic { .. } => Cost::STEP,
+            _ => Cost::NONE,
+        }
+    }
+
     /// The type that the line names, if it names one.
     pub(crate) fn kind(&self) -> Option<Type> {
         match *self {
@@ -186,6 +198,8 @@ impl Operand {
 #[derive(Default)]
 pub(crate) struct Trace {
     pub(crate) lines: Vec<Line>,
+    /// Of all the lines.
+    pub(crate) cost: Cost,
     /// The bits of each `Captured` line, in their order.
     pub(crate) values: Vec<u64>,
     /// Why no program can be built from it.
@@ -197,7 +211,9 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
+    #[inline(always)]
     pub(crate) fn push(&mut self, line: Line) -> u32 {
+        self.cost = self.cost.plus(line.cost());
         self.lines.push(line);
         // A trace long enough to wrap is refused before it becomes a program.
         (self.lines.len() - 1) as u32

@@ -14,7 +14,6 @@ use self::arguments::SliceUse;
 pub(crate) use self::checks::DeviceLength;
 pub(crate) use self::program::Program;
 use crate::cl::File;
-use crate::expr::operation::cost_of;
 use crate::expr::trace::{self, Line, Operand, Recording, Text, Trace};
 use crate::scalar::Type;
 use crate::tuning::Tuning;
@@ -127,15 +126,7 @@ impl<'a> Tracer<'a> {
 
     /// The operations in the callbacks so far, with `call` for each that calls a float function.
     pub(crate) fn cost(&self, call: usize) -> usize {
-        let cost = |line: &Line| match *line {
-            Line::Step(operation, kind, _) => operation.cost(kind, call),
-            Line::Foreign(_, kind) if kind.is_float() => call,
-            Line::Call(ref callee, _) => cost_of(&callee.0, call),
-            Line::Foreign(..) | Line::Note(_) => 1,
-            Line::Load { .. } | Line::Store { .. } | Line::Atomic { .. } => 1,
-            _ => 0,
-        };
-        self.trace.lines.iter().map(cost).sum()
+        self.trace.cost.in_steps(call)
     }
 
     /// Finds the program, or builds it.
