@@ -67,18 +67,18 @@ impl<'a> Launch<'a> {
         }
         let (mut words, mut objects) = (Words::new(), SmallVec::<[_; 8]>::new());
         let variant = self.prepare(queue, &mut words, &mut objects)?;
-        let mut objects = objects.into_iter();
+        let (words, mut objects) = (&words[..], objects.iter().copied());
         let mut arguments = SmallVec::<[_; 32]>::new();
-        for &(position, parameter) in &variant.parameters {
+        arguments.extend(variant.parameters.iter().map(|&(position, parameter)| {
             let bytes = claret::bytemuck::bytes_of(&words[position]);
-            arguments.push(match parameter {
+            match parameter {
                 Parameter::Buffer(_) => objects.next().unwrap_or(Argument::null()),
                 Parameter::Value(ty) if cfg!(target_endian = "big") => {
                     Argument::bytes(&bytes[8 - ty.size()..])
                 }
                 Parameter::Value(ty) => Argument::bytes(&bytes[..ty.size()]),
-            });
-        }
+            }
+        }));
         let shape = variant.shape(&self.grid)?;
         // SAFETY: the arguments are in the order of the kernel's parameters. Every access in the form
         // is in range by construction or behind a check, and the variant leaves out only the checks

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use claret::{Device, Error, ErrorKind, Kernel, Queue, Result, Shape};
 use claret_form::{Entry, Facts, Launch, MOST_PRIVATE_BYTES, Parameter, Prover, Source, Target};
 
-use super::{Grid, Words};
+use super::Grid;
 
 /// After this many builds, a launch makes do with any that is sound for it.
 const MOST_VARIANTS: usize = 6;
@@ -19,7 +19,7 @@ pub(super) struct Variants {
     has_fast_math: bool,
     built: Vec<Arc<Variant>>,
     /// The arguments that the proofs of recent launches used, newest last.
-    recent: Vec<(Words, Arc<Variant>)>,
+    recent: Vec<(Vec<u64>, Arc<Variant>)>,
 }
 
 pub(super) struct Variant {
@@ -97,15 +97,12 @@ impl Variants {
     /// A build that is sound for a launch, given a word for each parameter.
     #[inline]
     pub fn select(&mut self, queue: &Queue, grid: &Grid, words: &[u64]) -> Result<Arc<Variant>> {
-        let arguments: Words = self
-            .prover
-            .relevant_parameters()
-            .iter()
-            .map(|&at| words[at])
-            .collect();
-        if let Some((_, variant)) = self.recent.iter().rfind(|recent| recent.0 == arguments) {
+        let relevant = || (self.prover.relevant_parameters().iter()).map(|&at| words[at]);
+        let is_same = |used: &[u64]| used.iter().zip(relevant()).all(|(&was, is)| was == is);
+        if let Some((_, variant)) = self.recent.iter().rfind(|recent| is_same(&recent.0)) {
             return Ok(variant.clone());
         }
+        let arguments: Vec<_> = relevant().collect();
         let variant = self.prove(queue, grid, &arguments)?;
         if self.recent.len() == MOST_RECENT {
             self.recent.remove(0);
