@@ -104,8 +104,6 @@ pub(crate) struct Tuning {
     pub(crate) parameter_bytes: usize,
     /// Whether `f32` division and square roots can be made to round as Rust's do.
     pub(crate) divides_exactly: bool,
-    /// Oclgrind cannot run much of what its own optimiser writes.
-    pub(crate) is_simulator: bool,
     /// Whether to work round [`CompilerBug::DropsStructStores`].
     pub(crate) volatile_fields: bool,
     /// Whether a kernel that fails its check gets another try with that workaround.
@@ -190,7 +188,6 @@ impl Tuning {
             divides_exactly: device
                 .single_fp_config()?
                 .contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),
-            is_simulator: device.platform().name() == "Oclgrind",
             volatile_fields: !settings.no_workarounds
                 && device.has_compiler_bug(CompilerBug::DropsStructStores),
             may_try_volatile_fields: !settings.no_workarounds

@@ -238,7 +238,7 @@ fn build(tracer: &Tracer<'_>, lines: &[Line], parameters: Parameters) -> Result<
         if tracer.tuning.checks_constructs {
             builder = builder.text(constructs::FILE.0, constructs::FILE.1);
         }
-        if tracer.tuning.is_simulator {
+        if device.has_compiler_bug(CompilerBug::CannotRunOptimisedCode) {
             builder = builder.define("INLINE", "static");
         }
         for line in lines {

@@ -44,8 +44,7 @@ pub struct Target {
     ignores_guards_of_loads: bool,
     /// No GPU's compiler is trusted to, since a test of that would hang the GPU.
     keeps_endless_loops: bool,
-    /// Oclgrind cannot run much of what its optimiser writes.
-    is_simulator: bool,
+    may_optimise: bool,
 }
 
 impl Target {
@@ -64,7 +63,7 @@ impl Target {
             ignores_guards_of_loads: device.has_compiler_bug(CompilerBug::IgnoresGuardsOfLoads),
             keeps_endless_loops: device.is_cpu()
                 && !device.has_compiler_bug(CompilerBug::DropsEndlessLoops),
-            is_simulator: device.platform().name() == "Oclgrind",
+            may_optimise: !device.has_compiler_bug(CompilerBug::CannotRunOptimisedCode),
             divides_exactly: (device.single_fp_config()?)
                 .contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),
         })
@@ -125,7 +124,7 @@ impl Source {
     pub fn function(&mut self, function: &Function) -> Result<Entry> {
         let prover = Prover::new(function.clone())?;
         self.add_callees(function)?;
-        if !self.target.is_simulator {
+        if self.target.may_optimise {
             self.functions += "\n__attribute__((always_inline))";
         }
         self.add(function, &prover.prove(None), function.name.clone(), false)
@@ -210,7 +209,7 @@ impl Source {
             Some("-w"),
             (target.divides_exactly && !target.has_fast_math)
                 .then_some("-cl-fp32-correctly-rounded-divide-sqrt"),
-            target.is_simulator.then_some("-cl-opt-disable"),
+            (!target.may_optimise).then_some("-cl-opt-disable"),
         ];
         let builder = builder.text("generated.cl", self.text());
         (options.into_iter().flatten()).fold(builder.device(&target.device), ProgramBuilder::option)

@@ -31,12 +31,16 @@ pub enum CompilerBug {
     /// PoCL 7's compiler can crash on the copy of a struct that has padding and `volatile` fields,
     /// in a kernel with barriers.
     CrashesOnVolatileFields,
+    /// Oclgrind cannot run much of what its own optimiser writes. Building with `-cl-opt-disable`,
+    /// and with no function that is forced inline, avoids that.
+    CannotRunOptimisedCode,
 }
 
 impl Device {
     /// Whether this device's compiler is known to have `bug`.
     pub fn has_compiler_bug(&self, bug: CompilerBug) -> bool {
         self.quirks().contains(match bug {
+            CompilerBug::CannotRunOptimisedCode => Quirk::CannotRunOptimisedCode,
             CompilerBug::CrashesOnVolatileFields => Quirk::CrashesOnVolatileFields,
             CompilerBug::DropsEndlessLoops => Quirk::DropsEndlessLoops,
             CompilerBug::DropsStructStores => Quirk::DropsStructStores,

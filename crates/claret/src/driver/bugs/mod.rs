@@ -122,6 +122,8 @@ quirks! { |driver|
     /// See [`compilers`]. It was seen in 26.1, and only 25.0 is known to be free of it.
     IgnoresGuardsOfLoads
         if driver.device.starts_with("llvmpipe") && driver.version != Some(Version::new(25, 0));
+    /// See [`compilers`].
+    CannotRunOptimisedCode if driver.platform == "Oclgrind";
     /// See [`overlooked_gaps`].
     OverlooksGaps if driver.is_rusticl();
     /// See [`wrong_fills`].
