@@ -2,12 +2,13 @@
 
 mod grid;
 mod input;
+mod shapes;
 mod variants;
 
 use std::any::TypeId;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use claret::{Argument, Queue, QueueLocal, Result, Shape};
+use claret::{Argument, Queue, QueueLocal, Result};
 use claret_form::{Parameter, Prover, failure_report};
 use smallvec::SmallVec;
 
@@ -79,11 +80,10 @@ impl<'a> Launch<'a> {
                 Parameter::Value(ty) => Argument::bytes(&bytes[..ty.size()]),
             }
         }));
-        let shape = variant.shape(&self.grid)?;
         // SAFETY: the arguments are in the order of the kernel's parameters. Every access in the form
         // is in range by construction or behind a check, and the variant leaves out only the checks
         // that hold for these arguments. Each item writes only its own parts, or atomically.
-        unsafe { launch(&variant, queue, shape, &arguments) }
+        unsafe { launch(&variant, queue, &self.grid, &arguments) }
     }
 
     /// # Safety
@@ -176,14 +176,20 @@ impl<'a> Launch<'a> {
 unsafe fn launch(
     variant: &Variant,
     queue: &Queue,
-    shape: Shape,
+    grid: &Grid,
     arguments: &[Argument<'_>],
 ) -> Result<()> {
+    let ((first, last), kernel) = (variant.shapes.of(grid)?, &variant.kernel);
     // SAFETY: passed on from the caller.
     unsafe {
-        match variant.can_fail {
-            true => failure_report(queue)?.launch(&variant.kernel, queue, shape, arguments),
-            false => variant.kernel.launch(queue, shape, arguments),
+        if !variant.can_fail {
+            first.map_or(Ok(()), |first| kernel.launch(queue, first, arguments))?;
+            return kernel.launch(queue, last, arguments);
         }
+        let report = failure_report(queue)?;
+        first.map_or(Ok(()), |first| {
+            report.launch_unread(kernel, queue, first, arguments)
+        })?;
+        report.launch(kernel, queue, last, arguments)
     }
 }

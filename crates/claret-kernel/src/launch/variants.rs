@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use claret::{Device, Error, ErrorKind, Kernel, Queue, Result, Shape};
+use claret::{Device, Error, ErrorKind, Kernel, Queue, Result};
 use claret_form::{Entry, Facts, Launch, MOST_PRIVATE_BYTES, Parameter, Prover, Source, Target};
 
 use super::Grid;
+use super::shapes::Shapes;
 
 /// After this many builds, a launch makes do with any that is sound for it.
 const MOST_VARIANTS: usize = 6;
@@ -29,50 +30,7 @@ pub(super) struct Variant {
     pub can_fail: bool,
     pub text: String,
     facts: Facts,
-    /// The most items that a work-group may have.
-    most_items: usize,
-    /// The rows that a group kernel's items are in.
-    rows: usize,
-    is_for_cpu: bool,
-}
-
-/// The work-group for a grid. Each side is a power of two, so a lower limit never adds items.
-fn group_for(grid: &Grid, is_for_cpu: bool, most_items: usize) -> [usize; 3] {
-    if let Some(size) = grid.group {
-        return [size, 1, 1];
-    }
-    let mut group: [usize; 3] = match (grid.axes, grid.sizes[0]) {
-        (1, ..=0x3fff) => [64, 1, 1],
-        (1, _) => [256, 1, 1],
-        // Each group costs a CPU a call, and a stencil finds the rows above in its cache.
-        (_, 256..) if is_for_cpu && grid.sizes[1] >= 256 => [128, 8, 1],
-        (_, 256..) if is_for_cpu => [256, 1, 1],
-        (_, 32..) => [32, 8, 1],
-        _ => [8, 8, 1],
-    };
-    while group[0] * group[1] > most_items.max(1) {
-        group[usize::from(group[1] > 1)] /= 2;
-    }
-    group
-}
-
-fn groups_for(grid: &Grid, group: [usize; 3]) -> [usize; 3] {
-    match grid.group {
-        Some(_) => grid.sizes,
-        None => std::array::from_fn(|axis| grid.sizes[axis].div_ceil(group[axis])),
-    }
-}
-
-impl Variant {
-    pub fn shape(&self, grid: &Grid) -> Result<Shape> {
-        let group = group_for(grid, self.is_for_cpu, self.most_items);
-        let groups = groups_for(grid, group);
-        match (grid.axes, self.rows) {
-            (_, rows @ 2..) => Shape::groups(groups, [group[0] / rows, rows, 1]),
-            (1, _) => Shape::groups(groups[0], group[0]),
-            _ => Shape::groups(groups, group),
-        }
-    }
+    pub shapes: Shapes,
 }
 
 impl Variants {
@@ -113,10 +71,11 @@ impl Variants {
 
     #[cold]
     fn prove(&mut self, queue: &Queue, grid: &Grid, arguments: &[u64]) -> Result<Arc<Variant>> {
-        let group = group_for(grid, queue.device().is_cpu(), usize::MAX);
+        let shapes = Shapes::new(queue.device(), self.prover.function());
+        let (groups, group) = shapes.bounds(grid);
         let mut facts = self.prover.prove(Some(Launch {
             arguments,
-            groups: groups_for(grid, group),
+            groups,
             group,
         }));
         // The last build serves the launches that are still to come, so it is a general one.
@@ -137,12 +96,12 @@ impl Variants {
         if is_full {
             facts = self.prover.prove(None);
         }
-        let variant = Arc::new(self.build(queue, facts)?);
+        let variant = Arc::new(self.build(queue, facts, shapes)?);
         self.built.push(variant.clone());
         Ok(variant)
     }
 
-    fn build(&self, queue: &Queue, facts: Facts) -> Result<Variant> {
+    fn build(&self, queue: &Queue, facts: Facts, mut shapes: Shapes) -> Result<Variant> {
         let (device, mut target) = (queue.device(), Target::of(queue.device())?);
         target.has_fast_math = self.has_fast_math;
         let mut source = Source::new(target);
@@ -155,6 +114,7 @@ impl Variants {
             .kernel(&entry.name)?;
         let most_items = most_items.min(kernel.max_work_group_size(device)?);
         self.check_group(device, most_items)?;
+        (shapes.most_items, shapes.rows) = (most_items, entry.rows);
         let all = &self.prover.function().parameters;
         Ok(Variant {
             parameters: entry.parameters.iter().map(|&at| (at, all[at])).collect(),
@@ -162,9 +122,7 @@ impl Variants {
             can_fail: entry.can_fail,
             text: source.text(),
             facts,
-            most_items,
-            rows: entry.rows,
-            is_for_cpu: device.is_cpu(),
+            shapes,
         })
     }
 

@@ -9,6 +9,7 @@ mod failures;
 mod forged;
 mod groups;
 mod language;
+mod large_grids;
 mod meaning;
 mod neighbours;
 mod pictures;
