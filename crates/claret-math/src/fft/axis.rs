@@ -2,8 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use claret::array::Layout;
-use claret::{Buffer, ErrorKind, Queue, QueueLocal, Result, Slice};
+use claret::{Buffer, Error, ErrorKind, Queue, QueueLocal, Result, Slice};
 use num_complex::Complex;
 
 use super::butterfly::{root, zero};
@@ -54,17 +53,34 @@ impl<T: FftFloat> Transform<'_, T> {
         X: FftElement<Real = T>,
         Y: FftElement<Real = T>,
     {
-        let attempt = || match small_factors(self.lengths.signal) {
-            Some(primes) => self.by_factors(queue, x, &primes),
-            None => self.by_convolution(queue, x),
-        };
-        match attempt() {
-            // A table that was written behind a failed command must not spoil its length for good.
+        self.check_room::<Y>(queue, self.lengths.kept)?;
+        if let Some(primes) = small_factors(self.lengths.signal) {
+            return self.by_factors(queue, x, &primes);
+        }
+        match self.by_convolution(queue, x) {
+            // A filter that was computed behind a failed command must not spoil its length for good.
             Err(error) if error.kind() == ErrorKind::Poisoned => {
-                tables::forget_all(queue).and_then(|()| attempt())
+                tables::forget_all(queue).and_then(|()| self.by_convolution(queue, x))
             }
             outcome => outcome,
         }
+    }
+
+    /// Refuses an array with `len` elements along the axis, before plans and tables are made for it.
+    fn check_room<E>(self, queue: &Queue, len: usize) -> Result<()> {
+        let (device, Lengths { outer, inner, .. }) = (queue.device(), self.lengths);
+        let limit = device.max_alloc_size().min(isize::MAX as u64);
+        let bytes = (outer * inner) as u128 * len as u128 * size_of::<E>() as u128;
+        if bytes <= limit.into() {
+            return Ok(());
+        }
+        let message = format!(
+            "this transform of {} points needs an array of {bytes} bytes; \
+             the largest buffer on {} is {limit} bytes",
+            self.lengths.signal,
+            device.name()
+        );
+        Err(Error::new(ErrorKind::OutOfMemory, message))
     }
 
     /// Bluestein's algorithm. With a chirp `c[k] = exp(-πi k² / n)`, the transform is `c` times the
@@ -79,13 +95,14 @@ impl<T: FftFloat> Transform<'_, T> {
         let padded = ([4, 5, 6].into_iter())
             .map(|factor| factor * (2 * len - 1).div_ceil(factor).next_power_of_two())
             .fold(usize::MAX, usize::min);
+        self.check_room::<Complex<T>>(queue, padded)?;
         let primes = small_factors(padded).unwrap_or_default();
         let chirp_at = |k: usize| {
             let steps = (k as u128).pow(2) % (2 * len as u128);
             root::<T>(steps as u64, 2 * len as u64)
         };
         let chirp = Table::Chirp(len).get_or_make(queue, || {
-            queue.upload(&(0..len).map(chirp_at).collect::<Vec<_>>())
+            tables::upload(queue, &(0..len).map(chirp_at).collect::<Vec<_>>())
         })?;
         let Lengths { outer, inner, .. } = self.lengths;
 
@@ -106,7 +123,7 @@ impl<T: FftFloat> Transform<'_, T> {
             }
             let lengths = Lengths::complex(1, padded, 1);
             // The taps are symmetric, so this is the conjugate of their conjugate's transform.
-            Self::forward(lengths).by_factors(queue, &queue.upload(&taps)?, &primes)
+            Self::forward(lengths).by_factors(queue, &tables::upload(queue, &taps)?, &primes)
         })?;
         let mut second = Transform {
             before: Some(&filter),
@@ -174,8 +191,8 @@ impl<T: FftFloat> Transform<'_, T> {
     }
 
     fn output<Y: FftElement>(self, queue: &Queue) -> Result<Buffer<Y>> {
-        let shape = [self.lengths.outer, self.lengths.kept, self.lengths.inner];
-        queue.zeroed(Layout::row_major(&shape)?.len())
+        let Lengths { outer, inner, .. } = self.lengths;
+        queue.zeroed((outer * inner).saturating_mul(self.lengths.kept))
     }
 
     fn pass<X, Y>(self, queue: &Queue, x: &Slice<X>, pass: Pass) -> Result<Buffer<Y>>
@@ -184,8 +201,8 @@ impl<T: FftFloat> Transform<'_, T> {
         Y: FftElement<Real = T>,
     {
         let (lengths, mut y) = (self.lengths, self.output(queue)?);
-        let twiddles =
-            Table::Twiddles(pass).get_or_make(queue, || queue.upload(&pass.twiddles::<T>()))?;
+        let twiddles = Table::Twiddles(pass)
+            .get_or_make(queue, || tables::upload(queue, &pass.twiddles::<T>()))?;
         let extras = Extras {
             pads: self.mirrors || lengths.stored.min(lengths.signal) < pass.whole,
             mirrors: self.mirrors,

@@ -38,7 +38,8 @@ use self::kernel::Lengths;
 /// # Errors
 ///
 /// Each method gives [`ErrorKind::InvalidInput`] for an axis that does not exist or a transform of
-/// no points, and [`ErrorKind::Unsupported`] for `f64` on a device that lacks it.
+/// no points, [`ErrorKind::OutOfMemory`] if the result or an array between passes does not fit, and
+/// [`ErrorKind::Unsupported`] for `f64` on a device that lacks it.
 pub trait Fft<T: FftFloat>: AsView<Element: FftElement<Real = T>> {
     /// The transform of complex or real numbers, as `numpy.fft.fftn`.
     #[doc(alias = "fftn", alias = "fft2")]
@@ -171,12 +172,9 @@ impl Step {
             Kind::FromReal => self.len / 2 + 1,
             _ => self.len,
         };
-        // This is lazy, and refuses a result that is too large before any table is made for it.
-        let zeros = DeviceArray::zeros(queue, &shape)?;
         if x.is_empty() {
-            return Ok(zeros);
+            return DeviceArray::zeros(queue, shape);
         }
-        drop(zeros);
         if !x.layout().is_row_major() {
             return self.run(queue, &x.to_owned(queue)?.view());
         }

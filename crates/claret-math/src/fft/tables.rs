@@ -38,6 +38,11 @@ pub fn forget_all(queue: &Queue) -> Result<()> {
     kept(queue).map(|mut entries| entries.clear())
 }
 
+/// This is no command, so it waits for none, no failure poisons it, and a recording can keep it.
+pub fn upload<E: Element>(queue: &Queue, table: &[E]) -> Result<Buffer<E>> {
+    Buffer::builder(queue).upload(table)
+}
+
 impl Table {
     /// The queue's copy, or else what `make` gives. Those used longest ago make room for it.
     pub fn get_or_make<E: Element>(
@@ -45,20 +50,18 @@ impl Table {
         queue: &Queue,
         make: impl FnOnce() -> Result<Buffer<E>>,
     ) -> Result<Arc<Buffer<E>>> {
-        let is_it = |entry: &Entry| entry.table == self && entry.buffer.is::<Buffer<E>>();
-        let found = (kept(queue)?.iter().rfind(|entry| is_it(entry)))
-            .and_then(|entry| entry.buffer.clone().downcast().ok());
+        if let Some(found) = self.find(&mut kept(queue)?) {
+            return Ok(found);
+        }
         // Making one table may need another, so the lock is not held meanwhile.
-        let buffer: Arc<Buffer<E>> = found.map_or_else(|| make().map(Arc::new), Ok)?;
-
+        let buffer = Arc::new(make()?);
         let (room, bytes) = (room(queue), (buffer.len() * size_of::<E>()) as u64);
-        if bytes <= room {
-            let mut entries = kept(queue)?;
-            entries.retain(|entry| !is_it(entry));
-            while entries.len() >= MOST_TABLES
-                || entries.iter().map(|entry| entry.bytes).sum::<u64>() + bytes > room
-            {
-                entries.remove(0);
+        let mut entries = kept(queue)?;
+        // A recording's kernels have yet to compute it, and another thread may have been quicker.
+        if bytes <= room && !queue.is_capturing() && self.find::<E>(&mut entries).is_none() {
+            let mut taken: u64 = entries.iter().map(|entry| entry.bytes).sum();
+            while entries.len() >= MOST_TABLES || taken + bytes > room {
+                taken -= entries.remove(0).bytes;
             }
             entries.push(Entry {
                 table: self,
@@ -67,5 +70,13 @@ impl Table {
             });
         }
         Ok(buffer)
+    }
+
+    /// Also moves it to the end, where the latest used are.
+    fn find<E: Element>(self, entries: &mut [Entry]) -> Option<Arc<Buffer<E>>> {
+        let is_it = |entry: &Entry| entry.table == self && entry.buffer.is::<Buffer<E>>();
+        let at = entries.iter().rposition(is_it)?;
+        entries[at..].rotate_left(1);
+        entries.last()?.buffer.clone().downcast().ok()
     }
 }

@@ -171,7 +171,9 @@ fn doubles_keep_their_precision_down_long_columns() -> Result<()> {
 #[test]
 fn real_transforms_keep_half_and_come_back() -> Result<()> {
     let (queue, mut random) = start()?;
-    let cases: [(&[usize], &[usize]); 3] = [
+    let cases: [(&[usize], &[usize]); 5] = [
+        (&[3, 1], &[1]),
+        (&[2, 37, 3], &[1]),
         (&[2, 12, 12], &[1, 2]),
         (&[3, 15, 5], &[1]),
         (&[2, 4099], &[1]),
@@ -247,11 +249,27 @@ fn bad_axes_and_lengths_are_errors_that_show_the_shape() -> Result<()> {
         assert_eq!(error.kind(), ErrorKind::InvalidInput);
         assert!(error.to_string().contains(message), "{error}");
     }
-    let one = queue.upload(&[Complex32::ONE])?;
-    assert!(one.irfft(&queue, [0], usize::MAX / 4).is_err());
     let doubles = DeviceArray::<f64>::zeros(&queue, [0, 10])?.fft(&queue, [1]);
     let refusal = (!has(Need::Doubles)).then_some(ErrorKind::Unsupported);
     assert_eq!(doubles.err().map(|error| error.kind()), refusal);
+    Ok(())
+}
+
+#[test]
+fn a_transform_too_large_for_the_device_is_refused_before_its_tables_are_made() -> Result<()> {
+    let (queue, _) = start()?;
+    let one = queue.upload(&[Complex32::ONE])?;
+    let limit = queue.device().max_alloc_size().min(isize::MAX as u64) as usize;
+    // The last result would fit, but not the longer transforms that a factor of 37 takes.
+    for len in [usize::MAX / 4, limit / 4 + 1, limit / 4 / 37 * 37] {
+        let error = one.irfft(&queue, [0], len).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+        let message = error.to_string();
+        assert!(
+            message.contains(&format!("{len} points")) && message.contains(&limit.to_string()),
+            "{message}"
+        );
+    }
     Ok(())
 }
 
@@ -277,21 +295,32 @@ fn tables_that_were_made_behind_a_failure_are_made_again() -> Result<()> {
 }
 
 #[test]
-fn a_transform_can_be_recorded_once_its_tables_are_kept() -> Result<()> {
+fn a_first_transform_does_not_wait_for_earlier_commands() -> Result<()> {
     let (queue, mut random) = start()?;
-    let queue = Queue::new(queue.context())?;
+    // Its tables are too long for a write that is only queued.
+    let x = complexes::<f32>(&queue, &mut random, &[3, 4099])?;
+    let expected = forward(exact(&queue, &x.view())?, &[1]);
+    let gate = UserEvent::new(queue.context())?;
+    let y = x.fft(&queue.after([gate.event()]), [1])?;
+    gate.complete()?;
+    assert_close(&queue, &y, &expected);
+    Ok(())
+}
+
+#[test]
+fn a_transform_can_be_recorded_before_and_after_its_first_run() -> Result<()> {
+    let (queue, mut random) = start()?;
     let mut x = complexes::<f32>(&queue, &mut random, &[101])?;
-    let expected = forward(exact(&queue, &x.view())?, &[0, 0]);
-    let record = |x: &mut DeviceArray<Complex32>| {
-        let in_place = |queue: &Queue| x.fft(queue, [0]).and_then(|y| queue.copy(x, &y));
+    for _ in 0..2 {
+        let input = exact(&queue, &x.view())?;
+        let in_place = |queue: &Queue| x.fft(queue, [0]).and_then(|y| queue.copy(&mut x, &y));
         // SAFETY: the kernels are safe, and nothing else uses `x` during a replay.
-        unsafe { CommandBuffer::record(&queue, in_place) }
-    };
-    assert!(record(&mut x).is_err());
-    x.fft(&queue, [0])?;
-    let step = record(&mut x)?;
-    step.replay(&queue)?;
-    step.replay(&queue)?;
-    assert_close(&queue, &x, &expected);
+        let step = unsafe { CommandBuffer::record(&queue, in_place) }?;
+        // This must not take a table that only a replay computes.
+        assert_close(&queue, &x.fft(&queue, [0])?, &forward(input.clone(), &[0]));
+        step.replay(&queue)?;
+        step.replay(&queue)?;
+        assert_close(&queue, &x, &forward(input, &[0, 0]));
+    }
     Ok(())
 }
