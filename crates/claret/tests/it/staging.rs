@@ -1,6 +1,6 @@
 //! The routes that transfers take on a discrete GPU, which the fake driver plays.
 
-use claret::{ErrorKind, Pinned, Queue};
+use claret::{ErrorKind, Pinned, Queue, RectLayout};
 use fake_driver::{Config, Fault};
 
 use crate::common::{assert_error, out_of_order, pattern, queue};
@@ -25,6 +25,43 @@ fn every_route_moves_the_right_bytes_at_any_offset() {
                     "{len}"
                 );
             }
+        }
+    });
+}
+
+#[test]
+fn a_long_download_fills_a_new_vec() {
+    fake_driver::run(gpu().delayed(), |driver| {
+        // From 64 MiB on a thread copies whole pieces. The last is short, and none is aligned.
+        let (queue, data) = (queue(), pattern((16 << 20) + 12_345));
+        let buffer = queue.upload(&data).unwrap();
+        let bytes = buffer.cast::<u8>().unwrap();
+        let expected: &[u8] = &bytemuck::cast_slice(&data)[3..];
+        let download = || queue.download(&bytes.slice(3..).unwrap());
+        assert!(download().unwrap() == expected);
+        assert_eq!(driver.calls("clEnqueueReadBuffer"), 33);
+
+        // The threads are at work by then, and the ring must serve again afterwards.
+        driver.inject(Fault::call("clEnqueueReadBuffer").after(30));
+        assert!(download().is_err());
+        assert!(download().unwrap() == expected);
+        assert_eq!(driver.calls("clEnqueueReadBuffer"), 33 + 31 + 33);
+    });
+}
+
+#[test]
+fn a_long_rectangle_is_read_into_rows_with_gaps() {
+    fake_driver::run(gpu(), |driver| {
+        let (queue, [width, height]) = (queue(), [4099, 4101]);
+        let data = pattern(width * height);
+        let (buffer, mut read) = (queue.upload(&data).unwrap(), vec![0; (width + 1) * height]);
+        let [from, to] = [width, width + 1].map(RectLayout::rows);
+        queue
+            .read_rect(&buffer, from, &mut read, to, [width, height, 1])
+            .unwrap();
+        assert!(driver.calls("clEnqueueReadBufferRect") > 32);
+        for (found, row) in read.chunks(width + 1).zip(data.chunks(width)) {
+            assert!(found.split_last() == Some((&0, row)));
         }
     });
 }

@@ -17,12 +17,14 @@ mod rect;
 mod ring;
 mod scope;
 mod slots;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Mutex;
 
-use crate::base::lock;
+use crate::base::{lock, lock_unless_forked};
 use crate::{Access, Element, Error, Queue, Result, Slice};
 
 pub(crate) use copy::copy_between;
@@ -77,7 +79,9 @@ impl Staging {
     }
 
     pub(crate) fn forget_pinned(&self, address: usize) {
-        lock(&self.pinned).remove(&address);
+        if let Ok(mut pinned) = lock_unless_forked(&self.pinned) {
+            pinned.remove(&address);
+        }
     }
 
     pub(crate) fn is_pinned(&self, address: usize) -> bool {

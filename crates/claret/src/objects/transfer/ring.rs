@@ -4,12 +4,13 @@
 
 use std::num::NonZero;
 use std::ops::Range;
-use std::sync::{LazyLock, Mutex, MutexGuard};
+use std::sync::{LazyLock, Mutex, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
 
 use super::Direction;
 use super::helpers::MOST_HELPERS;
 use super::pipeline::{Chunk, Pipeline};
+use crate::base::is_forked;
 use crate::objects::buffer::PinnedBlock;
 use crate::objects::{Command, Use};
 use crate::order::trace::{Activity, Span};
@@ -87,7 +88,10 @@ pub(crate) struct Reservation<'a> {
 
 /// Whether the device needs pinned memory for full speed, and `host` is not that.
 pub(crate) fn worth_staging(queue: &Queue, host: *const u8) -> bool {
-    !queue.device().shares_host_memory() && !queue.context().staging().is_pinned(host.addr())
+    // Staging takes locks that our own threads share, and a forked child's command will be refused.
+    !is_forked()
+        && !queue.device().shares_host_memory()
+        && !queue.context().staging().is_pinned(host.addr())
 }
 
 /// Whether moving `size` bytes at `host` is faster through the ring.
@@ -146,6 +150,8 @@ impl Ring {
         loop {
             match self.0.try_lock() {
                 Ok(blocks) => return Some(blocks),
+                // A `tracing` subscriber can panic under the lock, once the blocks are out of use.
+                Err(TryLockError::Poisoned(poisoned)) => return Some(poisoned.into_inner()),
                 Err(_) if start.elapsed() + RETRY_TIME > patience => return None,
                 Err(_) => std::thread::sleep(RETRY_TIME),
             }

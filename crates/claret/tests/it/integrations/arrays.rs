@@ -133,6 +133,19 @@ fn a_view_of_many_pieces_arrives_whole_on_a_gpu() {
 }
 
 #[test]
+fn a_long_column_major_view_with_gaps_arrives_whole_on_a_gpu() {
+    fake_driver::run(Config::new().discrete_gpu(), |_| {
+        // A piece has three shares at 27 MiB, and one past 64 MiB.
+        for columns in [101, 251] {
+            let whole = numbered(&[columns, 282], |n| [n; 250]);
+            check_both_ways(&queue(), &whole, |view| {
+                view.slice_move(s![.., 1..]).reversed_axes().into_dyn()
+            });
+        }
+    });
+}
+
+#[test]
 fn a_view_of_many_pieces_arrives_whole_on_an_integrated_gpu_without_a_compiler() {
     let config = Config::new()
         .no_compiler()
