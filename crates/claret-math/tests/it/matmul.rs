@@ -165,6 +165,33 @@ fn random_shapes_strides_and_batches() -> Result<()> {
 }
 
 #[test]
+fn factors_may_repeat_their_elements() -> Result<()> {
+    let (queue, mut random) = start()?;
+    let host: Vec<f32> = (0..2000).map(|_| random.i8(-3..=3).into()).collect();
+    let buffer = queue.upload(&host)?;
+    for _ in 0..60 {
+        let [m, n, k] = [(); 3].map(|()| [1, 3, 28, 32][random.usize(..4)]);
+        // With these strides an axis is broadcast, or its lines overlap as windows do.
+        let mut factor = |shape: [usize; 3]| {
+            let strides = shape.map(|_| [0, 0, 1, 1, 4, -1][random.usize(..6)]);
+            let step = |at: usize, stride: isize| at as isize * stride;
+            let on_host = ArrayD::from_shape_fn(&shape[..], |at| {
+                let steps = (0..3).map(|axis| step(at[axis], strides[axis]));
+                host[(100 + steps.sum::<isize>()) as usize]
+            });
+            Layout::new(&shape, &strides, 100).map(|layout| (layout, on_host))
+        };
+        let (left, right) = (factor([2, m, k])?, factor([2, k, n])?);
+        let case = format!("{:?} by {:?}", left.0, right.0);
+        let found =
+            ArrayView::new(&buffer, left.0)?.matmul(&queue, ArrayView::new(&buffer, right.0)?)?;
+        let expected = reference(&left.1, &right.1, &[2]);
+        assert!(queue.download(&found)?.iter().eq(&expected), "{case}");
+    }
+    Ok(())
+}
+
+#[test]
 fn several_tiles_with_and_without_aligned_rows() -> Result<()> {
     let device = &mut start()?;
     check::<f32>(device, [&[252, 36], &[36, 508]], [Order::Rows; 2], &[])?;
