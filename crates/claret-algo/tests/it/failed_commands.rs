@@ -52,7 +52,8 @@ fn fail_each(len: usize, work: impl Fn(&Queue, Buffer<u32>) -> Result<Vec<u32>>)
 
 #[test]
 fn a_sort_ends_in_an_error() {
-    for len in [1500, LONG] {
+    // Without warps, the longer is sorted in buckets.
+    for len in [1500, 1 << 19] {
         fail_each(len, |queue, mut keys| {
             keys.sort(queue)?;
             queue.download(&keys)

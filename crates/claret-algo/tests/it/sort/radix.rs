@@ -269,6 +269,38 @@ fn a_recorded_sort_is_right_for_new_keys_at_each_replay() {
     }
 }
 
+/// The device chooses between buckets and a pass for each byte, so it does so at each replay.
+#[test]
+fn a_recorded_sort_is_right_whether_or_not_its_keys_suit_buckets() {
+    // Without warps, buckets start at this length.
+    let len = 1 << 19;
+    for case in paths().filter(|case| case.path == Path::OnePass && !is_simulator()) {
+        let queue = &case.queue;
+        let mut on_device = queue.zeroed::<f32>(len).unwrap();
+        let sort = |queue: &claret::Queue| on_device.sort_descending(queue);
+        // SAFETY: a sort is sound for any contents, and the buffer is the test's own.
+        let sort = unsafe { claret::CommandBuffer::record(queue, sort) }.unwrap();
+        type Pattern = fn(usize, u32) -> u32;
+        let patterns: [(&str, Pattern); 3] = [
+            ("even", |_, bits| bits),
+            ("skewed", |_, bits| bits >> (bits % 32)),
+            // Too few for the counts to show, and more than a tile.
+            ("one long bucket", |at, bits| match at % 5000 {
+                0 => bits | 0xffff_0000,
+                _ => bits,
+            }),
+        ];
+        for (name, pattern) in patterns {
+            let bits = noise(9, len).into_iter().enumerate();
+            let mut host = Vec::from_iter(bits.map(|(at, bits)| f32::from_bits(pattern(at, bits))));
+            queue.write(&mut on_device, &host).unwrap();
+            sort.replay(queue).unwrap();
+            host.sort_unstable_by(|a, b| b.total_cmp(a));
+            super::assert_same_bits(&queue.download(&on_device).unwrap(), &host, name);
+        }
+    }
+}
+
 #[test]
 fn unequal_lengths_are_refused_and_nothing_moves() {
     let queue = queue();
