@@ -6,6 +6,7 @@ use claret::{Buffer, Error, ErrorKind, Queue, QueueLocal, Result, Slice};
 use num_complex::Complex;
 
 use super::butterfly::{root, zero};
+use super::check;
 use super::kernel::{Extras, Lengths, Scales, fft_crop, fft_pass};
 use super::plan::{Pass, passes, small_factors};
 use super::tables::{self, Table};
@@ -147,12 +148,16 @@ impl<T: FftFloat> Transform<'_, T> {
         let mut tuning = Tuning::of(queue.device());
         let most_items = MOST_ITEMS.get_or_try_init(queue, || Ok(tuning.items.into()))?;
         tuning.items = most_items.load(Relaxed);
+        let plan = |tuning| passes(primes, self.lengths.inner, size_of::<Complex<T>>(), tuning);
         loop {
-            let passes = passes(primes, self.lengths.inner, size_of::<Complex<T>>(), tuning);
+            let passes = plan(tuning);
             let items = passes.iter().map(|pass| pass.items).fold(1, usize::max);
             match self.in_passes(queue, x, &passes) {
                 Err(error) if error.kind() == ErrorKind::Unsupported && items > 1 => {
                     tuning.items = items / 2;
+                }
+                Err(error) if error.kind() == ErrorKind::WrongResult => {
+                    return self.in_passes(queue, x, &plan(tuning.simplest()));
                 }
                 outcome => {
                     return outcome.inspect(|_| _ = most_items.fetch_min(tuning.items, Relaxed));
@@ -184,6 +189,7 @@ impl<T: FftFloat> Transform<'_, T> {
         if end.lengths.kept == first.whole {
             return end.pass(queue, &z, *last);
         }
+        check::crop::<T, Y>(queue)?;
         z = plain.pass(queue, &z, *last)?;
         let (mut y, nothing) = (end.output(queue)?, z.slice(..0)?);
         let after = self.after.unwrap_or(&nothing);
@@ -209,6 +215,7 @@ impl<T: FftFloat> Transform<'_, T> {
             has_before: self.before.is_some(),
             has_after: self.after.is_some(),
         };
+        check::pass::<T, X, Y>(queue, pass, extras, lengths)?;
         let [before, after] = [self.before, self.after].map(|it| it.unwrap_or(&twiddles));
         let (tile, scales) = (pass.tile(lengths), self.scales);
         fft_pass(

@@ -1,5 +1,7 @@
 //! The types that can be transformed.
 
+use std::fmt::Debug;
+
 use claret::Element;
 use claret::vector::Lanes;
 use claret_kernel::prelude::*;
@@ -20,7 +22,7 @@ pub trait FftElement: Data + Element {
 }
 
 /// `f32` or `f64`.
-pub trait FftFloat: Real + Num + Lanes<2> + FftElement<Real = Self> {}
+pub trait FftFloat: Real + Num + Debug + Lanes<2> + FftElement<Real = Self> {}
 
 impl FftFloat for f32 {}
 impl FftFloat for f64 {}

@@ -41,7 +41,7 @@ impl Lengths {
 
 /// What a pass does besides transforming. Each costs a build, so that plain passes pay for none.
 #[device]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Extras {
     /// The input may be shorter than the transform.
     pub pads: bool,

@@ -2,6 +2,7 @@
 
 mod axis;
 mod butterfly;
+mod check;
 mod element;
 mod kernel;
 mod plan;

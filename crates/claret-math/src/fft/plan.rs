@@ -18,7 +18,7 @@ const LONGEST_LINE: usize = 8192;
 
 /// One launch of the kernel, which is built for these figures.
 #[device]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pass {
     /// The length of the whole transform.
     pub whole: usize,

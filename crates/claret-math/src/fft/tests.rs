@@ -24,7 +24,11 @@ fn plans_keep_to_the_limits() {
         .chain(long)
         .filter_map(|len| Some((len, small_factors(len)?)))
     {
-        for (tuning, inner, size) in [(GPU, 1, 8), (GPU, 9, 16), (CPU, 1, 8), (TINY, 3, 16)] {
+        let usual = [(GPU, 1, 8), (GPU, 9, 16), (CPU, 1, 8), (TINY, 3, 16)];
+        for (tuning, inner, size) in usual
+            .into_iter()
+            .chain([(GPU.simplest(), 1, 8), (CPU.simplest(), 1, 8)])
+        {
             let passes = passes(&primes, inner, size, tuning);
             assert_eq!(passes.iter().map(|pass| pass.len()).product::<usize>(), len);
             for pass in passes {
@@ -52,7 +56,7 @@ fn plans_of_many_lengths_agree_with_rustfft() -> Result<()> {
         let mut number = || Complex64::new(random.f64() - 0.5, random.f64() - 0.5);
         let input: Vec<_> = (0..outer * len * inner).map(|_| number()).collect();
         let mut x = input.clone();
-        let tuning = [GPU, CPU, TINY][random.usize(..3)];
+        let tuning = [GPU, CPU, TINY, CPU.simplest()][random.usize(..4)];
         for pass in passes(&primes, inner, 16, tuning) {
             let (mut y, twiddles) = (vec![Complex64::ZERO; x.len()], pass.twiddles());
             let (tile, extras) = (pass.tile(lengths), Extras::default());

@@ -51,4 +51,13 @@ impl Tuning {
             ..usual
         }
     }
+
+    /// For a driver that gets the usual passes wrong: small radices, and no items that share work.
+    pub fn simplest(self) -> Self {
+        Self {
+            items: 1,
+            largest_radices: [4, 4],
+            ..self
+        }
+    }
 }

@@ -12,7 +12,7 @@ const MOST: usize = 32;
 
 /// How much is done at a time.
 #[device]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Blocking {
     /// The rows and columns of a group's results.
     pub tile: [usize; 2],

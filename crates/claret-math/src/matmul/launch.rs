@@ -1,8 +1,9 @@
 //! Runs the kernels for a product.
 
-use claret::{ErrorKind, Queue, Result, Slice};
+use claret::{Error, ErrorKind, Queue, Result, Slice};
 
 use super::blocked::matmul_blocked;
+use super::check;
 use super::element::AddProduct;
 use super::plan::{Kernel, Plan, Planner};
 use super::product::Product;
@@ -24,25 +25,26 @@ pub fn multiply<T: AddProduct>(
     let mut planner = Planner::new(queue.device());
     loop {
         let plan = planner.plan(&product, size_of::<T>());
-        match (run(queue, results, data, product, plan), plan.kernel) {
+        let outcome = check::kernels::<T>(queue, &product, plan).and_then(|()| {
+            sum_parts(queue, results, partial_of(&product, plan), &|sums| {
+                compute(queue, sums, data, product, plan)
+            })
+        });
+        match (outcome.as_ref().map_err(Error::kind), plan.kernel) {
             // Only a build tells that a kernel's registers leave room for fewer items.
-            (Err(error), Kernel::Tiled(tiling)) if error.kind() == ErrorKind::Unsupported => {
+            (Err(ErrorKind::Unsupported), Kernel::Tiled(tiling)) => {
                 planner.most_items = tiling.items() - 1;
             }
-            (outcome, _) => return outcome,
+            (Err(ErrorKind::WrongResult), kernel) if !planner.failed.contains(&kernel) => {
+                planner.failed.push(kernel);
+            }
+            _ => return outcome,
         }
     }
 }
 
-fn run<T: AddProduct>(
-    queue: &Queue,
-    results: &mut Slice<T>,
-    [left, right]: [&Slice<T>; 2],
-    product: Product,
-    plan: Plan,
-) -> Result<()> {
-    let (kernel, parts, span) = (plan.kernel, plan.parts, plan.span);
-    // Each result's parts are neighbours, or else each part is a whole matrix.
+/// Each result's parts are neighbours, or else each part is a whole matrix.
+pub fn partial_of(product: &Product, Plan { kernel, parts, .. }: Plan) -> Partial {
     let inner = match kernel {
         Kernel::Thin {
             is_interleaved: true,
@@ -50,8 +52,19 @@ fn run<T: AddProduct>(
         _ if parts == 1 => 1,
         _ => product.len() / product.count(),
     };
-    let partial = Partial { parts, inner };
-    sum_parts(queue, results, partial, &|sums| match kernel {
+    Partial { parts, inner }
+}
+
+/// Launches the plan's kernel, which writes partial sums.
+pub fn compute<T: AddProduct>(
+    queue: &Queue,
+    sums: &mut Slice<T>,
+    [left, right]: [&Slice<T>; 2],
+    product: Product,
+    plan: Plan,
+) -> Result<()> {
+    let (parts, span, partial) = (plan.parts, plan.span, partial_of(&product, plan));
+    match plan.kernel {
         Kernel::Tiled(tiling) => {
             let readings = readings(&product, tiling);
             matmul_tiled(
@@ -71,7 +84,7 @@ fn run<T: AddProduct>(
             span,
             is_interleaved,
         ),
-    })
+    }
 }
 
 /// Both factors are read as vectors, or neither, which halves the number of kernels.

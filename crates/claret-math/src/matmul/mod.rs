@@ -1,6 +1,7 @@
 //! Matrix products.
 
 mod blocked;
+mod check;
 mod element;
 mod launch;
 mod plan;

@@ -8,7 +8,7 @@ use super::product::Product;
 use super::tiled::Tiling;
 use super::tuning::{LONGEST_SPAN, SHORTEST_SPAN, Tuning};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
     Tiled(Tiling),
     Blocked(Blocking),
@@ -62,6 +62,8 @@ pub struct Planner {
     pub local_bytes: u64,
     /// The most items that a group may have.
     pub most_items: usize,
+    /// The kernels that the driver gets wrong. A plan has one only if no other is left.
+    pub failed: Vec<Kernel>,
 }
 
 impl Planner {
@@ -71,6 +73,7 @@ impl Planner {
             compute_units: device.compute_units().max(1) as usize,
             local_bytes: device.local_mem_size(),
             most_items: device.max_work_group_size(),
+            failed: Vec::new(),
         }
     }
 
@@ -128,6 +131,9 @@ impl Planner {
 
     /// The time in which a compute unit finishes `sums` sums, or parts of them.
     fn time(&self, plan: Plan, sums: usize, speed: f64) -> f64 {
+        if self.failed.contains(&plan.kernel) {
+            return f64::INFINITY;
+        }
         let (sums, tuning) = (sums as f64, self.tuning);
         let writing = sums * tuning.result_cost;
         let adding_up = if plan.parts > 1 {

@@ -76,6 +76,7 @@ fn plans_fit_any_device_and_need_less_memory_than_the_factors() -> Result<()> {
             compute_units: random.usize(1..200),
             local_bytes: 1 << random.u32(10..20),
             most_items: 1 << random.u32(..11),
+            failed: Vec::new(),
         };
         let sizes @ [count, m, n, k] = [4, 14, 14, 22].map(|bits| {
             let most = 1 << random.u32(..bits);

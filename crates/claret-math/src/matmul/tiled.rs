@@ -13,7 +13,7 @@ const MOST: usize = 64;
 
 /// How a group shares its work.
 #[device]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tiling {
     /// The rows and columns of a group's results.
     pub tile: [usize; 2],

@@ -1,4 +1,5 @@
 //! The tests of claret-math.
 
+mod checks;
 mod fft;
 mod matmul;
