@@ -3,14 +3,20 @@
 use claret::{Access, Argument, Buffer, Queue, Result, Slice};
 
 use crate::checks::{self, Rows, Variant};
-use crate::scalar::Type;
+use crate::cl::File;
 use crate::sort::{KEYS, Order, Placed, check_positions, describe_keys, flip};
 use crate::tracer::{Module, Tracer};
 use crate::{Index, Path, Scalar};
 
-static SEARCH: Module = Module {
-    files: &[KEYS, cl!("search.cl")],
-    kernels: &["find_bounds", "mark_partners"],
+const SEARCH: File = cl!("search.cl");
+
+static BOUNDS: Module = Module {
+    files: &[KEYS, SEARCH, cl!("bounds.cl")],
+    kernels: &["find_bounds"],
+};
+static PARTNERS: Module = Module {
+    files: &[KEYS, SEARCH, cl!("partners.cl")],
+    kernels: &["mark_partners"],
 };
 
 /// Where each needle would go among sorted `keys`: before those that equal it, or after them.
@@ -21,14 +27,7 @@ pub(super) fn bounds<K: Scalar, I: Index>(
     after_equals: bool,
 ) -> Result<Buffer<I>> {
     check_positions::<I>(keys.len())?;
-    answer(
-        queue,
-        "find_bounds",
-        I::KIND,
-        [keys, needles],
-        needles.len(),
-        after_equals,
-    )
+    answer(queue, &BOUNDS, [keys, needles], needles.len(), after_equals)
 }
 
 /// A 1 for each of `keys` that has a partner among `others`, or for each that has none.
@@ -38,21 +37,14 @@ pub(super) fn mark<K: Scalar>(
     others: &Slice<K>,
     partnered: bool,
 ) -> Result<Buffer<u8>> {
-    answer(
-        queue,
-        "mark_partners",
-        Type::U32,
-        [keys, others],
-        keys.len(),
-        partnered,
-    )
+    answer(queue, &PARTNERS, [keys, others], keys.len(), partnered)
 }
 
-/// Runs a kernel that writes an `A` for each of `questions`. Both kernels have the same parameters.
+/// Runs a module's one kernel, which writes an `A` for each of `questions`. Both kernels have the
+/// same parameters.
 fn answer<K: Scalar, A: Scalar>(
     queue: &Queue,
-    kernel: &str,
-    position: Type,
+    module: &'static Module,
     inputs: [&Slice<K>; 2],
     questions: usize,
     choice: bool,
@@ -64,7 +56,7 @@ fn answer<K: Scalar, A: Scalar>(
     }
     let variant = || Variant::Search(Rows::new(K::KIND, 0).key);
     let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
-    let mut tracer = Tracer::tuned(queue, &SEARCH, tuning);
+    let mut tracer = Tracer::tuned(queue, module, tuning);
     let run = if tracer.tuning().path == Path::Cpu {
         4096
     } else {
@@ -72,7 +64,7 @@ fn answer<K: Scalar, A: Scalar>(
     };
     describe_keys(&mut tracer, queue, K::KIND);
     tracer.define("RUN", run as u64);
-    tracer.alias("position_t", position);
+    tracer.alias("answer_t", A::KIND);
     let program = tracer.build()?;
 
     let inputs = inputs.map(|input| (Placed::new(input, Access::Read), input.len() as u64));
@@ -91,7 +83,7 @@ fn answer<K: Scalar, A: Scalar>(
     // runs cover the answers.
     unsafe {
         program.launch(
-            kernel,
+            module.kernels[0],
             questions.div_ceil(run * program.group()),
             &arguments,
         )

@@ -13,19 +13,28 @@ use crate::tuning::Tuning;
 use crate::{Expr, Index, Scalar, Storable};
 
 const PATH: File = cl!("path.cl");
-const KERNELS: &[&str] = &["sort_tiles", "find_pieces", "merge_pieces"];
+const IN_TILES: &[File] = &[cl::GUARD, KEYS, TABLE, PATH, cl!("tiles.cl")];
+const SERIALLY: &[File] = &[cl::GUARD, KEYS, TABLE, PATH, cl!("serial.cl")];
 
-static TILES: Module = Module {
-    files: &[cl::GUARD, KEYS, TABLE, PATH, cl!("tiles.cl")],
-    kernels: KERNELS,
-};
+/// The modules for work-groups of several items, and of one.
+const fn modules(kernels: &'static [&'static str]) -> [Module; 2] {
+    [
+        Module {
+            files: IN_TILES,
+            kernels,
+        },
+        Module {
+            files: SERIALLY,
+            kernels,
+        },
+    ]
+}
+
+static SORT: [Module; 2] = modules(&["sort_tiles", "find_pieces", "merge_pieces"]);
+static MERGE: [Module; 2] = modules(&["find_pieces", "merge_pieces"]);
 static SHORT: Module = Module {
     files: &[cl::GUARD, KEYS, TABLE, PATH, cl!("tiles.cl"), cl!("all.cl")],
     kernels: &["sort_tiles", "merge_all"],
-};
-static SERIAL: Module = Module {
-    files: &[cl::GUARD, KEYS, TABLE, PATH, cl!("serial.cl")],
-    kernels: KERNELS,
 };
 
 const PIECE_BYTES: usize = 32;
@@ -106,7 +115,11 @@ impl<'a> Merger<'a> {
         let variant = || Variant::Merge(data.rows().as_merged(merging), merging);
         let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
         let shape = shape(&tuning, &data);
-        let module = if shape.0 > 1 { &TILES } else { &SERIAL };
+        let [in_tiles, serial] = match merging {
+            Merging::TwoTables => &MERGE,
+            Merging::ByComparison | Merging::WithinSegments => &SORT,
+        };
+        let module = if shape.0 > 1 { in_tiles } else { serial };
         Ok(Self::shaped(queue, tuning, module, shape, data, order))
     }
 
@@ -122,6 +135,9 @@ impl<'a> Merger<'a> {
         tracer.group(group);
         data.describe(&mut tracer, queue);
         tracer.define("ROWS", rows as u64);
+        let lists = |kernel| module.kernels.contains(&kernel).into();
+        tracer.define("SORTS_TILES", lists("sort_tiles"));
+        tracer.define("MERGES_PIECES", lists("merge_pieces"));
         let flip = flip(data.key, order);
         Self {
             queue,

@@ -4,6 +4,8 @@
 // The order is the callback `less` if CUSTOM, and else that of the encoded keys. If it is no true
 // order, the pieces may overlap. That is noticed, and the runs are left as they are, so no row is
 // lost.
+//
+// A driver compiles every kernel in a program, so SORTS_TILES and MERGES_PIECES say which are wanted.
 
 #define TILE (GROUP * ROWS)
 
@@ -84,6 +86,8 @@ typedef struct {
 
 DEFINE_SPLIT(split_runs, global, ulong)
 
+#if MERGES_PIECES
+
 // A work-item finds the piece for one tile.
 KERNEL find_pieces(LEVEL_PARAMS, SEGMENT_PARAMS PARAMS) {
     check_guard(guard, launch_id);
@@ -114,6 +118,8 @@ KERNEL find_pieces(LEVEL_PARAMS, SEGMENT_PARAMS PARAMS) {
     piece.idle_levels = idle ? (level > 1 ? pieces[tile].idle_levels : 0) + 1 : 0;
     pieces[tile] = piece;
 }
+
+#endif
 
 // The work-group's piece, or one that leaves its `rows` where they are if any pieces overlap.
 INLINE piece_t own_piece(global const piece_t *pieces, bool overlap, uint rows, ulong width,

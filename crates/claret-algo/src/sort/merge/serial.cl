@@ -40,6 +40,8 @@ INLINE void merge_rows(table_t to, table_t first, uint first_len, table_t second
     }
 }
 
+#if SORTS_TILES
+
 // Sorts each tile, and leaves it in the spare copy or where it was.
 KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint to_spare, ulong flip,
                   SEGMENT_PARAMS PARAMS) {
@@ -67,6 +69,9 @@ KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint to_spare, ulong fli
     }
 }
 
+#endif
+#if MERGES_PIECES
+
 KERNEL merge_pieces(LEVEL_PARAMS, TABLE(to) PARAMS) {
     piece_t piece = OWN_PIECE;
     if (!check_guard(guard, launch_id) || piece.idle_levels > 1)
@@ -80,3 +85,5 @@ KERNEL merge_pieces(LEVEL_PARAMS, TABLE(to) PARAMS) {
                flip ARGS);
     copy_rows(rows_from(to, piece.middle), second, from_second, TILE_ROWS - piece.middle);
 }
+
+#endif

@@ -91,6 +91,8 @@ INLINE void store_tile(table_t to, local tile_t *tile, table_t first, table_t se
     }
 }
 
+#if SORTS_TILES
+
 // Sorts each tile, and leaves it in the spare copy or where it was.
 KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint to_spare, ulong flip,
                   SEGMENT_PARAMS PARAMS) {
@@ -142,6 +144,9 @@ KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint to_spare, ulong fli
                valid, valid);
 }
 
+#endif
+#if MERGES_PIECES
+
 KERNEL merge_pieces(LEVEL_PARAMS, TABLE(to) PARAMS) {
     local tile_t tile;
     piece_t piece = OWN_PIECE;
@@ -154,3 +159,5 @@ KERNEL merge_pieces(LEVEL_PARAMS, TABLE(to) PARAMS) {
     merge_round(&tile, 1, piece.low, piece.middle, piece.high, valid, flip ARGS);
     store_tile(rows_from(OPEN(to), TILE_START), &tile, first, second, piece.middle, valid);
 }
+
+#endif

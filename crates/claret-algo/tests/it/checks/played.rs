@@ -211,3 +211,16 @@ fn sums_by_index_that_are_miscompiled_take_another_path() {
         );
     });
 }
+
+#[test]
+fn a_merge_does_not_compile_the_kernel_that_sorts() {
+    let broken = untested().miscompiling("", "KERNEL sort_tiles(", "KERNEL sort_tiles(?");
+    run(broken, |_| {
+        for queue in [Path::Cpu, Path::Portable].map(queue_on) {
+            let mut x = queue.upload(&[1u32, 3]).unwrap();
+            let merged = x.merge(&queue, &x).unwrap();
+            assert_eq!(queue.download(&merged).unwrap(), [1, 1, 3, 3]);
+            assert!(x.sort_by(&queue, |a, b| a.gt(b)).is_err());
+        }
+    });
+}
