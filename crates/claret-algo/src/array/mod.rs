@@ -42,7 +42,6 @@ pub use self::operands::Operand;
 pub use self::sources::{Take, Taken, indices};
 use self::space::Cursor;
 use crate::Value;
-use crate::error::invalid;
 use crate::tracer::Tracer;
 
 /// What a closure sees of an array's element.
@@ -133,21 +132,8 @@ fn layouts_and_shape(array: &(impl ArrayExpr + ?Sized)) -> Result<(Vec<Layout>, 
 
 fn broadcast(layouts: &[Layout]) -> Result<Vec<usize>> {
     let mut shape = Vec::new();
-    for other in layouts.iter().map(Layout::shape) {
-        let mut pairs = shape.iter().rev().zip(other.iter().rev());
-        if pairs.any(|(&a, &b)| a != b && a != 1 && b != 1) {
-            return Err(invalid(format!(
-                "the shapes {shape:?} and {other:?} do not broadcast: counted from the last axis, \
-                 their lengths must be equal or 1"
-            )));
-        }
-        shape.splice(
-            ..0,
-            std::iter::repeat_n(1, other.len().saturating_sub(shape.len())),
-        );
-        for (len, &other) in shape.iter_mut().rev().zip(other.iter().rev()) {
-            *len = if other == 1 { *len } else { other };
-        }
+    for layout in layouts {
+        shape = Layout::broadcast_shapes(&shape, layout.shape())?;
     }
     // This refuses a shape whose elements cannot be counted.
     Layout::row_major(&shape).map(|_| shape)

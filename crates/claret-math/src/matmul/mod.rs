@@ -12,6 +12,7 @@ mod thin;
 mod tiled;
 mod tuning;
 
+use claret::array::Layout;
 use claret::{ArrayView, AsView, AsViewMut, DeviceArray, Error, ErrorKind, Queue, Result, Slice};
 
 pub use self::element::MatrixElement;
@@ -102,16 +103,9 @@ fn shape_of_product(left: &[usize], right: &[usize]) -> Result<Vec<usize>> {
     if depth != right_depth {
         return refuse(&format!("{depth} columns meet {right_depth} rows"));
     }
-    let mut batch = vec![1; left_batch.len().max(right_batch.len())];
-    for own in [left_batch, right_batch] {
-        for (len, &own) in batch.iter_mut().rev().zip(own.iter().rev()) {
-            if *len == 1 {
-                *len = own;
-            } else if own != 1 && own != *len {
-                return refuse("the axes before the last two do not broadcast");
-            }
-        }
-    }
+    let Ok(batch) = Layout::broadcast_shapes(left_batch, right_batch) else {
+        return refuse("the axes before the last two do not broadcast");
+    };
     Ok([&batch, rows, columns].concat())
 }
 

@@ -270,6 +270,37 @@ impl Layout {
         Ok(result)
     }
 
+    /// The shape that two others both [`broadcast`](Self::broadcast) to, and that has the fewest
+    /// axes and repeats.
+    ///
+    /// ```
+    /// use claret::array::Layout;
+    ///
+    /// assert_eq!(Layout::broadcast_shapes(&[5, 1, 3], &[4, 1])?, [5, 4, 3]);
+    /// assert_eq!(Layout::broadcast_shapes(&[1], &[2, 0])?, [2, 0]);
+    /// assert!(Layout::broadcast_shapes(&[2, 3], &[2]).is_err());
+    /// # claret::Result::Ok(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no such shape.
+    pub fn broadcast_shapes(a: &[usize], b: &[usize]) -> Result<Vec<usize>> {
+        let (longer, shorter) = if a.len() < b.len() { (b, a) } else { (a, b) };
+        let mut shape = longer.to_vec();
+        for (len, &other) in shape.iter_mut().rev().zip(shorter.iter().rev()) {
+            if *len == 1 {
+                *len = other;
+            } else if other != 1 && other != *len {
+                return Err(Error::invalid(format!(
+                    "the shapes {a:?} and {b:?} do not broadcast: counted from the last axis, \
+                     their lengths must be equal or 1"
+                )));
+            }
+        }
+        Ok(shape)
+    }
+
     pub(super) fn reshape(self, shape: &[usize]) -> Result<Self> {
         let (own, mut result) = (self.shape(), Self::row_major(shape)?);
         if result.len() != self.len() {
