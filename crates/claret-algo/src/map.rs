@@ -12,9 +12,6 @@ use crate::{Expr, OnDevice, Path, Symbolic, cl, constant};
 pub(crate) static MAP: Modules =
     Modules::on_every_path(Family::Map, &[cl::TILE, cl!("map.cl")], &["map"]);
 
-/// Beyond this many work-groups each takes several tiles, which keeps the grid within any limit.
-const MOST_GROUPS: usize = 1 << 21;
-
 /// Stores `item` at each position of the pass's outputs, which must reach its bound.
 pub(crate) fn run<'a, S: Symbolic>(
     mut pass: Pass<'a>,
@@ -35,7 +32,7 @@ pub(crate) fn run<'a, S: Symbolic>(
             span: 0,
         },
         Path::Cpu => launcher.spans(),
-        _ => launcher.spans_up_to(MOST_GROUPS),
+        _ => launcher.spans_up_to(tiles::MOST_MAP_GROUPS),
     };
     // SAFETY: the kernel touches only positions below the extent.
     unsafe {

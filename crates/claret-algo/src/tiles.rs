@@ -84,6 +84,9 @@ pub(crate) struct Bucket {
 
 /// Callbacks that cost more than this are bound by arithmetic, not by memory.
 pub(crate) const HEAVY_COST: usize = 64;
+/// Beyond this many work-groups each of a map takes several tiles, which keeps the grid within any
+/// limit.
+pub(crate) const MOST_MAP_GROUPS: usize = 1 << 20;
 /// The work-group size on a CPU where each work-item of a map takes one element.
 pub(crate) const MAP_BY_ITEM_GROUP: usize = 4096;
 /// An array's expression that costs more than this is slow to build many times over, and hides

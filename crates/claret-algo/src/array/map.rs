@@ -18,9 +18,6 @@ static STRIDED_MAP: Module = Module {
     kernels: &["map"],
 };
 
-/// Beyond this many work-groups each takes several tiles, which keeps the grid within any limit.
-const MOST_GROUPS: usize = 1 << 20;
-
 /// Stores `array`, broadcast, at the places of `target`, which must be distinct and lie in `out`.
 pub(super) fn store<A: ArrayExpr + ?Sized>(
     queue: &Queue,
@@ -100,7 +97,7 @@ fn launch(mut tracer: Tracer<'_>, space: &Space, inputs: value::Layout) -> Resul
         let batches = len.div_ceil(gap * batch) * gap;
         (
             [len, gap, batches],
-            batches.div_ceil(group).min(MOST_GROUPS),
+            batches.div_ceil(group).min(tiles::MOST_MAP_GROUPS),
         )
     };
     let numbers = numbers.map(|number| number as u64);
