@@ -122,6 +122,10 @@ pub(crate) const MOST_SCATTER_PARTS: usize = 16;
 pub(crate) const SPARSE_SCATTER: usize = 64;
 /// An output this many times as long as the chain has its slots in a hash table.
 pub(crate) const SPARSE_SCATTER_ADD: usize = 4;
+/// A CPU's work-item tallies at least this many terms for each slot that it clears and hands on.
+pub(crate) const TERMS_PER_TALLIED_SLOT: usize = 16;
+/// A CPU tallies this many slots however few the terms are.
+pub(crate) const SHORT_CPU_TALLY: usize = 2048;
 /// The slots that a work-group caches in local memory, where there is no room for all.
 pub(crate) const CACHED_SLOTS: usize = 512;
 /// The most copies of a slot in local memory: one for each of a GPU's banks.

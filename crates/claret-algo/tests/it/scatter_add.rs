@@ -17,11 +17,20 @@ fn added<T: Scalar>(queue: &Queue, before: &[T], pairs: &[(u32, T)]) -> Result<V
     Ok(after[1..=before.len()].to_vec())
 }
 
-/// Terms and bins: few bins, bins that outgrow local memory, and far more of those than terms.
-fn shapes(queue: &Queue) -> [(usize, usize); 5] {
+/// Terms and bins: few bins, bins that outgrow local memory, and far more of those than terms. The
+/// last two have enough terms for a CPU to share the bins out.
+fn shapes(queue: &Queue) -> [(usize, usize); 7] {
     let many = queue.device().local_mem_size() as usize / 16 + 1;
     let long = if is_simulator() { 600 } else { 100_003 };
-    [(0, 3), (long, 1), (long, 37), (many / 3, many), (200, many)]
+    [
+        (0, 3),
+        (long, 1),
+        (long, 37),
+        (many / 3, many),
+        (200, many),
+        (long, many.max(long)),
+        (long, many.max(5 * long)),
+    ]
 }
 
 fn check_floats<T: Float + Into<f64>>(queue: &Queue, name: &str) {
@@ -88,6 +97,18 @@ fn infinities_and_the_largest_floats_add_as_they_should() {
 }
 
 #[test]
+fn a_term_is_cut_off_63_bits_below_the_largest() {
+    for case in paths().filter(|case| case.path != Path::OnePass) {
+        let small = |bin: u32| 1.5 * 0.5f32.powi(bin as i32);
+        let terms = |bin| [1.0, small(bin), -1.0].map(|term| (bin, term));
+        let pairs: Vec<_> = (0..120).flat_map(terms).collect();
+        let kept = |bin| (small(bin) * 2f32.powi(63)).trunc() * 0.5f32.powi(63);
+        let got = added(&case.queue, &[0.0; 120], &pairs).unwrap();
+        assert_same(&got, &Vec::from_iter((0..120).map(kept)), &case.name);
+    }
+}
+
+#[test]
 fn integers_are_added_exactly_to_what_is_there() {
     for (len, bins) in shapes(queue()) {
         let before: Vec<_> = values::<i64>(1, bins).iter().map(|x| x >> 20).collect();
@@ -142,6 +163,14 @@ fn a_bad_index_and_a_sum_that_does_not_fit_are_named() {
         "sum at index 1 does not fit in u8",
     );
     assert_eq!(add(&[(1, 50), (1, 5)]).unwrap(), [0, 255]);
+
+    let add = |pairs: &[(u32, u8)]| added(queue, &[200; 99_999], pairs);
+    assert_fails_later(queue, add(&[(99_999, 1)]), "index 99999 is out of range");
+    assert_fails_later(
+        queue,
+        add(&[(7, 50), (7, 6)]),
+        "sum at index 7 does not fit",
+    );
 }
 
 #[test]
