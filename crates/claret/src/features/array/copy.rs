@@ -2,7 +2,7 @@
 
 use super::reorder::{self, Reorder};
 use super::{ArrayView, ArrayViewMut, AsView, DeviceArray, Layout};
-use crate::{Download, Element, Error, Queue, Result, Slice};
+use crate::{Download, Element, Error, Queue, Result};
 
 impl<T: Element> ArrayView<'_, T> {
     /// A row-major copy, on the device. Of a transposed view, this is the transpose.
@@ -41,16 +41,34 @@ impl<T: Element> ArrayViewMut<'_, T> {
             // SAFETY: each slice is the extent of its layout, and the target's has no repeats.
             return unsafe { kernel.run(&mut target, &source) };
         }
-        let copy = |target: &mut [T], source: &[T]| {
+        let copy = |target: *mut T, source: &[T]| {
             let origin = |layout: &Layout| layout.offset() - layout.extent().start;
             // SAFETY: as above, and each origin is an element.
             unsafe {
-                let to = target.as_mut_ptr().add(origin(to));
-                let from = source.as_ptr().add(origin(from));
+                let (to, from) = (target.add(origin(to)), source.as_ptr().add(origin(from)));
                 reorder::copy_on_host(to, from, axes, reorder::host_threads(queue));
             }
         };
-        on_host(queue, &mut target, &source, is_mapped, copy)
+        let len = target.len();
+        if !is_mapped {
+            let mut elements = queue.download(&*target)?;
+            copy(elements.as_mut_ptr(), &queue.download(&*source)?);
+            return queue.write(&mut target, &elements);
+        }
+        let source = queue.map(&source)?;
+        let unmapped = if to.len() < len {
+            let mut mapped = queue.map_mut(&mut target)?;
+            copy(mapped.as_mut_ptr(), &source);
+            mapped.unmap()
+        } else {
+            // With no gaps to keep, new memory is not zeroed first.
+            let mut mapped = queue.map_overwrite(&mut target)?;
+            copy(mapped.unwritten().as_mut_ptr().cast(), &source);
+            // SAFETY: the layout has `len` distinct elements in this extent, and each was written.
+            unsafe { mapped.assume_written(len) };
+            mapped.unmap()
+        };
+        unmapped.and(source.unmap())
     }
 
     /// Copies `rows`, which is in row-major order, from the host.
@@ -69,24 +87,6 @@ impl<T: Element> ArrayViewMut<'_, T> {
             false => self.copy_from(queue, DeviceArray::upload(queue, self.shape(), rows)?),
         }
     }
-}
-
-/// Lets `copy` see both slices in the host's memory.
-fn on_host<T: Element>(
-    queue: &Queue,
-    target: &mut Slice<T>,
-    source: &Slice<T>,
-    is_mapped: bool,
-    copy: impl FnOnce(&mut [T], &[T]),
-) -> Result<()> {
-    if is_mapped {
-        let (source, mut target) = (queue.map(source)?, queue.map_mut(target)?);
-        copy(&mut target, &source);
-        return target.unmap().and(source.unmap());
-    }
-    let mut elements = queue.download(target)?;
-    copy(&mut elements, &queue.download(source)?);
-    queue.write(target, &elements)
 }
 
 /// The elements arrive in row-major order.

@@ -97,6 +97,18 @@ fn random_views_are_read_and_written_without_a_compiler() {
 }
 
 #[test]
+fn a_transpose_does_not_zero_the_memory_that_it_fills() {
+    fake_driver::run(Config::new().dirty_memory(), |driver| {
+        let queue = claret::Queue::best().unwrap();
+        let x = DeviceArray::upload(&queue, [2, 3], &[1u32, 2, 3, 4, 5, 6]).unwrap();
+        let before = driver.calls("clEnqueueFillBuffer");
+        let transpose = x.t().to_owned(&queue).unwrap();
+        assert_eq!(queue.download(&transpose).unwrap(), [1, 4, 2, 5, 3, 6]);
+        assert_eq!(driver.calls("clEnqueueFillBuffer"), before);
+    });
+}
+
+#[test]
 fn a_view_that_does_not_fit_is_refused_with_the_shape() {
     let mut grid = DeviceArray::<u8>::zeros(&queue(), [3, 4]).unwrap();
     let (invalid, outside) = (ErrorKind::InvalidInput, ErrorKind::OutOfBounds);
