@@ -45,7 +45,7 @@ impl fmt::Display for Kernels {
 
 pub(crate) fn job(queue: &Queue, kernels: Kernels) -> Result<()> {
     // Short lanes, lanes that work-items share, and lanes that work-groups share.
-    for (lanes, steps) in [(301, 7), (37, 531), (2, 70_001)] {
+    for (lanes, steps) in [(70, 3), (301, 7), (70, 21), (37, 531), (2, 70_001)] {
         let is_along = kernels.is_along();
         let shape = if is_along {
             [lanes, steps]

@@ -5,6 +5,9 @@
 
 // The totals side by side in a lane that runs along memory.
 #define INTERLEAVED 64
+// The same for the steps that are left over, and for short lanes. These are powers of four.
+#define NARROW 16
+#define NARROWEST 4
 // A fold starts a new total after so many rows, and a scan after four times as many, so that no
 // float passes through a long chain of additions.
 #define SERIAL 64
@@ -45,12 +48,23 @@ INLINE void put(table_t *table, ulong column, fold_t value) {
     EACH_WORD table[word * COLUMNS + column] = total.words[word];
 }
 
+// A choice between two tuples is vector code only in this form.
+INLINE void put_either(table_t *table, ulong column, bool takes_first, fold_t first, fold_t second) {
+    put(table, column, second);
+    if (takes_first)
+        put(table, column, first);
+}
+
 #else
 
 typedef fold_t table_t;
 #define TABLE(name) name[COLUMNS]
 #define get(table, column) table[column]
 #define put(table, column, value) table[column] = value
+
+INLINE void put_either(table_t *table, ulong column, bool takes_first, fold_t first, fold_t second) {
+    table[column] = takes_first ? first : second;
+}
 
 #endif
 
@@ -76,17 +90,37 @@ INLINE void fold_columns(bool of_parts, bool along, SHARES, ulong outer, ulong i
     }
 }
 
-INLINE fold_t fold_lane(SHARES, ulong inner, ulong start, ulong end PARAMS) {
+// Folds at least `columns` steps of a lane into as many totals, which go to `ends` from `first` on.
+INLINE void fold_interleaved(ulong columns, SHARES, ulong inner, ulong start, ulong end,
+                             table_t *ends, ulong first PARAMS) {
     table_t TABLE(totals), TABLE(recent);
-    fold_t total = identity();
-    ulong rows = COMMUTES ? (end - start) / INTERLEAVED : 0;
+    ulong rows = columns == NARROW ? (end - start) / INTERLEAVED : 0;
     if (rows > 0) {
         fold_columns(false, true, PASS_SHARES, 0, inner, start, rows, INTERLEAVED, totals, recent ARGS);
-        for (ulong columns = INTERLEAVED / 2; columns > 0; columns /= 2)
+        for (ulong columns = INTERLEAVED / 2; columns >= NARROW; columns /= 2)
             EACH_COLUMN put(totals, column, combine(get(totals, column), get(totals, column + columns)));
-        total = get(totals, 0);
-        start += rows * INTERLEAVED;
+    } else {
+        EACH_COLUMN put(totals, column, identity());
     }
+    // The last row overlaps the one before, because a guarded load keeps a loop from being vector code.
+    for (start += rows * INTERLEAVED; start < end; start += columns) {
+        ulong row = min(start, end - columns);
+        uint repeated = start - row;
+        EACH_COLUMN {
+            fold_t item = SUMMAND_AT(0, inner, row + column);
+            put_either(recent, column, (uint)column < repeated, identity(), item);
+            put(totals, column, append(get(totals, column), get(recent, column)));
+        }
+    }
+    EACH_COLUMN put(ends, first + column, get(totals, column));
+}
+
+INLINE void fold_pairs(table_t *folded, const table_t *pairs, ulong columns PARAMS) {
+    EACH_COLUMN put(folded, column, combine(get(pairs, 2 * column), get(pairs, 2 * column + 1)));
+}
+
+INLINE fold_t fold_in_order(SHARES, ulong inner, ulong start, ulong end PARAMS) {
+    fold_t total = identity();
     while (start < end) {
         fold_t run = identity();
         for (ulong stop = min(end, start + SERIAL); start < stop; start++)
@@ -96,23 +130,42 @@ INLINE fold_t fold_lane(SHARES, ulong inner, ulong start, ulong end PARAMS) {
     return total;
 }
 
+// Gives `totals` a total for each of some lanes that run along memory. The lanes' interleaved totals
+// are folded all together, so that short lanes get vector code too.
+INLINE void fold_along(SHARES, ulong inner, ulong start, ulong end, ulong lanes, table_t *totals,
+                       table_t *recent PARAMS) {
+    ulong each = !COMMUTES || end - start < NARROWEST ? 1 : end - start < NARROW ? NARROWEST : NARROW;
+    for (ulong lane = 0; lane < lanes; lane++)
+        if (each == NARROW)
+            fold_interleaved(NARROW, PASS_SHARES, inner + lane, start, end, totals, lane * each ARGS);
+        else if (each == NARROWEST)
+            fold_interleaved(NARROWEST, PASS_SHARES, inner + lane, start, end, totals, lane * each ARGS);
+        else
+            put(totals, lane, fold_in_order(PASS_SHARES, inner + lane, start, end ARGS));
+    for (; each > 1; each /= 4) {
+        fold_pairs(recent, totals, lanes * each / 2 ARGS);
+        fold_pairs(totals, recent, lanes * each / 4 ARGS);
+    }
+}
+
 INLINE void fold_blocks(bool of_parts, SHARES PARAMS) {
     bool along = ALONG && !of_parts;
+    ulong at_once = along ? COLUMNS / NARROW : COLUMNS;
     table_t TABLE(totals), TABLE(recent);
     EACH_BLOCK {
         FIND_BLOCK;
-        if (!along)
-            fold_columns(of_parts, false, PASS_SHARES, outer, inner, start, end - start, lanes, totals, recent ARGS);
-        for (ulong lane = 0; lane < lanes; lane++) {
-            fold_t total;
+        for (ulong last = inner + lanes; inner < last; inner += at_once) {
+            ulong columns = min(at_once, last - inner);
             if (along)
-                total = fold_lane(PASS_SHARES, inner + lane, start, end ARGS);
+                fold_along(PASS_SHARES, inner, start, end, columns, totals, recent ARGS);
             else
-                total = get(totals, lane);
-            if (span < steps)
-                to[TOTAL_AT(part, outer, inner + lane)] = total;
-            else
-                store_output(place(outer, inner + lane, 0), finish(total));
+                fold_columns(of_parts, false, PASS_SHARES, outer, inner, start, end - start, columns, totals, recent ARGS);
+            // With only one lane every place is the same, and Intel's vector code then stores the wrong total.
+            _Pragma("clang loop vectorize(disable)") for (ulong column = 0; column < columns; column++)
+                if (span < steps)
+                    to[TOTAL_AT(part, outer, inner + column)] = get(totals, column);
+                else
+                    store_output(place(outer, inner + column, 0), finish(get(totals, column)));
         }
     }
 }

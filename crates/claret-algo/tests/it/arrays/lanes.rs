@@ -87,6 +87,25 @@ fn scans_in_order_of_rows_and_columns_agree_with_ndarray() {
 }
 
 #[test]
+fn each_element_of_a_short_row_counts_once() {
+    let (rows, longest) = if is_simulator() { (5, 20) } else { (67, 150) };
+    for case in paths() {
+        let (queue, mut rng) = (&case.queue, Rng::with_seed(7));
+        // A single row has a program of its own.
+        for (len, rows) in (2..=longest).flat_map(|len| [(len, 1), (len, rows)]) {
+            let x = Strided::new(queue, &mut rng, &[rows, len], &[0, 1], |rng| rng.u32(..9));
+            let sums = each_lane(x.on_host(), &[1], |row| row.iter().sum::<u32>());
+            let found = download(queue, x.view().reduce_axis(queue, 1, op::Sum));
+            assert!(found == sums, "{}: sums of {len}", case.name);
+            let first_least = |row: &[u32]| (0..len).min_by_key(|&at| row[at]).unwrap() as u32;
+            let found = download(queue, x.view().position_min_axis(queue, 1));
+            let positions = each_lane(x.on_host(), &[1], first_least);
+            assert!(found == positions, "{}: positions among {len}", case.name);
+        }
+    }
+}
+
+#[test]
 fn the_first_least_element_is_found_among_ties_and_nans() {
     let element = |rng: &mut Rng| match rng.u32(..500) {
         ..150 => f32::NAN,
