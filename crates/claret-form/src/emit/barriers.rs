@@ -1,7 +1,7 @@
 //! Where a group kernel needs barriers: between two uses of shared memory, unless both only read.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use crate::{BufferId, Function, Op, Space};
 
@@ -42,6 +42,12 @@ impl Barriers {
             placer.barriers.orders_global = placer.reuses_global();
         }
         placer.barriers
+    }
+
+    /// Whether any of these instructions has a barrier before or after it.
+    pub fn are_within(&self, positions: RangeInclusive<usize>) -> bool {
+        let sets = [&self.before, &self.failing];
+        (sets.iter()).any(|set| set.range(positions.clone()).next().is_some())
     }
 }
 

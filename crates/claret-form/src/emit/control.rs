@@ -131,6 +131,14 @@ impl<'a> Writer<'a> {
         self.phase.is_none() && !self.barriers.failing.is_empty()
     }
 
+    /// Whether a loop goes under a test that always holds, but that a compiler takes to differ among
+    /// items. See [`BreaksUniformLoops`](claret::CompilerBug::BreaksUniformLoops).
+    fn hides_loop(&self, position: usize) -> bool {
+        self.source.target.breaks_uniform_loops
+            && !self.is_in_hidden_loop
+            && !self.barriers.are_within(position + 1..=self.ends[position])
+    }
+
     fn repeat(&mut self, position: usize, inside: Range<usize>) {
         self.locate(position);
         let head = match self.function.instructions[position].op {
@@ -150,9 +158,16 @@ impl<'a> Writer<'a> {
             }
             _ => self.loop_head(position).into(),
         };
+        let is_hidden = self.hides_loop(position);
+        let head = match is_hidden {
+            true => format!("if (get_local_id(0) < get_local_size(0)) {head}"),
+            false => head,
+        };
+        self.is_in_hidden_loop |= is_hidden;
         self.deferred = (self.can_defer_checks(position, inside.clone())).then(Vec::new);
         self.nested(&head, |it| it.scope(inside, &[]));
         self.line("}");
+        self.is_in_hidden_loop &= !is_hidden;
         if self.deferred.take().is_some() {
             let label = self.failure_label();
             self.line(format!("if (check) goto {label};"));
@@ -189,6 +204,10 @@ impl<'a> Writer<'a> {
     }
 
     fn barrier(&mut self) {
+        // One item has nobody to wait for, and PoCL 7 may run its code before a barrier twice.
+        if self.function.group == Some(1) {
+            return;
+        }
         self.line(match self.barriers.orders_global {
             true => "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);",
             false => "barrier(CLK_LOCAL_MEM_FENCE);",

@@ -45,6 +45,7 @@ pub struct Target {
     /// No GPU's compiler is trusted to, since a test of that would hang the GPU.
     keeps_endless_loops: bool,
     may_optimise: bool,
+    breaks_uniform_loops: bool,
 }
 
 impl Target {
@@ -63,6 +64,7 @@ impl Target {
             ignores_guards_of_loads: device.has_compiler_bug(CompilerBug::IgnoresGuardsOfLoads),
             keeps_endless_loops: device.is_cpu()
                 && !device.has_compiler_bug(CompilerBug::DropsEndlessLoops),
+            breaks_uniform_loops: device.has_compiler_bug(CompilerBug::BreaksUniformLoops),
             may_optimise: !device.has_compiler_bug(CompilerBug::CannotRunOptimisedCode),
             divides_exactly: (device.single_fp_config()?)
                 .contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),

@@ -31,6 +31,8 @@ pub(super) struct Writer<'a> {
     pub phase: Option<usize>,
     /// In a loop whose checks are deferred, the conditions of those so far.
     pub deferred: Option<Vec<String>>,
+    /// See [`Self::hides_loop`].
+    pub is_in_hidden_loop: bool,
     pub depth: usize,
     pub needs_long_atomics: bool,
     pub is_kernel: bool,
@@ -68,6 +70,7 @@ impl<'a> Writer<'a> {
             starts: BTreeSet::new(),
             phase: None,
             deferred: None,
+            is_in_hidden_loop: false,
             depth: 1,
             needs_long_atomics: false,
             is_kernel,

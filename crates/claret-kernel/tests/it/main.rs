@@ -16,6 +16,7 @@ mod pictures;
 mod places;
 mod programs;
 mod random_kernels;
+mod random_loops;
 mod rows;
 mod segments;
 

@@ -12,6 +12,7 @@ mod images;
 mod integrations;
 mod launches;
 mod lending;
+mod loops;
 mod memory;
 mod objects;
 mod ordering;

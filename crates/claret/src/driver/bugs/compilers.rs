@@ -31,6 +31,11 @@ pub enum CompilerBug {
     /// PoCL 7's compiler can crash on the copy of a struct that has padding and `volatile` fields,
     /// in a kernel with barriers.
     CrashesOnVolatileFields,
+    /// PoCL can get a loop wrong if all work-items run it alike and it is inside another loop or a
+    /// branch. On the host's own PoCL, claret keeps that out of kernels without barriers. In any
+    /// kernel, putting each outermost loop that has no barrier under
+    /// `if (get_local_id(0) < get_local_size(0))` avoids it.
+    BreaksUniformLoops,
     /// Oclgrind cannot run much of what its own optimiser writes. Building with `-cl-opt-disable`,
     /// and with no function that is forced inline, avoids that.
     CannotRunOptimisedCode,
@@ -40,6 +45,7 @@ impl Device {
     /// Whether this device's compiler is known to have `bug`.
     pub fn has_compiler_bug(&self, bug: CompilerBug) -> bool {
         self.quirks().contains(match bug {
+            CompilerBug::BreaksUniformLoops => Quirk::BreaksUniformLoops,
             CompilerBug::CannotRunOptimisedCode => Quirk::CannotRunOptimisedCode,
             CompilerBug::CrashesOnVolatileFields => Quirk::CrashesOnVolatileFields,
             CompilerBug::DropsEndlessLoops => Quirk::DropsEndlessLoops,

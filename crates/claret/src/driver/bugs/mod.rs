@@ -15,6 +15,7 @@ pub(crate) mod fragile_sub_buffers;
 pub(crate) mod freed_samplers;
 pub(crate) mod hidden_failures;
 pub(crate) mod ignored_line_marks;
+pub(crate) mod implicit_barriers;
 pub(crate) mod kept_pointers;
 pub(crate) mod misread_arguments;
 pub(crate) mod odd_answers;
@@ -111,6 +112,10 @@ quirks! { |driver|
     RunsGroupsOnAStack if driver.is_pocl_on_the_host();
     /// See [`compilers`]. It was seen in 7.1, and no version is known to be free of it.
     CrashesOnVolatileFields if driver.is_pocl_on_the_host();
+    /// See [`compilers`]. It was seen in 3.1 and 7.1.
+    BreaksUniformLoops if driver.is_pocl_on_the_host();
+    /// See [`implicit_barriers`].
+    AddsBarriersEverywhere if driver.is_pocl_on_the_host() && driver.may_be(Version::new(7, 0)..);
     /// See [`fragile_sub_buffers`].
     KeepsOwnSubBuffers if driver.is_pocl() && driver.may_be(Version::new(7, 0)..);
     /// See [`profiling_times`].

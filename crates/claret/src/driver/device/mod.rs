@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use claret_sys::{self as sys, cl_device_id, cl_device_info};
 
-use crate::driver::bugs::{Driver, Quirks};
+use crate::driver::bugs::{Driver, Quirks, implicit_barriers};
 use crate::driver::info::flags;
 use crate::driver::query::{self, QueryAnswer};
 use crate::driver::{Handle, compare_by_handle};
@@ -223,7 +223,9 @@ impl Device {
                 raw.retain(api)?;
                 state.parent = parent;
             }
-            Ok(Self(Arc::new(state)))
+            let device = Self(Arc::new(state));
+            implicit_barriers::turn_off(&device);
+            Ok(device)
         }
     }
 

@@ -14,6 +14,7 @@ use super::{ProgramCache, options_text};
 use crate::base::refuse_fork;
 use crate::driver::ProgramHandle;
 use crate::driver::bugs::broken_parameter_info::{self, PARAMETER_INFO};
+use crate::driver::bugs::implicit_barriers;
 use crate::driver::program::CachedBuild;
 use crate::order::trace::{Activity, Span};
 use crate::{Context, Device, Error, Program, Result, Version};
@@ -269,6 +270,7 @@ impl ProgramBuilder {
                 options.extend(include_options(&source));
             }
         }
+        text += implicit_barriers::cache_separator(&devices);
         if !cacheable {
             // Drivers have caches too, which do not all notice a changed header.
             let _ = writeln!(
