@@ -134,9 +134,14 @@ impl<'a> Writer<'a> {
     /// Whether a loop goes under a test that always holds, but that a compiler takes to differ among
     /// items. See [`BreaksUniformLoops`](claret::CompilerBug::BreaksUniformLoops).
     fn hides_loop(&self, position: usize) -> bool {
-        self.source.target.breaks_uniform_loops
-            && !self.is_in_hidden_loop
-            && !self.barriers.are_within(position + 1..=self.ends[position])
+        let has_barriers =
+            self.writes_barriers() && self.barriers.are_within(position + 1..=self.ends[position]);
+        self.source.target.breaks_uniform_loops && !self.is_in_hidden_loop && !has_barriers
+    }
+
+    /// One item has nobody to wait for, and PoCL 7 may run its code before a barrier twice.
+    fn writes_barriers(&self) -> bool {
+        self.function.group != Some(1)
     }
 
     fn repeat(&mut self, position: usize, inside: Range<usize>) {
@@ -204,8 +209,7 @@ impl<'a> Writer<'a> {
     }
 
     fn barrier(&mut self) {
-        // One item has nobody to wait for, and PoCL 7 may run its code before a barrier twice.
-        if self.function.group == Some(1) {
+        if !self.writes_barriers() {
             return;
         }
         self.line(match self.barriers.orders_global {

@@ -3,8 +3,11 @@
 
 #![forbid(unsafe_code)]
 
-use claret::{Queue, Result, Slice};
+use std::process::Command;
+
+use claret::{CompilerBug, Queue, Result, Slice};
 use claret_kernel::prelude::*;
+use skips::skip;
 
 /// PoCL 3.1 or 7.1 gets each of these wrong in some test here, if claret does not work around it.
 const SEEDS: [u32; 3] = [3, 27, 39];
@@ -183,5 +186,23 @@ fn nests_around_phases_agree_with_the_host() -> Result<()> {
         )?;
         assert_eq!(wrong, [], "in groups of {size}");
     }
+    Ok(())
+}
+
+/// claret cannot set that variable everywhere, as on PoCL-Remote's server.
+#[test]
+fn nests_are_right_where_pocl_adds_barriers_to_every_kernel() -> Result<()> {
+    let queue = Queue::best()?;
+    if !(queue.device()).has_compiler_bug(CompilerBug::BreaksUniformLoops) {
+        skip!("this is about PoCL on a CPU");
+        return Ok(());
+    }
+    let output = Command::new(std::env::current_exe().unwrap())
+        .args(["nests_in_an_item_kernel", "nests_around_phases"])
+        .env("POCL_FORCE_PARALLEL_OUTER_LOOP", "1")
+        .output()
+        .unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(text.contains("test result: ok. 2 passed"), "{text}");
     Ok(())
 }

@@ -31,10 +31,10 @@ pub enum CompilerBug {
     /// PoCL 7's compiler can crash on the copy of a struct that has padding and `volatile` fields,
     /// in a kernel with barriers.
     CrashesOnVolatileFields,
-    /// PoCL can get a loop wrong if all work-items run it alike and it is inside another loop or a
-    /// branch. On the host's own PoCL, claret keeps that out of kernels without barriers. In any
-    /// kernel, putting each outermost loop that has no barrier under
-    /// `if (get_local_id(0) < get_local_size(0))` avoids it.
+    /// PoCL can get a loop wrong if all work-items run it the same number of times, and it is inside
+    /// another loop or a branch. On the host's own PoCL, claret keeps that out of kernels without
+    /// barriers. To avoid it in any kernel, put each outermost loop that has no barrier under
+    /// `if (get_local_id(0) < get_local_size(0))`, and use no barrier in a group of one item.
     BreaksUniformLoops,
     /// Oclgrind cannot run much of what its own optimiser writes. Building with `-cl-opt-disable`,
     /// and with no function that is forced inline, avoids that.

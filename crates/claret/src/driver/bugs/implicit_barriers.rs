@@ -10,13 +10,15 @@ use std::sync::Once;
 
 use super::Quirk;
 use crate::Device;
+use crate::base::process::wine;
 
 const VARIABLE: &str = "POCL_FORCE_PARALLEL_OUTER_LOOP";
 
 /// Call for each device that is found. A value that the user has given the variable stays.
 pub(in crate::driver) fn turn_off(device: &Device) {
     static DONE: Once = Once::new();
-    if device.quirks().contains(Quirk::AddsBarriersEverywhere) {
+    // Under Wine, PoCL has an environment of its own.
+    if device.quirks().contains(Quirk::AddsBarriersEverywhere) && !wine::is_in_use() {
         DONE.call_once(|| {
             if std::env::var_os(VARIABLE).is_none() {
                 set_to_zero();
@@ -30,7 +32,7 @@ pub(crate) fn cache_separator(devices: &[Device]) -> &'static str {
     let is_affected = |device: &Device| device.quirks().contains(Quirk::AddsBarriersEverywhere);
     match devices.iter().any(is_affected) && std::env::var_os(VARIABLE).is_some_and(|it| it == "0")
     {
-        true => "typedef int claret_without_implicit_barriers;\n",
+        true => "struct claret_without_implicit_barriers;\n",
         false => "",
     }
 }
@@ -48,16 +50,16 @@ fn set_to_zero() {
     use std::ffi::c_char;
     use std::sync::atomic::{AtomicPtr, Ordering};
 
-    #[cfg(not(target_vendor = "apple"))]
-    let place = {
-        unsafe extern "C" {
-            static mut environ: *mut *mut c_char;
-        }
-        &raw mut environ
+    // The C library uses the program's copy of this variable, which a library that was loaded with
+    // `RTLD_DEEPBIND` would not link to.
+    // SAFETY: a null name opens the program itself, and runs no code.
+    let place = unsafe {
+        let program = libc::dlopen(std::ptr::null(), libc::RTLD_LAZY);
+        libc::dlsym(program, c"environ".as_ptr()).cast::<*mut *mut c_char>()
     };
-    // SAFETY: this only gives an address.
-    #[cfg(target_vendor = "apple")]
-    let place = unsafe { libc::_NSGetEnviron() };
+    if place.is_null() {
+        return;
+    }
 
     let mut longer = vec![
         format!("{VARIABLE}=0\0")
