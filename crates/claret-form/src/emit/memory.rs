@@ -90,11 +90,12 @@ impl Writer<'_> {
     }
 
     /// A compiler that ignores the guard of a load does so only if all items have the same address.
-    /// Every group has one item on the third axis, but the compiler is not told so.
+    /// What is added here is 0 in a work-group of any shape, but the compiler cannot tell.
     fn index(&self, index: Value) -> String {
+        let index = self.compact(index);
         match self.source.target.ignores_guards_of_loads {
-            true => format!("{} + get_local_id(2)", self.compact(index)),
-            false => self.compact(index),
+            true => format!("{index} + (get_local_id(0) >= get_local_size(0))"),
+            false => index,
         }
     }
 

@@ -32,6 +32,7 @@ fn each_item_runs_once_and_no_other_does() -> Result<()> {
         [1000, 527, 1],
         [1024, 513, 1],
         [2053, 17, 16],
+        [33, 127, 128],
         [5, 333, 333],
     ];
     for [width, height, depth] in lines.into_iter().chain(boxes) {
