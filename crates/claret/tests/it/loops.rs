@@ -1,5 +1,7 @@
 //! Loops that every work-item runs alike, which PoCL 7 gets wrong with its default settings.
 
+use skips::{Need, lacks};
+
 use crate::common::queue;
 
 claret::kernels! {
@@ -31,6 +33,9 @@ fn nested_on_host(mut state: u32, rows: u32, columns: u32) -> u32 {
 fn nested_loops_run_once_in_groups_of_any_size() {
     let queue = queue();
     for size in [1, 16] {
+        if lacks(Need::GroupsOf(size)) {
+            continue;
+        }
         for (rows, columns) in [(0, 0), (2, 0), (1, 1), (3, 2)] {
             let mut x = queue.zeroed(64).unwrap();
             nested(&queue, &mut x, rows, columns, size).unwrap();

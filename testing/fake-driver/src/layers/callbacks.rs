@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use claret_sys::*;
 
-use super::{jitter, objects, schedule};
+use super::{jitter, objects, schedule, user_events};
 use crate::Callbacks;
 use crate::call::{self, Call, DONE, Reply};
 use crate::config::config;
@@ -88,7 +88,7 @@ fn on_event(call: &mut Call, function: u64, data: u64) -> Reply {
 /// Gives `event` a moment to reach `stage`, and gives the status for its callback if it does.
 fn reach(event: u64, stage: cl_int) -> Option<cl_int> {
     let deadline = Instant::now() + Duration::from_millis(100);
-    while Instant::now() < deadline {
+    while Instant::now() < deadline && !user_events::holds_back(event) {
         match schedule::real_status(event).ok()? {
             failure @ ..0 => return Some(failure),
             status if status <= stage => return Some(stage),

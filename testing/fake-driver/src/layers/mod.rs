@@ -3,6 +3,7 @@
 pub mod answers;
 mod bugs;
 pub mod callbacks;
+mod disguise;
 pub mod faults;
 mod limits;
 mod lookup;
@@ -46,6 +47,7 @@ pub const LAYERS: &[Layer] = &[
     optional::layer,
     lookup::layer,
     wrong_data::layer,
+    disguise::layer,
 ];
 
 /// A seeded random time of up to `most`.

@@ -34,6 +34,11 @@ pub fn layer(call: &mut Call) -> Reply {
     reply
 }
 
+/// Whether the command of `event` is behind an unset user event.
+pub fn holds_back(event: u64) -> bool {
+    UNSET.lock().values().any(|held| held.contains(&event))
+}
+
 fn note_command(call: &Call) {
     if UNSET.lock().is_empty() {
         return;
