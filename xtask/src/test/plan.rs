@@ -85,7 +85,25 @@ const A_FEW_ALGORITHMS: Part = some(
     &["select::a_filter_keeps", "sort::radix::pairs"],
 );
 
-const PRODUCT: &[Part] = &[
+/// Leaves out the tests that have the fake driver fail or miscompile each algorithm. They build many
+/// kernels, and tell more about claret than about the real driver.
+const fn without_played_faults(package: &'static str, except: &'static [&'static str]) -> Part {
+    Part {
+        except,
+        ..whole(package)
+    }
+}
+
+const ALGORITHMS: Part =
+    without_played_faults("claret-algo", &["failed_commands::", "checks::played::"]);
+const PRODUCTS_AND_TRANSFORMS: Part = without_played_faults("claret-math", &["checks::"]);
+const FAULTS: Part = without_played_faults("fault-tests", &["in_turn::algorithms"]);
+
+/// These need Intel's runtime, and PoCL 7's server.
+const EXAMPLES: Part = some("claret-examples", &["devices::", "remote::"]);
+
+/// Intel's runtime builds fast enough for every test of the product.
+const ON_INTEL: &[Part] = &[
     whole("claret"),
     whole("claret-algo"),
     whole("claret-form"),
@@ -94,19 +112,40 @@ const PRODUCT: &[Part] = &[
     whole("claret-cli"),
     whole("demo"),
     whole("fault-tests"),
+    EXAMPLES,
 ];
 
-/// The examples have tests that need Intel's runtime, and PoCL 7's server.
-const PRODUCT_AND_EXAMPLES: &[Part] = &[
+const ON_POCL_7: &[Part] = &[
     whole("claret"),
-    whole("claret-algo"),
+    ALGORITHMS,
     whole("claret-form"),
     whole("claret-kernel"),
-    whole("claret-math"),
-    whole("claret-cli"),
+    PRODUCTS_AND_TRANSFORMS,
     whole("demo"),
-    whole("fault-tests"),
-    some("claret-examples", &["devices::", "remote::"]),
+    whole("claret-cli"),
+    FAULTS,
+    EXAMPLES,
+];
+
+const ON_MESA_NEW: &[Part] = &[
+    whole("claret"),
+    ALGORITHMS,
+    whole("claret-form"),
+    whole("claret-kernel"),
+    PRODUCTS_AND_TRANSFORMS,
+    whole("demo"),
+    whole("claret-cli"),
+    FAULTS,
+];
+
+/// It differs from the latest Mesa in its compiler's bugs.
+const ON_MESA_25: &[Part] = &[
+    whole("claret"),
+    ALGORITHMS,
+    whole("claret-form"),
+    whole("claret-kernel"),
+    PRODUCTS_AND_TRANSFORMS,
+    whole("demo"),
 ];
 
 const ON_WINDOWS: &[Part] = &[
@@ -180,11 +219,11 @@ pub const RUNS: &[Run] = {
     use driver::*;
     &[
         SYSTEM,
-        run("pocl7", "--all-drivers", On(&POCL_7), PRODUCT_AND_EXAMPLES),
+        run("pocl7", "--all-drivers", On(&POCL_7), ON_POCL_7),
         run("wine", "--other-systems", Cross(&WINDOWS, &WINE), ON_WINDOWS),
-        run("mesa25", "--all-drivers", On(&MESA_25), PRODUCT),
-        run("mesa-new", "--all-drivers", On(&MESA_NEW), PRODUCT),
-        run("intel", "--all-drivers", On(&INTEL), PRODUCT_AND_EXAMPLES),
+        run("mesa25", "--all-drivers", On(&MESA_25), ON_MESA_25),
+        run("mesa-new", "--all-drivers", On(&MESA_NEW), ON_MESA_NEW),
+        run("intel", "--all-drivers", On(&INTEL), ON_INTEL),
         run("i686", "--other-systems", Cross(&I686, &POCL_ON_I686), ON_32_BITS),
         run("arm64", "--other-systems", Cross(&ARM64, &POCL_ON_ARM64), ON_ARM),
         run("oclgrind", "--oclgrind", OCLGRIND, KERNELS),
