@@ -109,20 +109,41 @@ INLINE fold_t scan_span(ulong at, ulong end, fold_t before, ulong limit PARAMS) 
 // The packs in a block of the running fold. A scan's bound on the error leaves room for many.
 #define BLOCK_PACKS 512
 
+// The host sets SUMS_WORDS for a plain sum of 32-bit integers. A pack of those takes four additions
+// of vectors, which no compiler finds by itself.
+#define ADDS_VECTORS (SUMS_WORDS && !VOLATILE_FIELDS)
+#if ADDS_VECTORS
+INLINE fold_t add_pack(ulong at, fold_t before, const load_t *items, output_t *results PARAMS) {
+    union { uint16 all; uint one[PACK]; } terms, sums, earlier;
+    EACH_OF_PACK terms.one[k] = items[k];
+    uint16 own = terms.all;
+    own += (uint16)(0, own.s0, own.s12, own.s3456, own.s789abcde);
+    own += (uint16)((uint2)0, own.s01, own.s2345, own.s6789abcd);
+    own += (uint16)((uint4)0, own.s0123, own.s456789ab);
+    own += (uint16)((uint8)0, own.lo);
+    sums.all = own + (uint)before;
+    earlier.all = sums.all - terms.all;
+    EACH_OF_PACK results[k] = emit(at + k, earlier.one[k], items[k], sums.one[k], NO_LIMIT);
+    return (uint)before + own.sf;
+}
+#endif
+
 // Scans from `at` to `end`, starting from `before`. Returns the fold through the last element.
 INLINE fold_t scan_span(ulong at, ulong end, fold_t before, ulong limit PARAMS) {
     running_t running;
     fold_t tree[TREE_LEVELS];
     start_running(&running, before ARGS);
     for (; at + PACK <= end; at += PACK) {
-        if (EXACT && !STREAMS) {
+        if (EXACT && !STREAMS && !ADDS_VECTORS) {
             EACH_OF_PACK before = scan_one(at + k, before, load_one(at + k ARGS), limit ARGS);
             continue;
         }
         load_t items[PACK];
         output_t results[PACK];
         load_pack(at, end, true, items ARGS);
-#if EXACT
+#if ADDS_VECTORS
+        before = add_pack(at, before, items, results ARGS);
+#elif EXACT
         before = scan_pack(at, end, true, before, items, results, limit ARGS);
 #else
         // Float additions are slow to follow each other, so the next pack waits for only one.

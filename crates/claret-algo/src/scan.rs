@@ -10,7 +10,8 @@ use crate::guard::LaunchGuard;
 use crate::op::Operation;
 use crate::pass::{Launcher, Modules, Pass};
 use crate::tracer::Tracer;
-use crate::{Chain, Expr, Symbolic, Value, cl};
+use crate::value::Layout;
+use crate::{Chain, Expr, Path, Symbolic, Value, cl};
 
 pub(crate) static SCAN: Modules = Modules::new(
     Family::Scan,
@@ -118,6 +119,9 @@ pub(crate) fn write<C: Chain>(
     let mut pass = Pass::over(queue, &SCAN, chain)?;
     pass.is_scan = true;
     pass.fold(&operation, |tracer, at| chain.trace(tracer, at).item);
+    let is_word = pass.is_exact() && Layout::of::<C::Item>().bytes == 4;
+    let sums_words = is_word && operation.is_plain_sum() && pass.tracer.tuning().path == Path::Cpu;
+    pass.tracer.define("SUMS_WORDS", sums_words.into());
     // The first of several kernels would mark the output as written, and the next could fail.
     let is_one_kernel = pass.takes_one_pass()?;
     let access = if is_one_kernel { access } else { Access::Write };

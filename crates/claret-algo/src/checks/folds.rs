@@ -86,6 +86,7 @@ where
 #[derive(Clone, Copy)]
 struct Fold {
     in_order: bool,
+    is_plain_sum: bool,
 }
 
 impl<V: Folded> Operation<V> for Fold {
@@ -100,12 +101,20 @@ impl<V: Folded> Operation<V> for Fold {
     fn commutes(&self) -> bool {
         !self.in_order
     }
+
+    fn is_plain_sum(&self) -> bool {
+        self.is_plain_sum
+    }
 }
 
 impl Case<'_> {
     pub(super) fn fold<V: Folded>(&self, shape: Shape) -> Result<()> {
         let (queue, in_order) = (self.queue, shape.keeps_order);
-        let (chain, fold) = (self.probe.map(V::of), Fold { in_order });
+        let chain = self.probe.map(V::of);
+        let fold = Fold {
+            in_order,
+            is_plain_sum: shape.extra == Extra::SumsWords,
+        };
         if shape.family == Family::Segments {
             return self.fold_segments::<V>(fold);
         }

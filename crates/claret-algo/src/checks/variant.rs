@@ -69,6 +69,8 @@ pub(super) enum Extra {
     ExactEdges,
     /// An exact sum of integers of up to 16 bits.
     SmallIntegers,
+    /// A CPU's scan that adds 32-bit integers in vectors.
+    SumsWords,
 }
 
 /// The types of a sort's keys and values, as far as its kernels can tell them apart.
@@ -173,6 +175,7 @@ impl Variant {
                 tracer.defined("SMALL_INTEGERS").is_some(),
                 Extra::SmallIntegers,
             ),
+            (tracer.defined("SUMS_WORDS") > Some(0), Extra::SumsWords),
         ];
         let extra = extras.into_iter().find(|(is_used, _)| *is_used);
         let extra = extra.map_or(Extra::Nothing, |(_, extra)| extra);
@@ -228,6 +231,7 @@ impl Variant {
             with(Scan, |shape| shape.folds_floats = true),
             with(Scan, Shape::mix),
             with(Scan, |shape| shape.streams = true),
+            with(Scan, |shape| shape.extra = Extra::SumsWords),
             with(Scan, |it| {
                 (it.extra, it.keeps_order) = (Extra::ScanOfRuns, true)
             }),
@@ -250,8 +254,11 @@ impl Variant {
             }),
         ];
         let is_on_path = move |shape: &Shape| {
-            let is_for_cpus =
-                shape.streams || matches!(shape.extra, Extra::Search | Extra::ScanOfRuns);
+            let is_for_cpus = shape.streams
+                || matches!(
+                    shape.extra,
+                    Extra::Search | Extra::ScanOfRuns | Extra::SumsWords
+                );
             let is_for_gpus = shape.is_wide && shape.folds_floats;
             !(if path == Path::Cpu {
                 is_for_gpus
@@ -347,6 +354,7 @@ impl fmt::Display for Shape {
             (Family::Reduce, _) => "reductions",
             (Family::Scan, Extra::ScanOfRuns) => "scans by key",
             (Family::Scan, Extra::FoldOfRuns) => "reductions by key",
+            (Family::Scan, Extra::SumsWords) => "prefix sums of 32-bit integers",
             (Family::Scan, _) => "scans",
             (Family::Segments, _) => "reductions by segment",
             (Family::ScatterAdd, Extra::ExactEdges) => "weighted histograms",

@@ -35,6 +35,19 @@ fn an_integer_scan_matches_the_serial_one_also_in_place() {
 }
 
 #[test]
+fn an_exclusive_sum_of_signed_integers_wraps() {
+    for case in paths() {
+        let host = values::<i32>(3, 1000);
+        let x = case.queue.upload(&host).unwrap();
+        let sums = running(host.iter().copied(), i32::wrapping_add);
+        let before = [0].iter().chain(&sums[..999]);
+        let expected: Vec<_> = before.map(|sum| sum.wrapping_sub(7)).collect();
+        let found = x.iter().exclusive_scan(&case.queue, -7, op::Sum);
+        assert_same(&case.download(found), &expected, "an exclusive sum");
+    }
+}
+
+#[test]
 fn an_exclusive_scan_keeps_the_order_of_an_operation_that_does_not_commute() {
     for case in queues() {
         case.each_length(

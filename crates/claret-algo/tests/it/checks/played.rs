@@ -193,6 +193,16 @@ fn a_padded_sum_of_short_segments_that_is_miscompiled_takes_another_path() {
 }
 
 #[test]
+fn a_scan_whose_vector_sums_are_miscompiled_takes_another_path() {
+    run(untested().miscompiling("", "own.lo)", "own.hi)"), |_| {
+        let queue = queue_on(Path::Cpu);
+        let sums = range(0u32..999).scan(&queue, op::Sum).unwrap();
+        let expected: Vec<_> = (0..999).map(|last| last * (last + 1) / 2).collect();
+        assert_eq!(queue.download(&sums).unwrap(), expected);
+    });
+}
+
+#[test]
 fn sums_by_index_that_are_miscompiled_take_another_path() {
     let (line, wrong) = ("carried += atomic_add(place", "atomic_add(place");
     run(untested().miscompiling(ON_PORTABLE, line, wrong), |_| {
