@@ -111,8 +111,8 @@ INLINE fold_t scan_span(ulong at, ulong end, fold_t before, ulong limit PARAMS) 
 
 // The host sets SUMS_WORDS for a plain sum of 32-bit integers. A pack of those takes four additions
 // of vectors, which no compiler finds by itself.
-#define ADDS_VECTORS (SUMS_WORDS && !VOLATILE_FIELDS)
-#if ADDS_VECTORS
+#if SUMS_WORDS && !VOLATILE_FIELDS
+#define ADDS_VECTORS 1
 INLINE fold_t add_pack(ulong at, fold_t before, const load_t *items, output_t *results PARAMS) {
     union { uint16 all; uint one[PACK]; } terms, sums, earlier;
     EACH_OF_PACK terms.one[k] = items[k];
@@ -126,6 +126,8 @@ INLINE fold_t add_pack(ulong at, fold_t before, const load_t *items, output_t *r
     EACH_OF_PACK results[k] = emit(at + k, earlier.one[k], items[k], sums.one[k], NO_LIMIT);
     return (uint)before + own.sf;
 }
+#else
+#define ADDS_VECTORS 0
 #endif
 
 // Scans from `at` to `end`, starting from `before`. Returns the fold through the last element.

@@ -38,6 +38,20 @@ fn an_algorithm_that_is_miscompiled_on_one_path_takes_another() {
 }
 
 #[test]
+fn work_by_key_that_was_traced_for_a_gpu_can_take_the_cpus_path() {
+    let (line, wrong) = ("before = combine(running_total(&prefix ARGS), before);", "");
+    run(untested().miscompiling(ON_PORTABLE, line, wrong), |_| {
+        let (queue, values) = (queue_on(Path::Portable), range(0u32..3000));
+        let keys = values.map(|value| value / 1000);
+        let sums = values.reduce_by_key(&queue, keys, op::Sum).unwrap();
+        let expected = [(0, 499_500), (1, 1_499_500), (2, 2_499_500)];
+        assert_eq!(queue.download(&sums).unwrap(), expected);
+        let sums = values.scan_by_key(&queue, keys, op::Sum).unwrap();
+        assert_eq!(queue.download(&sums).unwrap()[1999], expected[1].1);
+    });
+}
+
+#[test]
 fn one_that_is_miscompiled_on_every_path_is_refused_and_changes_nothing() {
     run(untested().miscompiling("", STORE, WRONG_STORE), |_| {
         let queue = Queue::best().unwrap();
