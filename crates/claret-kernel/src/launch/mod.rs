@@ -179,17 +179,12 @@ unsafe fn launch(
     grid: &Grid,
     arguments: &[Argument<'_>],
 ) -> Result<()> {
-    let ((first, last), kernel) = (variant.shapes.of(grid)?, &variant.kernel);
+    let (parts, kernel) = (variant.shapes.of(grid)?, &variant.kernel);
     // SAFETY: passed on from the caller.
     unsafe {
-        if !variant.can_fail {
-            first.map_or(Ok(()), |first| kernel.launch(queue, first, arguments))?;
-            return kernel.launch(queue, last, arguments);
+        match variant.can_fail {
+            true => failure_report(queue)?.launch_in_parts(kernel, queue, &parts, arguments),
+            false => kernel.launch_in_parts(queue, &parts, arguments),
         }
-        let report = failure_report(queue)?;
-        first.map_or(Ok(()), |first| {
-            report.launch_unread(kernel, queue, first, arguments)
-        })?;
-        report.launch(kernel, queue, last, arguments)
     }
 }

@@ -4,8 +4,9 @@
 //! test masks every access, which can make a light kernel three times as slow. So there a large grid
 //! is launched exactly, in up to two parts, and the proof for its ids drops the test.
 
-use claret::{Device, Result, Shape};
+use claret::{Device, Result, Shape, Version};
 use claret_form::{Function, Space};
+use smallvec::{SmallVec, smallvec};
 
 use super::Grid;
 
@@ -16,12 +17,13 @@ const EXACT_WIDTH: usize = 1024;
 /// Shorter rows do not fill a CPU's vectors either way.
 const SHORTEST_EXACT_ROW: usize = 32;
 
+type Parts = SmallVec<[Shape; 2]>;
+
 /// Chooses the shapes of one kernel's launches on one device.
 #[derive(Clone, Copy)]
 pub(super) struct Shapes {
     is_for_cpu: bool,
-    /// A driver may choose part of an exact launch's groups, and would not leave room for arrays.
-    has_private_arrays: bool,
+    can_be_exact: bool,
     /// The most items that a work-group may have.
     pub most_items: usize,
     /// The rows that a group kernel's items are in.
@@ -32,9 +34,12 @@ impl Shapes {
     /// For a kernel that is not built yet. Its limits cannot add to the ids that it sees.
     pub fn new(device: &Device, function: &Function) -> Self {
         let mut spaces = function.buffers.iter().map(|buffer| &buffer.space);
+        // A driver may choose part of an exact launch's groups, and would not leave room for arrays.
+        let has_private_arrays = spaces.any(|space| matches!(space, Space::Private(_)));
+        let has_offsets = device.version() >= Version::V1_1;
         Self {
             is_for_cpu: device.is_cpu(),
-            has_private_arrays: spaces.any(|space| matches!(space, Space::Private(_))),
+            can_be_exact: device.is_cpu() && has_offsets && !has_private_arrays,
             most_items: usize::MAX,
             rows: 1,
         }
@@ -48,8 +53,8 @@ impl Shapes {
         }
     }
 
-    /// The launch that comes first if there are two, and the last.
-    pub fn of(&self, grid: &Grid) -> Result<(Option<Shape>, Shape)> {
+    /// The launches that together cover `grid`.
+    pub fn of(&self, grid: &Grid) -> Result<Parts> {
         if self.is_exact(grid) {
             return Ok(self.exact(grid));
         }
@@ -59,7 +64,7 @@ impl Shapes {
             (1, _) => Shape::groups(groups[0], group[0]),
             _ => Shape::groups(groups, group),
         };
-        Ok((None, whole?))
+        Ok(smallvec![whole?])
     }
 
     /// It does not depend on the limits, so it is the same before and after the build.
@@ -70,26 +75,25 @@ impl Shapes {
             let group = self.best_group(grid);
             !(width.is_multiple_of(group[0]) && height.is_multiple_of(group[1]))
         };
-        self.is_for_cpu
-            && !self.has_private_arrays
+        self.can_be_exact
             && grid.group.is_none()
             && grid.count() >= FEWEST_FOR_EXACT
             && width >= SHORTEST_EXACT_ROW
             && (grid.axes == 1 || has_partial_groups())
     }
 
-    fn exact(&self, grid: &Grid) -> (Option<Shape>, Shape) {
+    fn exact(&self, grid: &Grid) -> Parts {
         let [width, height, depth] = grid.sizes;
         let side = 1 << self.most_items.clamp(1, EXACT_WIDTH).ilog2();
         let start = width - width % side;
         let first = Shape::items([start, height, depth]).group([side, 1, 1]);
         let rest = Shape::items([width - start, height, depth]);
         match (start, grid.axes) {
-            _ if start == width => (None, first),
-            (0, _) => (None, rest),
+            _ if start == width => smallvec![first],
+            (0, _) => smallvec![rest],
             // Lengths change more often than widths do, and PoCL compiles again for each size of group.
-            (_, 1) => (Some(first), rest.offset([start, 0, 0]).group([1; 3])),
-            _ => (Some(first), rest.offset([start, 0, 0])),
+            (_, 1) => smallvec![first, rest.offset([start, 0, 0]).group([1; 3])],
+            _ => smallvec![first, rest.offset([start, 0, 0])],
         }
     }
 

@@ -63,6 +63,21 @@ fn a_cpu_runs_a_long_line_with_one_build_whatever_its_length() -> Result<()> {
 }
 
 #[test]
+fn a_panic_spares_an_input_that_was_zeroed_for_its_launch() -> Result<()> {
+    let (queue, _) = start()?;
+    let (len, fresh) = (LARGE + 5, queue.zeroed(1)?);
+    let (mut y, mut at) = (queue.filled(0, len)?, queue.filled(0, len)?);
+    queue.fill(&mut at.slice_mut(3..=3)?, 9)?;
+    // This launch leaves a read of the report due, which the next could join.
+    let (mut first, seven) = (queue.filled(0, 1)?, queue.upload(&[7])?);
+    look_up(&queue, &mut first, &at.slice(..1)?, &seven)?;
+    look_up(&queue, &mut y, &at, &fresh)?;
+    assert_eq!(queue.finish().unwrap_err().kind(), ErrorKind::CommandFailed);
+    assert_eq!(queue.download(&fresh)?, [0]);
+    Ok(())
+}
+
+#[test]
 fn a_panic_near_either_end_names_its_item_and_poisons_the_output() -> Result<()> {
     let (queue, _) = start()?;
     let (x, len) = (queue.upload(&[7])?, LARGE + 5);

@@ -83,7 +83,7 @@ fn exchange(
     sums: &[Atomic<u32>],
 ) -> bool {
     *state = state.wrapping_mul(5).wrapping_add(1);
-    if seed / 128 % 2 == 0 {
+    if seed & 128 == 0 {
         let (value, size) = (*state, tile.len());
         group.each(&mut *tile, |item, own| *own = value ^ item.id() as u32);
         let mut unused = group.per_item(0);

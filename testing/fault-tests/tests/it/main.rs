@@ -7,6 +7,7 @@ mod exit;
 #[cfg(unix)]
 mod fork;
 mod in_turn;
+mod large_grids;
 #[cfg(target_os = "linux")]
 mod limits;
 mod loading;

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use self::copies::Copies;
 use self::reader::Reader;
 use crate::base::{JOBS, retry_or_leak};
+use crate::objects::kernel::parts::poison_outputs;
 use crate::objects::transfer::{Direction, fill_bytes};
 use crate::objects::{Command, Use, WithEvent};
 use crate::order::{ReportCopy, Timeline, launch_id};
@@ -96,6 +97,41 @@ impl FailureReport {
     ) -> Result<()> {
         // SAFETY: passed on from the caller.
         let first = unsafe { self.enqueue(kernel, queue, shape.into(), arguments) }?;
+        self.read(queue, first, arguments)
+    }
+
+    /// Like [`Kernel::launch_in_parts`], with the arguments of [`launch`](Self::launch). The parts
+    /// share one read.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Kernel::launch_in_parts`].
+    ///
+    /// # Safety
+    ///
+    /// As for [`Kernel::launch_in_parts`].
+    pub unsafe fn launch_in_parts(
+        &self,
+        kernel: &Kernel,
+        queue: &Queue,
+        parts: &[Shape],
+        arguments: &[Argument<'_>],
+    ) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        let enqueue = |&part: &Shape| unsafe { self.enqueue(kernel, queue, part, arguments) };
+        let mut launches = parts.iter().map(enqueue);
+        let Some(first) = launches.next().transpose()? else {
+            return Ok(());
+        };
+        let rest = launches.try_for_each(|launched| launched.map(drop));
+        // Left unread, the first part's failure would be blamed on a later launch.
+        let read = self.read(queue, first, arguments);
+        rest.map_err(|error| poison_outputs(queue, arguments, error))?;
+        read
+    }
+
+    /// Sees that the report is read, for the launches from the one that `enqueue` gave `first` for.
+    fn read(&self, queue: &Queue, first: Option<u64>, arguments: &[Argument<'_>]) -> Result<()> {
         let read_later = |first| self.read_later(queue, first, arguments);
         if queue.is_capturing() || first.map_or(Ok(false), read_later)? {
             return Ok(());

@@ -4,6 +4,7 @@ mod argument;
 mod bound;
 mod launch;
 mod native;
+pub(super) mod parts;
 mod prepared;
 mod queries;
 mod refusals;
