@@ -74,7 +74,7 @@ impl Options {
         }
         runs.retain(|run| {
             matches!(run.setting, Setting::System)
-                || run.parts.iter().any(|part| self.includes(part.package))
+                || run.parts().any(|part| self.includes(part.package))
         });
         runs
     }

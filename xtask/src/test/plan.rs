@@ -11,7 +11,19 @@ pub struct Run<'a> {
     /// The option that selects this run and its like.
     pub group: &'static str,
     pub setting: Setting<'a>,
-    pub parts: &'static [Part],
+    parts: &'static [Part],
+    /// What it adds to a list that other runs have too.
+    more_parts: &'static [Part],
+}
+
+impl Run<'_> {
+    pub fn parts(&self) -> impl Iterator<Item = &'static Part> + use<> {
+        self.parts.iter().chain(self.more_parts)
+    }
+
+    const fn and(self, more_parts: &'static [Part]) -> Self {
+        Self { more_parts, ..self }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -94,9 +106,17 @@ const fn without_played_faults(package: &'static str, except: &'static [&'static
     }
 }
 
-const ALGORITHMS: Part =
-    without_played_faults("claret-algo", &["failed_commands::", "checks::played::"]);
-const PRODUCTS_AND_TRANSFORMS: Part = without_played_faults("claret-math", &["checks::"]);
+/// For the drivers that build slowly. Mesa 25 gets no more, since it differs from the latest Mesa in
+/// its compiler's bugs.
+const LIBRARIES_AND_DEMO: &[Part] = &[
+    whole("claret"),
+    without_played_faults("claret-algo", &["failed_commands::", "checks::played::"]),
+    whole("claret-form"),
+    whole("claret-kernel"),
+    without_played_faults("claret-math", &["checks::"]),
+    whole("demo"),
+];
+
 const FAULTS: Part = without_played_faults("fault-tests", &["in_turn::algorithms"]);
 
 /// These need Intel's runtime, and PoCL 7's server.
@@ -113,39 +133,6 @@ const ON_INTEL: &[Part] = &[
     whole("demo"),
     whole("fault-tests"),
     EXAMPLES,
-];
-
-const ON_POCL_7: &[Part] = &[
-    whole("claret"),
-    ALGORITHMS,
-    whole("claret-form"),
-    whole("claret-kernel"),
-    PRODUCTS_AND_TRANSFORMS,
-    whole("demo"),
-    whole("claret-cli"),
-    FAULTS,
-    EXAMPLES,
-];
-
-const ON_MESA_NEW: &[Part] = &[
-    whole("claret"),
-    ALGORITHMS,
-    whole("claret-form"),
-    whole("claret-kernel"),
-    PRODUCTS_AND_TRANSFORMS,
-    whole("demo"),
-    whole("claret-cli"),
-    FAULTS,
-];
-
-/// It differs from the latest Mesa in its compiler's bugs.
-const ON_MESA_25: &[Part] = &[
-    whole("claret"),
-    ALGORITHMS,
-    whole("claret-form"),
-    whole("claret-kernel"),
-    PRODUCTS_AND_TRANSFORMS,
-    whole("demo"),
 ];
 
 const ON_WINDOWS: &[Part] = &[
@@ -219,10 +206,10 @@ pub const RUNS: &[Run] = {
     use driver::*;
     &[
         SYSTEM,
-        run("pocl7", "--all-drivers", On(&POCL_7), ON_POCL_7),
+        run("pocl7", "--all-drivers", On(&POCL_7), LIBRARIES_AND_DEMO).and(&[whole("claret-cli"), FAULTS, EXAMPLES]),
         run("wine", "--other-systems", Cross(&WINDOWS, &WINE), ON_WINDOWS),
-        run("mesa25", "--all-drivers", On(&MESA_25), ON_MESA_25),
-        run("mesa-new", "--all-drivers", On(&MESA_NEW), ON_MESA_NEW),
+        run("mesa25", "--all-drivers", On(&MESA_25), LIBRARIES_AND_DEMO),
+        run("mesa-new", "--all-drivers", On(&MESA_NEW), LIBRARIES_AND_DEMO).and(&[whole("claret-cli"), FAULTS]),
         run("intel", "--all-drivers", On(&INTEL), ON_INTEL),
         run("i686", "--other-systems", Cross(&I686, &POCL_ON_I686), ON_32_BITS),
         run("arm64", "--other-systems", Cross(&ARM64, &POCL_ON_ARM64), ON_ARM),
@@ -264,5 +251,6 @@ const fn run<'a>(
         group,
         setting,
         parts,
+        more_parts: &[],
     }
 }

@@ -66,7 +66,7 @@ impl<'a> Runner<'a> {
 
     fn parts(&self) -> impl Iterator<Item = &'static Part> + use<'a> {
         let options = self.options;
-        (self.run.parts.iter()).filter(move |part| options.includes(part.package))
+        (self.run.parts()).filter(move |part| options.includes(part.package))
     }
 
     /// Installs what the run needs. A run for another system also gets the command that builds it.
