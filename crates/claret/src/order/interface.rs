@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::driver::ContextHandle;
 use crate::order::{Command, Timeline, Usage};
-use crate::{Event, Result};
+use crate::{Error, Event, Result};
 
 pub(crate) trait OrderedQueue: Sized {
     type Memory: OrderedMemory;
@@ -64,6 +64,15 @@ pub(crate) struct Use<'a, M> {
     pub(crate) root: &'a M,
     pub(crate) range: Range<usize>,
     pub(crate) access: Access,
+}
+
+impl<M: OrderedMemory> Use<'_, M> {
+    /// Marks the contents unknown after `error`, unless the command only reads them.
+    pub(crate) fn poison_if_written(&self, error: &Error) {
+        if self.access != Access::Read {
+            self.root.usage().poison(error);
+        }
+    }
 }
 
 impl<M> Clone for Use<'_, M> {

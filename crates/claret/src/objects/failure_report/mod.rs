@@ -264,7 +264,7 @@ impl FailureReport {
         // SAFETY: an event asks for its failure only once the command has ended.
         let missed = event.fail_with(move || unsafe { copy.failure() }.map(|(status, _)| status));
         drop(command);
-        missed.inspect_err(|error| uses.iter().for_each(|used| used.root.usage.poison(error)))
+        missed.inspect_err(|error| uses.iter().for_each(|used| used.poison_if_written(error)))
     }
 }
 

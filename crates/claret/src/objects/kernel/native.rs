@@ -278,8 +278,7 @@ impl Queue {
         if failed.load(Ordering::SeqCst) {
             // It ended so soon that another thread may already have taken it for a success.
             let error = Error::from_status("the native kernel", Status(sys::CL_INVALID_OPERATION));
-            let written = uses.iter().filter(|used| used.access != Access::Read);
-            written.for_each(|used| used.root.usage.poison(&error));
+            uses.iter().for_each(|used| used.poison_if_written(&error));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Launches that together do one job, so that a part alone leaves no usable result.
 
-use crate::{Access, Argument, Error, Kernel, Queue, Result, Shape};
+use crate::{Argument, Error, Kernel, Queue, Result, Shape};
 
 impl Kernel {
     /// Launches each of `parts` in turn, with the same arguments.
@@ -38,9 +38,8 @@ pub(in crate::objects) fn poison_outputs(
 ) -> Error {
     // A recorded launch has not written anything yet.
     if !queue.is_capturing() {
-        let regions = arguments.iter().filter_map(Argument::region);
-        let written = regions.filter(|&(_, access)| access != Access::Read);
-        written.for_each(|(region, _)| region.root.usage.poison(&error));
+        let uses = arguments.iter().filter_map(Argument::used);
+        uses.for_each(|used| used.poison_if_written(&error));
     }
     error
 }
