@@ -170,20 +170,16 @@ impl Adder<'_> {
             }
             _ => most_groups,
         });
-        // Floats first take a launch that finds the largest exponents.
-        for adds in u32::from(!T::KIND.is_float())..2 {
+        let [find_exponents, add] = [&0u32, &1].map(|adds| {
             let own = [
                 Argument::value(&seed),
                 Argument::local(local_bytes * copies as usize),
                 Argument::value(&copies),
-                Argument::value(&adds),
+                Argument::value(adds),
                 Argument::value(&spans.span),
             ];
-            let own = [&shared(Access::Write)[..], &own].concat();
-            // SAFETY: it loads within the extent, passes over any index that is not below `len`,
-            // and has a slot for each of the others, in the table and in the tally.
-            unsafe { program.launch_early("add_terms", spans.groups, &own) }?;
-        }
+            [&shared(Access::Write)[..], &own].concat()
+        });
         let least_span = tuning.tiles.least_span.max(program.group());
         let span = slots
             .div_ceil(most_groups)
@@ -195,10 +191,18 @@ impl Adder<'_> {
             Argument::value(&offset),
             Argument::value(&span),
         ];
-        let own = [&shared(Access::Read)[..], &own].concat();
-        // SAFETY: it reads within the table, and writes only at indices below `len`, each from its
-        // slot.
-        unsafe { program.launch("store_sums", groups, &own) }
+        let store = [&shared(Access::Read)[..], &own].concat();
+        let launches = [
+            ("add_terms", spans.groups, &find_exponents[..]),
+            ("add_terms", spans.groups, &add),
+            ("store_sums", groups, &store),
+        ];
+        // Only floats have exponents.
+        let launches = launches.into_iter().skip(usize::from(!T::KIND.is_float()));
+        // SAFETY: `add_terms` loads within the extent, passes over any index that is not below `len`,
+        // and has a slot for each of the others, in the table and in the tally. `store_sums` reads
+        // within the table, and writes only at indices below `len`, each from its slot.
+        unsafe { program.launch_series(launches) }
     }
 
     /// Each of a CPU's work-items takes a part of the output.

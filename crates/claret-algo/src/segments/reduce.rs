@@ -184,10 +184,9 @@ fn launch(launcher: &Launcher<'_>, segments: u64, tiles: usize) -> Result<()> {
                 Argument::value(&span),
             ]
         };
-        if groups == 1 {
-            return program.launch("fold_segments", 1, &own(Access::Overwrite));
-        }
-        program.launch_early("fold_segments", groups, &own(Access::Overwrite))?;
-        program.launch("join_spans", groups, &own(Access::Read))
+        let (written, read) = (own(Access::Overwrite), own(Access::Read));
+        let join = (groups > 1).then_some(("join_spans", groups, &read[..]));
+        let fold = ("fold_segments", groups, &written[..]);
+        program.launch_series(std::iter::once(fold).chain(join))
     }
 }

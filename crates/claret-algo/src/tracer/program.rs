@@ -7,6 +7,7 @@ use claret::{
     QueueLocal, Result, Shape,
 };
 use claret_form::{MOST_PRIVATE_BYTES, Target};
+use smallvec::SmallVec;
 
 use super::arguments::Parameters;
 use super::cache::Cache;
@@ -117,37 +118,44 @@ impl<'a> Program<'a> {
         own: &[Argument<'_>],
     ) -> Result<()> {
         // SAFETY: the caller makes the same promise.
-        unsafe { self.launch_as(true, name, groups, own) }
+        unsafe { self.launch_series([(name, groups, own)]) }
     }
 
-    /// Like [`launch`](Self::launch), for a kernel whose results reach the caller only through a
-    /// later one. A deferred failure is left for that one to report, which spares a read.
+    /// Like [`launch`](Self::launch) for each in turn, where the last can write all of the results.
+    /// They share one read for a deferred failure.
     ///
     /// # Safety
     /// As for [`launch`](Self::launch).
-    pub(crate) unsafe fn launch_early(
-        &self,
-        name: &str,
-        groups: usize,
-        own: &[Argument<'_>],
+    pub(crate) unsafe fn launch_series<'s>(
+        &'s self,
+        launches: impl IntoIterator<Item = (&'s str, usize, &'s [Argument<'s>])>,
     ) -> Result<()> {
-        // SAFETY: the caller makes the same promise.
-        unsafe { self.launch_as(false, name, groups, own) }
+        let mut ready = SmallVec::<[_; 3]>::new();
+        for (name, groups, own) in launches {
+            let shape = Shape::groups(groups, self.built.group)?;
+            ready.push((self.kernel(name)?, shape, self.arguments(own)));
+        }
+        let mut ready = (ready.iter()).map(|(kernel, shape, all)| (*kernel, *shape, &all[..]));
+        // SAFETY: the callbacks' arguments are in the order of `PARAMS`, which was written from the
+        // same trace. The caller answers for the rest.
+        unsafe {
+            match self.failures {
+                Failures::Deferred(report) => report.launch_series(self.queue(), ready),
+                _ => ready
+                    .try_for_each(|(kernel, shape, all)| kernel.launch(self.queue(), shape, all)),
+            }
+        }
     }
 
-    unsafe fn launch_as(
-        &self,
-        reads_report: bool,
-        name: &str,
-        groups: usize,
-        own: &[Argument<'_>],
-    ) -> Result<()> {
-        let tracer = &self.tracer;
-        let mut kernels = tracer.module.kernels.iter().zip(&self.built.kernels);
-        let Some((_, kernel)) = kernels.find(|(listed, _)| **listed == name) else {
-            return Err(invalid(format!("the module lists no kernel `{name}`")));
-        };
-        let parameters = &self.built.parameters;
+    fn kernel(&self, name: &str) -> Result<&Kernel> {
+        let mut kernels = self.tracer.module.kernels.iter().zip(&self.built.kernels);
+        let found = kernels.find_map(|(listed, kernel)| (*listed == name).then_some(kernel));
+        found.ok_or_else(|| invalid(format!("the module lists no kernel `{name}`")))
+    }
+
+    /// A kernel's own arguments, and then the callbacks'.
+    fn arguments<'s>(&'s self, own: &[Argument<'s>]) -> Vec<Argument<'s>> {
+        let (tracer, parameters) = (&self.tracer, &self.built.parameters);
         let mut arguments = Vec::with_capacity(own.len() + parameters.count() + 2);
         arguments.extend_from_slice(own);
         match &self.table {
@@ -158,20 +166,7 @@ impl<'a> Program<'a> {
         if let Failures::Awaited(words) = &self.failures {
             arguments.extend([Argument::base(words, Access::Write), Argument::value(&0u32)]);
         }
-        let shape = Shape::groups(groups, self.built.group)?;
-        // SAFETY: the callbacks' arguments are in the order of `PARAMS`, which was written from the
-        // same trace. The caller answers for the rest.
-        unsafe {
-            match self.failures {
-                Failures::Deferred(report) if reads_report => {
-                    report.launch(kernel, tracer.queue, shape, &arguments)
-                }
-                Failures::Deferred(report) => {
-                    report.launch_unread(kernel, tracer.queue, shape, &arguments)
-                }
-                _ => kernel.launch(tracer.queue, shape, &arguments[..]),
-            }
-        }
+        arguments
     }
 
     /// Reports the bad input that the kernels met. It waits only if the callbacks check for any,

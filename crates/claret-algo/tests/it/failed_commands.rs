@@ -155,3 +155,34 @@ fn a_scattered_sum_ends_in_an_error() {
         queue.download(&sums)
     });
 }
+
+#[test]
+fn bad_input_is_not_blamed_on_a_later_call_if_the_last_launch_is_refused() {
+    run(Config::new(), |driver| {
+        let queue = Queue::best().unwrap();
+        configure(&queue, Settings::new().path(Path::Portable).group_size(64)).unwrap();
+        let ones = queue.filled(1u32, LONG).unwrap();
+        let by_segment = |is_bad: bool, out: &mut Buffer<u32>| {
+            let offsets = queue.upload(&[u32::from(is_bad), LONG as u32])?;
+            ones.iter()
+                .reduce_by_segment_into(&queue, &offsets, out, op::Sum)
+        };
+        let by_index = |is_bad: bool, out: &mut Buffer<u32>| {
+            let terms = ones.iter().map(|one| (one * u32::from(is_bad), one));
+            terms.scatter_add(&queue, out)
+        };
+        type Sum<'a> = &'a dyn Fn(bool, &mut Buffer<u32>) -> Result<()>;
+        let sums: [(Sum<'_>, _); 2] = [(&by_segment, "start at 1"), (&by_index, "index 1")];
+        for (sum, cause) in sums {
+            let [mut first, mut bad, mut good] = [(); 3].map(|()| queue.upload(&[0]).unwrap());
+            // This also runs the checks, whose launches must not be the ones refused.
+            sum(false, &mut first).unwrap();
+            driver.inject(Fault::call("clEnqueueNDRangeKernel").after(1).always());
+            assert!(sum(true, &mut bad).is_err());
+            driver.clear_faults();
+            assert!(queue.finish().unwrap_err().to_string().contains(cause));
+            sum(false, &mut good).unwrap();
+            assert_eq!(queue.download(&good).unwrap(), [LONG as u32]);
+        }
+    });
+}

@@ -183,7 +183,10 @@ unsafe fn launch(
     // SAFETY: passed on from the caller.
     unsafe {
         match variant.can_fail {
-            true => failure_report(queue)?.launch_in_parts(kernel, queue, &parts, arguments),
+            true => {
+                let launches = parts.iter().map(|&part| (kernel, part, arguments));
+                failure_report(queue)?.launch_series(queue, launches)
+            }
             false => kernel.launch_in_parts(queue, &parts, arguments),
         }
     }

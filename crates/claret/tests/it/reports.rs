@@ -32,14 +32,36 @@ impl Adder {
     }
 
     fn add(&self, queue: &Queue, y: &mut Buffer<u32>, x: &Buffer<u32>, n: u32) -> Result<()> {
-        let arguments = [
-            Argument::slice::<u32>(y, Access::Write),
-            Argument::slice::<u32>(x, Access::Read),
-            Argument::value(&n),
-        ];
         // SAFETY: the arguments match, and the one item uses one element of each buffer.
-        unsafe { self.report.launch(&self.kernel, queue, 1, &arguments) }
+        unsafe { (self.report).launch(&self.kernel, queue, 1, &arguments(y, x, &n)) }
     }
+
+    /// Adds two numbers in a series, and runs `between` between its launches.
+    fn add_both(
+        &self,
+        queue: &Queue,
+        y: &mut Buffer<u32>,
+        x: &Buffer<u32>,
+        numbers: [u32; 2],
+        between: impl FnOnce(),
+    ) -> Result<()> {
+        let both = numbers.each_ref().map(|n| arguments(y, x, n));
+        let [first, second] = both.each_ref().map(|it| (&self.kernel, 1.into(), &it[..]));
+        let launches = std::iter::once(first).chain(std::iter::once_with(|| {
+            between();
+            second
+        }));
+        // SAFETY: as in `add`.
+        unsafe { self.report.launch_series(queue, launches) }
+    }
+}
+
+fn arguments<'a>(y: &'a Buffer<u32>, x: &'a Buffer<u32>, n: &'a u32) -> [Argument<'a>; 3] {
+    [
+        Argument::slice::<u32>(y, Access::Write),
+        Argument::slice::<u32>(x, Access::Read),
+        Argument::value(n),
+    ]
 }
 
 fn ones<const N: usize>(queue: &Queue) -> [Buffer<u32>; N] {
@@ -52,7 +74,9 @@ fn a_failure_spoils_nothing_from_before_its_launch() {
     let (adder, other) = (Adder::new(&queue), Adder::new(&queue));
     let second = Queue::new(queue.context()).unwrap();
     type Fail<'a> = &'a dyn Fn(&mut Buffer<u32>, &Buffer<u32>) -> Result<()>;
-    let ways: [Fail<'_>; 6] = [
+    let ways: [Fail<'_>; 8] = [
+        &|y, x| adder.add_both(&queue, y, x, [7, 2], || ()),
+        &|y, x| adder.add_both(&queue, y, x, [2, 7], || ()),
         &|y, x| adder.add(&queue, y, x, 7),
         &|y, x| other.add(&queue, y, x, 7),
         &|y, x| adder.add(&second, y, x, 7),
@@ -114,6 +138,23 @@ fn a_failure_outlives_its_report_and_a_refused_launch() {
     let _reused = queue.filled(0u32, FailureReport::WORDS).unwrap();
     assert_error(queue.finish(), ErrorKind::CommandFailed, &["5 is odd"]);
     assert_error(queue.download(&y), ErrorKind::Poisoned, &["5 is odd"]);
+}
+
+#[test]
+fn a_series_does_not_lose_its_failure_when_an_earlier_one_is_seen() {
+    let queue = queue();
+    let adder = Adder::new(&queue);
+    let [mut earlier, mut y, x] = ones(&queue);
+    // A held queue shows no failure before the series has begun.
+    let gate = claret::UserEvent::new(queue.context()).unwrap();
+    queue.after([gate.event()]).barrier().unwrap();
+    adder.add(&queue, &mut earlier, &x, 3).unwrap();
+    let added = adder.add_both(&queue, &mut y, &x, [5, 2], || {
+        gate.complete().unwrap();
+        assert_error(queue.finish(), ErrorKind::CommandFailed, &["3 is odd"]);
+    });
+    assert_error(added, ErrorKind::Poisoned, &["3 is odd"]);
+    assert_error(queue.download(&y), ErrorKind::Poisoned, &["3 is odd"]);
 }
 
 #[test]

@@ -96,44 +96,48 @@ impl FailureReport {
         arguments: &[Argument<'_>],
     ) -> Result<()> {
         // SAFETY: passed on from the caller.
-        let first = unsafe { self.enqueue(kernel, queue, shape.into(), arguments) }?;
-        self.read(queue, first, arguments)
+        unsafe { self.launch_series(queue, [(kernel, shape.into(), arguments)]) }
     }
 
-    /// Like [`Kernel::launch_in_parts`], with the arguments of [`launch`](Self::launch). The parts
-    /// share one read.
+    /// Like [`launch`](Self::launch) for each kernel, shape and arguments in turn, with one read.
+    ///
+    /// The last must use what the others write, and be able to write all of the results. A failure
+    /// in any of them then poisons those.
     ///
     /// # Errors
     ///
-    /// As for [`Kernel::launch_in_parts`].
+    /// As for [`Kernel::launch`]. If some were enqueued, what the last of those could write is
+    /// poisoned.
     ///
     /// # Safety
     ///
-    /// As for [`Kernel::launch_in_parts`].
-    pub unsafe fn launch_in_parts(
+    /// As for [`Kernel::launch`], for each.
+    pub unsafe fn launch_series<'a>(
         &self,
-        kernel: &Kernel,
         queue: &Queue,
-        parts: &[Shape],
-        arguments: &[Argument<'_>],
+        launches: impl IntoIterator<Item = (&'a Kernel, Shape, &'a [Argument<'a>])>,
     ) -> Result<()> {
-        // SAFETY: passed on from the caller.
-        let enqueue = |&part: &Shape| unsafe { self.enqueue(kernel, queue, part, arguments) };
-        let mut launches = parts.iter().map(enqueue);
-        let Some(first) = launches.next().transpose()? else {
+        let mut launches = launches.into_iter().map(|(kernel, shape, arguments)| {
+            // SAFETY: passed on from the caller.
+            let enqueue = || unsafe { self.enqueue(kernel, queue, shape, arguments) };
+            Self::clearing_failures([self], queue, enqueue).map(|number| (number, arguments))
+        });
+        let Some((mut number, mut arguments)) = launches.next().transpose()? else {
             return Ok(());
         };
-        let rest = launches.try_for_each(|launched| launched.map(drop));
-        // Left unread, the first part's failure would be blamed on a later launch.
-        let read = self.read(queue, first, arguments);
+        let rest = launches.try_for_each(|launched| {
+            launched.map(|(next, own)| (number, arguments) = (number.and(next), own))
+        });
+        // Left unread, a failure would be blamed on a later launch.
+        let read = self.read(queue, number, arguments);
         rest.map_err(|error| poison_outputs(queue, arguments, error))?;
         read
     }
 
-    /// Sees that the report is read, for the launches from the one that `enqueue` gave `first` for.
-    fn read(&self, queue: &Queue, first: Option<u64>, arguments: &[Argument<'_>]) -> Result<()> {
-        let read_later = |first| self.read_later(queue, first, arguments);
-        if queue.is_capturing() || first.map_or(Ok(false), read_later)? {
+    /// Sees that the report is read, for the launch that `enqueue` gave `number` for.
+    fn read(&self, queue: &Queue, number: Option<u64>, arguments: &[Argument<'_>]) -> Result<()> {
+        let read_later = |number| self.read_later(queue, number);
+        if queue.is_capturing() || number.map_or(Ok(false), read_later)? {
             return Ok(());
         }
         let words = Argument::slice(&self.0.words, Access::Write);
@@ -141,29 +145,8 @@ impl FailureReport {
         self.check(queue, all.filter_map(Argument::used))
     }
 
-    /// Like [`launch`](Self::launch), but is due no read. What the kernel records fails the next
-    /// `launch` instead, so this is for a kernel whose results only that one uses.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Kernel::launch`].
-    ///
-    /// # Safety
-    ///
-    /// As for [`Kernel::launch`].
-    pub unsafe fn launch_unread(
-        &self,
-        kernel: &Kernel,
-        queue: &Queue,
-        shape: impl Into<Shape>,
-        arguments: &[Argument<'_>],
-    ) -> Result<()> {
-        // SAFETY: passed on from the caller.
-        unsafe { self.enqueue(kernel, queue, shape.into(), arguments) }.map(drop)
-    }
-
-    /// Gives the number that the launch's id stands for, if it has one. That is its own, or that of
-    /// a command just before it.
+    /// Gives the number that the launch's id stands for, if a failure can count from there. That is
+    /// its own, or that of a command just before it.
     ///
     /// # Safety
     ///
@@ -177,40 +160,36 @@ impl FailureReport {
     ) -> Result<Option<u64>> {
         let State { words, home, .. } = &*self.0;
         let has_id = Arc::ptr_eq(queue.timeline(), home) && !queue.is_capturing();
-        let first = Self::clearing_failures([self], queue, || {
-            let first = has_id.then(|| home.next_number()).transpose()?;
-            let (id, mut all) = (first.map_or(0, launch_id), SmallVec::<[_; 32]>::new());
-            all.extend_from_slice(arguments);
-            all.extend([Argument::slice(words, Access::Write), Argument::value(&id)]);
-            // SAFETY: passed on from the caller.
-            unsafe { kernel.launch(queue, shape, &all[..]) }.map(|()| first)
-        })?;
+        let number = has_id.then(|| home.next_number()).transpose()?;
+        let (id, mut all) = (number.map_or(0, launch_id), SmallVec::<[_; 32]>::new());
+        all.extend_from_slice(arguments);
+        all.extend([Argument::slice(words, Access::Write), Argument::value(&id)]);
+        // SAFETY: passed on from the caller.
+        unsafe { kernel.launch(queue, shape, &all[..]) }?;
         if let Some(capture) = queue.capture() {
             capture.add_report(words.region(), self);
         }
-        Ok(first)
+        // The failure would count from the zeroing of a new input, and so poison that.
+        let zeroed_an_input = |number| {
+            (arguments.iter().filter_map(Argument::region)).any(|(it, access)| {
+                access == Access::Read && it.root.usage.is_written_since(home, number)
+            })
+        };
+        Ok(number.filter(|&number| !zeroed_an_input(number)))
     }
 
-    /// Leaves the read to the queue, if that is still possible for a launch with the id of `first`.
-    fn read_later(&self, queue: &Queue, first: u64, arguments: &[Argument<'_>]) -> Result<bool> {
+    /// Leaves the read to the queue, if that is still possible for a launch with the id of `number`.
+    fn read_later(&self, queue: &Queue, number: u64) -> Result<bool> {
         let State {
             copies,
             reader,
             home,
             ..
         } = &*self.0;
-        // The failure would count from the zeroing of a new input, and so poison that.
-        let zeroed_an_input =
-            (arguments.iter().filter_map(Argument::region)).any(|(it, access)| {
-                access == Access::Read && it.root.usage.is_written_since(home, first)
-            });
-        if zeroed_an_input {
-            return Ok(false);
-        }
         // A read that takes the room before the last step has an event, so that step then refuses.
         reader.prepare(copies, queue.context())?;
         // SAFETY: `State::drop` puts an event behind the last launch.
-        Ok(unsafe { home.read_later(reader, first) })
+        Ok(unsafe { home.read_later(reader, number) })
     }
 
     /// Runs `enqueue`. An earlier failure has poisoned its report, so if that is the error, this
