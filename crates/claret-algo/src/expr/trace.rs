@@ -4,7 +4,7 @@
 //! are the key under which the program is cached. They are quicker to record and to compare than
 //! the typed form, which is made from them only for a build.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -15,6 +15,9 @@ use super::operation::{Cost, Operation};
 use crate::element::ElementType;
 use crate::error::invalid;
 use crate::scalar::Type;
+
+/// A thread keeps no more room than this between traces.
+const MOST_SPARE_LINES: usize = 1024;
 
 /// Text that is compared by its address, which is quick and at worst misses the cache.
 #[derive(Clone, Copy, Debug, Eq)]
@@ -211,6 +214,22 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
+    pub(crate) fn new() -> Self {
+        Self {
+            lines: SPARE_LINES.try_with(Cell::take).unwrap_or_default(),
+            values: Vec::with_capacity(8),
+            ..Self::default()
+        }
+    }
+
+    /// Starts a callback, in which no expression from an earlier one can be used.
+    pub(crate) fn start_callback(&mut self, name: &'static str) {
+        static CALLBACKS: AtomicU64 = AtomicU64::new(1);
+        self.push(Line::Callback(Text(name)));
+        self.condition = None;
+        self.callback = CALLBACKS.fetch_add(1, Ordering::Relaxed);
+    }
+
     #[inline(always)]
     pub(crate) fn push(&mut self, line: Line) -> u32 {
         self.cost = self.cost.plus(line.cost());
@@ -249,6 +268,8 @@ impl Trace {
 
 thread_local! {
     static CURRENT: RefCell<Trace> = RefCell::default();
+    /// Allocating these anew would take about as long as tracing a short chain.
+    static SPARE_LINES: Cell<Vec<Line>> = const { Cell::new(Vec::new()) };
 }
 
 /// Changes the trace of the callback that this thread is tracing, if there is one.
@@ -268,39 +289,19 @@ pub(crate) fn add(line: impl FnOnce(&mut Trace) -> Line) {
     });
 }
 
-/// Lends a trace to this thread's expressions. A closure may itself run an algorithm, or panic, so
-/// the trace that was current comes back when this is dropped.
-pub(crate) struct Recording {
-    outer: Option<Trace>,
-}
-
-impl Recording {
-    pub(crate) fn start(mut trace: Trace) -> Self {
-        static CALLBACKS: AtomicU64 = AtomicU64::new(1);
-        trace.condition = None;
-        trace.callback = CALLBACKS.fetch_add(1, Ordering::Relaxed);
-        Self {
-            outer: Some(swap(trace)),
-        }
-    }
-
-    pub(crate) fn finish(mut self) -> Trace {
-        self.outer.take().map(swap).unwrap_or_default()
-    }
-}
-
-impl Drop for Recording {
-    fn drop(&mut self) {
-        self.outer.take().map(swap);
-    }
-}
-
-/// While a thread is exiting there may be no current trace. What is traced then is stray.
-fn swap(mut trace: Trace) -> Trace {
-    let swapped =
-        CURRENT.try_with(|current| std::mem::swap(&mut *current.borrow_mut(), &mut trace));
-    if swapped.is_err() {
+/// Exchanges `trace` with the one that this thread's expressions add to. While a thread is exiting
+/// there may be none, and what is traced then is stray.
+pub(crate) fn exchange(trace: &mut Trace) {
+    let exchanged = CURRENT.try_with(|current| std::mem::swap(&mut *current.borrow_mut(), trace));
+    if exchanged.is_err() {
         trace.refuse_stray();
     }
-    trace
+}
+
+/// Keeps the memory of lines that are no longer needed for this thread's next trace.
+pub(crate) fn recycle(mut lines: Vec<Line>) {
+    if lines.capacity() <= MOST_SPARE_LINES {
+        lines.clear();
+        let _ = SPARE_LINES.try_with(|spare| spare.set(lines));
+    }
 }

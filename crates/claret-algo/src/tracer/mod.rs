@@ -14,7 +14,7 @@ use self::arguments::SliceUse;
 pub(crate) use self::checks::DeviceLength;
 pub(crate) use self::program::Program;
 use crate::cl::File;
-use crate::expr::trace::{self, Line, Operand, Recording, Text, Trace};
+use crate::expr::trace::{self, Line, Operand, Text, Trace};
 use crate::scalar::Type;
 use crate::tuning::Tuning;
 use crate::{Path, Symbolic};
@@ -55,14 +55,11 @@ pub struct Tracer<'a> {
 impl<'a> Tracer<'a> {
     /// The tuning must be one that has passed its [check](crate::checks) by the time of the build.
     pub(crate) fn tuned(queue: &'a Queue, module: &'static Module, tuning: Tuning) -> Self {
-        let mut trace = Trace::default();
-        trace.lines.reserve(128);
-        trace.values.reserve(8);
         Self {
             queue,
             module,
             tuning,
-            trace,
+            trace: Trace::new(),
             slices: Vec::new(),
             checks: 0,
             defers_failures: queue.is_capturing(),
@@ -104,12 +101,12 @@ impl<'a> Tracer<'a> {
         name: &'static str,
         body: impl FnOnce(&mut Self) -> S,
     ) {
-        self.trace.push(Line::Callback(Text(name)));
-        let recording = Recording::start(std::mem::take(&mut self.trace));
-        body(self).each_field(&mut |field| {
+        self.trace.start_callback(name);
+        let lent = Lent::new(self);
+        body(lent.0).each_field(&mut |field| {
             trace::add(|trace| Line::Result(trace.number_of(field)));
         });
-        self.trace = recording.finish();
+        drop(lent);
         self.trace.push(Line::End);
         self.at_own_position = None;
     }
@@ -135,5 +132,24 @@ impl<'a> Tracer<'a> {
         self.define("ON_GPU", self.queue.device().is_gpu().into());
         self.define("ONE_PASS", (self.tuning.path == Path::OnePass).into());
         Program::new(self)
+    }
+}
+
+/// A tracer whose trace is lent to this thread's expressions, so it must not use its own field.
+///
+/// A closure may itself run an algorithm, or panic. So that field holds the trace that was current,
+/// which comes back when this is dropped.
+struct Lent<'t, 'a>(&'t mut Tracer<'a>);
+
+impl<'t, 'a> Lent<'t, 'a> {
+    fn new(tracer: &'t mut Tracer<'a>) -> Self {
+        trace::exchange(&mut tracer.trace);
+        Self(tracer)
+    }
+}
+
+impl Drop for Lent<'_, '_> {
+    fn drop(&mut self) {
+        trace::exchange(&mut self.0.trace);
     }
 }

@@ -14,7 +14,7 @@ use super::cache::Cache;
 use super::{Module, Tracer, source};
 use crate::checks::constructs;
 use crate::error::invalid;
-use crate::expr::trace::{Line, Text};
+use crate::expr::trace::{self, Line, Text};
 use crate::scalar::Type;
 use crate::{Path, cl, failure};
 
@@ -68,7 +68,10 @@ impl<'a> Program<'a> {
         let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
         let found = lock().get(&key);
         let built = match found {
-            Some(built) if built.parameters.suit(&tracer) => built,
+            Some(built) if built.parameters.suit(&tracer) => {
+                trace::recycle(key.2);
+                built
+            }
             earlier => {
                 check_limits(&tracer, &key.2)?;
                 let earlier = earlier.as_ref().map(|built| &built.parameters);
