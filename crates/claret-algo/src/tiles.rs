@@ -30,7 +30,9 @@ pub(crate) struct Sorts {
     pub(crate) merge_rows: usize,
     /// The same in a work-group of one item.
     pub(crate) serial_merge_rows: usize,
-    /// The same for a short table, whose time goes to the steps that each item takes.
+    /// The same for segments, where that item makes a radix sort within its core's cache.
+    pub(crate) serial_segment_rows: usize,
+    /// The keys that an item merges in a short table, whose time goes to the steps that each item takes.
     pub(crate) short_rows: usize,
     /// A short table has a tile for each third compute unit, within these limits.
     pub(crate) short_tiles: (usize, usize),
@@ -143,6 +145,9 @@ pub(crate) const SEGMENT_GROUP: usize = 128;
 /// A work-item that sorts within local memory takes this many rows at a time. More would need more
 /// padding, which all queues at one counter.
 pub(crate) const BATCH_ROWS: usize = 2;
+/// A lone work-item sorts up to this many rows for each byte of the key, up to four, by counting
+/// the rows before each.
+pub(crate) const RANKED_PER_KEY_BYTE: usize = 48;
 /// A warp ranks keys by votes once more lanes than this share a digit.
 pub(crate) const MOST_LANES_AT_A_COUNTER: u64 = 12;
 
@@ -160,6 +165,7 @@ const SORTS: Sorts = Sorts {
     radix_rows: 32,
     merge_rows: 17,
     serial_merge_rows: 4096,
+    serial_segment_rows: 1 << 15,
     short_rows: 5,
     short_tiles: (3, 44),
     most_alone: 1 << 16,

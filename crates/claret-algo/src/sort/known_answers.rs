@@ -7,7 +7,7 @@ use super::{Merger, Method, Order, Table};
 use crate::checks::{self, Merging, Rows, SortLength, Variant, noise, sample_of};
 use crate::{Expr, Integer, constant, tuning};
 
-/// Several tiles of any radix sort.
+/// Several tiles of any radix sort, which is what a CPU's tiles of segments get.
 const LONG: usize = 70_001;
 /// Several tiles, for three levels of merging.
 const MERGED: usize = 20_001;
@@ -142,7 +142,12 @@ pub(crate) fn sort(queue: &Queue, rows: Rows, length: SortLength, is_fallback: b
 }
 
 pub(crate) fn merge(queue: &Queue, rows: Rows, merging: Merging) -> Result<()> {
-    let host = Host::new(rows, MERGED, u64::MAX);
+    let len = if merging == Merging::WithinSegments {
+        LONG
+    } else {
+        MERGED
+    };
+    let host = Host::new(rows, len, u64::MAX);
     let on_device = host.upload(queue)?;
     let merger = Merger::new(
         queue,
@@ -171,7 +176,7 @@ pub(crate) fn merge(queue: &Queue, rows: Rows, merging: Merging) -> Result<()> {
             host.sorted_by(|at| host.keys[at] >> 3)
         }
         Merging::WithinSegments => {
-            let offsets = [0, 1, 1, 40, 5000, 5003, 19_000, MERGED as u32];
+            let offsets = [0, 1, 1, 40, 5000, 5003, 19_000, 69_950, LONG as u32];
             merger.within(&*queue.upload(&offsets)?)?.sort()?;
             let segment = |at| offsets.partition_point(|&start| start as usize <= at);
             host.sorted_by(|at| (segment(at), host.rank(at)))

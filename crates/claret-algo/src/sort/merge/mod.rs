@@ -2,6 +2,7 @@
 
 use claret::{Access, Argument, Buffer, Queue, Result, Slice};
 
+use super::radix::{PLAN, SERIAL_PASS, describe_passes};
 use super::table::{KEYS, Order, Placed, Spare, TABLE, Table, flip};
 use crate::checks::{self, Merging, Variant};
 use crate::cl;
@@ -14,7 +15,15 @@ use crate::{Expr, Index, Scalar, Storable};
 
 const PATH: File = cl!("path.cl");
 const IN_TILES: &[File] = &[cl::GUARD, KEYS, TABLE, PATH, cl!("tiles.cl")];
-const SERIALLY: &[File] = &[cl::GUARD, KEYS, TABLE, PATH, cl!("serial.cl")];
+const SERIALLY: &[File] = &[
+    cl::GUARD,
+    KEYS,
+    TABLE,
+    PLAN,
+    SERIAL_PASS,
+    PATH,
+    cl!("serial.cl"),
+];
 
 /// The modules for work-groups of several items, and of one.
 const fn modules(kernels: &'static [&'static str]) -> [Module; 2] {
@@ -114,7 +123,10 @@ impl<'a> Merger<'a> {
     ) -> Result<Self> {
         let variant = || Variant::Merge(data.rows().as_merged(merging), merging);
         let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
-        let shape = shape(&tuning, &data);
+        let shape = match (shape(&tuning, &data), merging) {
+            ((1, _), Merging::WithinSegments) => (1, tuning.tiles.sorts.serial_segment_rows),
+            (shape, _) => shape,
+        };
         let [in_tiles, serial] = match merging {
             Merging::TwoTables => &MERGE,
             Merging::ByComparison | Merging::WithinSegments => &SORT,
@@ -134,6 +146,9 @@ impl<'a> Merger<'a> {
         let mut tracer = Tracer::tuned(queue, module, tuning);
         tracer.group(group);
         data.describe(&mut tracer, queue);
+        if group == 1 {
+            describe_passes(&mut tracer, &data, false);
+        }
         tracer.define("ROWS", rows as u64);
         let lists = |kernel| module.kernels.contains(&kernel).into();
         tracer.define("SORTS_TILES", lists("sort_tiles"));

@@ -42,6 +42,27 @@ INLINE void merge_rows(table_t to, table_t first, uint first_len, table_t second
 
 #if SORTS_TILES
 
+// Sorts the rows of `from`, and says whether they have ended up in `to`.
+INLINE bool sort_run(table_t from, table_t to, uint rows, ulong flip PARAMS) {
+    bool has_moved = false;
+#if CUSTOM
+    for (uint width = 1; width < rows; width *= 2) {
+        for (uint at = 0; at < rows; at += 2 * width) {
+            uint middle = min(at + width, rows), stop = min(middle + width, rows);
+            merge_rows(rows_from(to, at), rows_from(from, at), middle - at, rows_from(from, middle),
+                       stop - middle, flip ARGS);
+        }
+        table_t merged = to;
+        to = from;
+        from = merged;
+        has_moved = !has_moved;
+    }
+#else
+    sort_rows(from, to, false, rows, flip);
+#endif
+    return has_moved;
+}
+
 // Sorts each tile, and leaves it in the spare copy or where it was.
 KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint to_spare, ulong flip,
                   SEGMENT_PARAMS PARAMS) {
@@ -49,21 +70,9 @@ KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint to_spare, ulong fli
     for (ulong start = TILE_START; start < end;) {
         segment_t segment = FIND_SEGMENT(number, start);
         uint rows = min(segment.end, end) - start;
-        table_t from = rows_from(OPEN(data), start), to = rows_from(OPEN(spare), start);
-        bool in_spare = false;
-        for (uint width = 1; width < rows; width *= 2) {
-            for (uint at = 0; at < rows; at += 2 * width) {
-                uint middle = min(at + width, rows), stop = min(middle + width, rows);
-                merge_rows(rows_from(to, at), rows_from(from, at), middle - at,
-                           rows_from(from, middle), stop - middle, flip ARGS);
-            }
-            table_t merged = to;
-            to = from;
-            from = merged;
-            in_spare = !in_spare;
-        }
-        if (in_spare != (bool)to_spare)
-            copy_rows(to, from, 0, rows);
+        table_t own = rows_from(OPEN(data), start), other = rows_from(OPEN(spare), start);
+        if (sort_run(own, other, rows, flip ARGS) != (bool)to_spare)
+            copy_rows(either(to_spare, other, own), either(to_spare, own, other), 0, rows);
         start += rows;
         number = segment.number + 1;
     }

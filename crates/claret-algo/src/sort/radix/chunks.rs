@@ -2,7 +2,7 @@
 
 use claret::{Access, Argument, Result};
 
-use super::{DIGITS, PLAN, SETTLE, SHARED_DIGITS, Sort, index_bytes};
+use super::{DIGITS, PLAN, SERIAL_PASS, SETTLE, SHARED_DIGITS, Sort, index_bytes};
 use crate::cl;
 use crate::guard::LaunchGuard;
 use crate::sort::table::{KEYS, Spare, TABLE, Table};
@@ -27,8 +27,6 @@ static TILES: Module = Module {
     ],
     kernels: &["survey", "count_digits", "sum_counts", "scatter", "settle"],
 };
-
-const SERIAL_PASS: cl::File = cl!("serial_pass.cl");
 
 static ALONE: Module = Module {
     files: &[KEYS, TABLE, PLAN, SERIAL_PASS, cl!("alone.cl")],

@@ -12,7 +12,8 @@ use crate::scalar::Type;
 use crate::tracer::{Module, Program, Tracer};
 use crate::tuning::Tuning;
 
-const PLAN: File = cl!("plan.cl");
+pub(super) const PLAN: File = cl!("plan.cl");
+pub(super) const SERIAL_PASS: File = cl!("serial_pass.cl");
 const SETTLE: File = cl!("settle.cl");
 const COUNTERS: File = cl!("counters.cl");
 const SHARED_DIGITS: File = cl!("digits.cl");
@@ -20,6 +21,17 @@ const DIGITS: usize = 256;
 
 fn index_bytes(wide: bool) -> usize {
     if wide { 8 } else { 4 }
+}
+
+/// Writes what `plan.cl` and the passes expect.
+pub(super) fn describe_passes(tracer: &mut Tracer<'_>, data: &Table<'_>, wide: bool) {
+    tracer.define("WIDE", wide.into());
+    let most_ranked = crate::tiles::RANKED_PER_KEY_BYTE * data.key.size().min(4);
+    tracer.define("MOST_RANKED", most_ranked as u64);
+    // What registers hold. Compilers do badly with arrays of less than 32 bits.
+    let held = |bytes: usize| Type::unsigned_of_size(bytes.max(4));
+    tracer.alias("code_t", held(data.key.size()));
+    tracer.alias("held_word_t", held(data.word_bytes()));
 }
 
 /// What tests and checks ask for, to reach code that a short table on a sound device would not.
@@ -76,11 +88,7 @@ impl<'a> Sort<'a> {
         let mut tracer = Tracer::tuned(self.queue, module, self.tuning);
         tracer.group(group);
         self.data.describe(&mut tracer, self.queue);
-        tracer.define("WIDE", self.wide.into());
-        // What registers hold. Compilers do badly with arrays of less than 32 bits.
-        let held = |bytes: usize| Type::unsigned_of_size(bytes.max(4));
-        tracer.alias("code_t", held(self.data.key.size()));
-        tracer.alias("held_word_t", held(self.data.word_bytes()));
+        describe_passes(&mut tracer, &self.data, self.wide);
         tracer
     }
 

@@ -26,8 +26,50 @@ INLINE void scatter_rows(table_t to, index_t *next, table_t from, ulong len, uin
     }
 }
 
+#if KEY_BYTES == 8
+typedef ulong16 codes_t;
+typedef long16 places_t;
+#define as_codes as_ulong16
+#else
+typedef uint16 codes_t;
+typedef int16 places_t;
+#define as_codes as_uint16
+#endif
+
+// A row's place is the number of rows that come before it. For up to MOST_RANKED rows, counting
+// those for 16 at a time costs less than the passes' tables would. A true comparison gives -1.
+INLINE void sort_by_ranks(table_t data, table_t spare, uint len, ulong flip) {
+    places_t lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    code_t codes[MOST_RANKED + 16], places[16];
+    for (uint row = 0; row < len; row++) {
+        codes[row] = ENCODE(data.keys[row]);
+        copy_value(spare, row, data, row);
+    }
+    vstore16((codes_t)0, 0, codes + len);
+    for (uint first = 0; first < len; first += 16) {
+        uint end = min(first + 16, len), other = 0;
+        codes_t own = vload16(0, codes + first);
+        places_t before = 0;
+        for (; other < first; other++)
+            before -= codes[other] <= own;
+        for (; other < end; other++)
+            before -= (codes[other] < own) | ((codes[other] == own) & (lanes > (int)(other - first)));
+        for (; other < len; other++)
+            before -= codes[other] < own;
+        vstore16(as_codes(before), 0, places);
+        for (uint row = first; row < end; row++) {
+            data.keys[places[row - first]] = DECODE((bits_t)codes[row]);
+            copy_value(data, places[row - first], spare, row);
+        }
+    }
+}
+
 // Sorts rows that are in `data`, and with `in_both` in `spare` too.
 INLINE void sort_rows(table_t data, table_t spare, bool in_both, ulong len, ulong flip) {
+    if (len <= MOST_RANKED) {
+        sort_by_ranks(data, spare, len, flip);
+        return;
+    }
     uint findings = survey_keys(data.keys, 0, len, flip);
     // After an odd number of passes the rows are on the other side, so they start there.
     bool back = is_in_spare(findings, KEY_BYTES);

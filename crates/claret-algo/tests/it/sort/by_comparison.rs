@@ -120,9 +120,14 @@ fn segment_positions<K: Key>(keys: &[K], offsets: &[u32], descending: bool) -> V
 #[test]
 fn segments_tiny_and_huge_are_sorted_on_their_own() {
     for case in merging_cases() {
-        for len in merge_edges(case) {
+        // A lone work-item has longer tiles for segments.
+        let lens = match case.group {
+            1 => affordable([lengths(17), vec![32_767, 32_769, 65_536, 140_001]].concat()),
+            _ => merge_edges(case),
+        };
+        for len in lens {
             let on_tile_edges = (0..len)
-                .step_by(17 * case.group)
+                .step_by(if case.group == 1 { 16 } else { 17 * case.group })
                 .chain([len])
                 .map(|at| at as u32)
                 .collect();
@@ -152,6 +157,24 @@ fn segments_tiny_and_huge_are_sorted_on_their_own() {
             }
         }
     }
+}
+
+/// A CPU counts ranks in a short segment, 16 at a time, and makes passes over a longer one.
+#[test]
+fn segments_of_every_short_length_are_sorted_stably() {
+    fn check<K: Key>() {
+        let longest = if is_simulator() { 50 } else { 200 };
+        let offsets: Vec<_> = (0..=longest).map(|len| len * (len + 1) / 2).collect();
+        let keys = keys::<K>(13, offsets[longest as usize] as usize);
+        let (queue, positions) = (queue(), segment_positions(&keys, &offsets, true));
+        let offsets = queue.upload(&offsets).unwrap();
+        assert_reorders_pairs::<K, u32>(queue, &keys, &positions, "down", |keys, values| {
+            keys.sort_pairs_by_segment_descending(queue, values, &offsets)
+        });
+    }
+    check::<i8>();
+    check::<f32>();
+    check::<i64>();
 }
 
 #[test]
