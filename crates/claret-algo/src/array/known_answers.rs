@@ -47,6 +47,12 @@ pub(crate) fn job(queue: &Queue, kernels: Kernels) -> Result<()> {
     // Short lanes, lanes that work-items share, and lanes that work-groups share.
     for (lanes, steps) in [(70, 3), (301, 7), (70, 21), (37, 531), (2, 70_001)] {
         let is_along = kernels.is_along();
+        // Such a lane is two rows, with a gap between them.
+        let lanes = if kernels == Kernels::Fold(true) {
+            2 * lanes
+        } else {
+            lanes
+        };
         let shape = if is_along {
             [lanes, steps]
         } else {
@@ -55,10 +61,8 @@ pub(crate) fn job(queue: &Queue, kernels: Kernels) -> Result<()> {
         let words = sample_of::<u32>(0, lanes * steps);
         let array = DeviceArray::upload(queue, shape, &words)?;
         // Tuples are where compilers have gone wrong.
-        let (pairs, both) = (
-            array.map(|word| (word, word.cast::<u16>())),
-            (op::Sum, op::Sum),
-        );
+        let pair = |word: Expr<u32>| (word, word.cast::<u16>());
+        let (pairs, both) = (array.map(pair), (op::Sum, op::Sum));
         let gap = if is_along { 1 } else { lanes };
         let mut sums = words.clone();
         for at in (0..sums.len()).filter(|at| at / gap % steps > 0) {
@@ -73,10 +77,16 @@ pub(crate) fn job(queue: &Queue, kernels: Kernels) -> Result<()> {
                 let found = pairs.zip(array.index_axis(0, 0)?).map(add).collect(queue)?;
                 (found, (0..words.len()).map(sum).collect())
             }
-            Kernels::Fold(_) => {
-                let ends = (0..sums.len()).filter(|at| at / gap % steps == steps - 1);
-                let found = pairs.reduce_axis(queue, usize::from(is_along), both)?;
-                (found, ends.map(|at| sums[at]).collect())
+            Kernels::Fold(false) => {
+                let found = pairs.reduce_axis(queue, 0, both)?;
+                (found, sums.split_off(lanes * (steps - 1)))
+            }
+            Kernels::Fold(true) => {
+                let pairs = array.view().reshape([2, lanes / 2, steps])?.map(pair);
+                let of_row = |row: usize| sums[row * steps + steps - 1];
+                let total = |lane| of_row(lane).wrapping_add(of_row(lanes / 2 + lane));
+                let found = pairs.reduce_axis(queue, [0, 2], both)?;
+                (found, (0..lanes / 2).map(total).collect())
             }
             Kernels::Scan(_) => (pairs.scan_axis(queue, usize::from(is_along), both)?, sums),
         };

@@ -63,11 +63,10 @@ fn rows_and_columns(layouts: &[Layout], target: &Layout, path: Path) -> Space {
     space::sort(&mut rows, target);
     space::merge(&mut rows, layouts);
     let is_cpu = path == Path::Cpu;
-    let columns = rows.split_off(if is_cpu {
-        rows.len().saturating_sub(1)
-    } else {
-        0
-    });
+    let columns = match is_cpu {
+        true => space::take_fastest(&mut rows),
+        false => std::mem::take(&mut rows),
+    };
     Space::new(vec![rows, columns], layouts, !is_cpu)
 }
 

@@ -68,6 +68,11 @@ pub(super) fn merge(runs: &mut Vec<Run>, layouts: &[Layout]) {
     });
 }
 
+/// Removes the fastest run, if there is one.
+pub(super) fn take_fastest(runs: &mut Vec<Run>) -> Vec<Run> {
+    runs.pop().into_iter().collect()
+}
+
 /// The shortest step that `layout` takes along any of the runs.
 pub(super) fn least_stride(runs: &[Run], layout: &Layout) -> usize {
     let strides = runs.iter().map(|run| run.stride_in(layout).unsigned_abs());

@@ -91,12 +91,12 @@ INLINE void fold_columns(bool of_parts, bool along, SHARES, ulong outer, ulong i
 }
 
 // Folds at least `columns` steps of a lane into as many totals, which go to `ends` from `first` on.
-INLINE void fold_interleaved(ulong columns, SHARES, ulong inner, ulong start, ulong end,
-                             table_t *ends, ulong first PARAMS) {
+INLINE void fold_interleaved(ulong columns, SHARES, ulong outer, ulong inner, ulong start,
+                             ulong end, table_t *ends, ulong first PARAMS) {
     table_t TABLE(totals), TABLE(recent);
     ulong rows = columns == NARROW ? (end - start) / INTERLEAVED : 0;
     if (rows > 0) {
-        fold_columns(false, true, PASS_SHARES, 0, inner, start, rows, INTERLEAVED, totals, recent ARGS);
+        fold_columns(false, true, PASS_SHARES, outer, inner, start, rows, INTERLEAVED, totals, recent ARGS);
         for (ulong columns = INTERLEAVED / 2; columns >= NARROW; columns /= 2)
             EACH_COLUMN put(totals, column, combine(get(totals, column), get(totals, column + columns)));
     } else {
@@ -107,7 +107,7 @@ INLINE void fold_interleaved(ulong columns, SHARES, ulong inner, ulong start, ul
         ulong row = min(start, end - columns);
         uint repeated = start - row;
         EACH_COLUMN {
-            fold_t item = SUMMAND_AT(0, inner, row + column);
+            fold_t item = SUMMAND_AT(outer, inner, row + column);
             put_either(recent, column, (uint)column < repeated, identity(), item);
             put(totals, column, append(get(totals, column), get(recent, column)));
         }
@@ -119,33 +119,47 @@ INLINE void fold_pairs(table_t *folded, const table_t *pairs, ulong columns PARA
     EACH_COLUMN put(folded, column, combine(get(pairs, 2 * column), get(pairs, 2 * column + 1)));
 }
 
-INLINE fold_t fold_in_order(SHARES, ulong inner, ulong start, ulong end PARAMS) {
+INLINE fold_t fold_in_order(SHARES, ulong outer, ulong inner, ulong start, ulong end PARAMS) {
     fold_t total = identity();
     while (start < end) {
         fold_t run = identity();
         for (ulong stop = min(end, start + SERIAL); start < stop; start++)
-            run = append(run, SUMMAND_AT(0, inner, start));
+            run = append(run, SUMMAND_AT(outer, inner, start));
         total = append(total, run);
     }
     return total;
 }
 
-// Gives `totals` a total for each of some lanes that run along memory. The lanes' interleaved totals
-// are folded all together, so that short lanes get vector code too.
-INLINE void fold_along(SHARES, ulong inner, ulong start, ulong end, ulong lanes, table_t *totals,
-                       table_t *recent PARAMS) {
+// Gives `totals` a total for one row of each of some lanes. The lanes' interleaved totals are folded
+// all together, so that short rows get vector code too.
+INLINE void fold_row(SHARES, ulong outer, ulong inner, ulong start, ulong end, ulong lanes,
+                     table_t *totals, table_t *recent PARAMS) {
     ulong each = !COMMUTES || end - start < NARROWEST ? 1 : end - start < NARROW ? NARROWEST : NARROW;
     for (ulong lane = 0; lane < lanes; lane++)
         if (each == NARROW)
-            fold_interleaved(NARROW, PASS_SHARES, inner + lane, start, end, totals, lane * each ARGS);
+            fold_interleaved(NARROW, PASS_SHARES, outer, inner + lane, start, end, totals, lane * each ARGS);
         else if (each == NARROWEST)
-            fold_interleaved(NARROWEST, PASS_SHARES, inner + lane, start, end, totals, lane * each ARGS);
+            fold_interleaved(NARROWEST, PASS_SHARES, outer, inner + lane, start, end, totals, lane * each ARGS);
         else
-            put(totals, lane, fold_in_order(PASS_SHARES, inner + lane, start, end ARGS));
+            put(totals, lane, fold_in_order(PASS_SHARES, outer, inner + lane, start, end ARGS));
     for (; each > 1; each /= 4) {
         fold_pairs(recent, totals, lanes * each / 2 ARGS);
         fold_pairs(totals, recent, lanes * each / 4 ARGS);
     }
+}
+
+// The same for the steps from `start` to `end`, which the host keeps within about SERIAL rows.
+INLINE void fold_along(SHARES, ulong inner, ulong start, ulong end, ulong columns, table_t *totals,
+                       table_t *recent PARAMS) {
+    table_t TABLE(later);
+    ulong first_row = start / row_len, row = first_row, step = start % row_len;
+    do {
+        ulong len = min(end - start, row_len - step);
+        fold_row(PASS_SHARES, row, inner, step, step + len, columns, row == first_row ? totals : later, recent ARGS);
+        if (row > first_row)
+            EACH_COLUMN put(totals, column, append(get(totals, column), get(later, column)));
+        start += len, row++, step = 0;
+    } while (start < end);
 }
 
 INLINE void fold_blocks(bool of_parts, SHARES PARAMS) {

@@ -5,13 +5,14 @@
 //   append(a, b)                       the same, where all of `b` comes after all of `a`
 //   finish(total)                      the result
 //   place(outer, inner, step)          where it goes
+// Along memory on a CPU, `outer` is a row of the lane, and `step` counts within its `row_len` steps.
 
 // `from` and `to` hold a total for each part and lane, with the lanes side by side. A work-group
 // takes `span` steps of `width` lanes, and on a CPU it does that for so many `blocks` in turn.
 #define SHARES                                                                                     \
     global const fold_t *from, global fold_t *to, ulong outers, ulong inners, ulong steps,         \
-        ulong width, ulong span, ulong blocks, ulong reciprocal
-#define PASS_SHARES from, to, outers, inners, steps, width, span, blocks, reciprocal
+        ulong width, ulong span, ulong blocks, ulong reciprocal, ulong row_len
+#define PASS_SHARES from, to, outers, inners, steps, width, span, blocks, reciprocal, row_len
 
 #define TOTAL_AT(part, outer, inner) (((ulong)(part) * outers + (outer)) * inners + (inner))
 #define SUMMAND_AT(outer, inner, step) summand(element(outer, inner, step), outer, inner, step)

@@ -56,7 +56,11 @@ impl<'a> Launcher<'a> {
         tracer.define("ENTRY_WORDS", total.bytes.div_ceil(4) as u64);
         let program = tracer.build()?;
         tuning.group = program.group();
-        let (outers, inners, steps) = (space.len(0), space.len(1), space.len(2));
+        let (inners, row_len) = (space.len(1), space.len(2));
+        let (outers, steps) = match is_along {
+            true => (1, space.len(0) * row_len),
+            false => (space.len(0), row_len),
+        };
         let work = Work {
             tuning,
             batch,
@@ -64,6 +68,7 @@ impl<'a> Launcher<'a> {
             outers,
             inners,
             steps,
+            row_len: row_len.max(1),
             is_along,
             is_scan,
             commutes,

@@ -2,7 +2,8 @@
 //!
 //! A *lane* is the elements that differ only on the chosen axes, and a *step* is a position in it.
 //! Lanes either run *along* memory, as rows do, or across it, as columns do. Long lanes are cut
-//! into *parts*, whose totals a later launch folds.
+//! into *parts*, whose totals a later launch folds. A lane through several axes can have gaps, and
+//! the steps between two gaps are a *row*.
 
 mod launch;
 mod shares;
@@ -220,8 +221,12 @@ impl<'a, A: ArrayExpr + ?Sized> Lanes<'a, A> {
         let cost = tracer.cost(8);
         tracer.callback("summand", |tracer| {
             let (item, at) = (tracer.input(), space.parameters(tracer));
-            let first = || array.element(tracer, &mut space.cursor(&[at[0], at[1], constant(0)]));
-            fold.summand(item, at[2], first)
+            let (outer, step) = match kernels.is_along() && space.len(0) != 1 {
+                true => (constant(0), at[0] * space.len(2) as u64 + at[2]),
+                false => (at[0], at[2]),
+            };
+            let first = || array.element(tracer, &mut space.cursor(&[outer, at[1], constant(0)]));
+            fold.summand(item, step, first)
         });
         tracer.callback("identity", |_| operation.identity());
         tracer.callback("combine", |tracer| {
@@ -253,7 +258,8 @@ impl Geometry {
     }
 
     /// Chooses the kernels by how the largest input lies, and gives them three coordinates: the
-    /// outer and the inner part of a lane's number, and the step.
+    /// outer and the inner part of a lane's number, and the step. A CPU's loop along memory takes
+    /// a row, the lane's whole number, and the step in that row.
     fn arrange(
         mut self,
         queue: &Queue,
@@ -281,15 +287,21 @@ impl Geometry {
 
         let kernels = kernels(is_along);
         let tuning = checks::passing(queue, tuning::of(queue)?, || Variant::Array(kernels))?;
-        // Only a CPU's loop across lanes needs them evenly spaced.
+        // A CPU's innermost loop needs evenly spaced elements.
         let is_cpu = tuning.path == Path::Cpu;
-        let inner = outer.split_off(if is_cpu && !is_along {
-            outer.len().saturating_sub(1)
-        } else {
-            0
-        });
+        let coordinates = match (is_cpu, is_along) {
+            (false, _) => vec![Vec::new(), outer, steps],
+            (true, false) => {
+                let inner = space::take_fastest(&mut outer);
+                vec![outer, inner, steps]
+            }
+            (true, true) => {
+                let in_row = space::take_fastest(&mut steps);
+                vec![steps, outer, in_row]
+            }
+        };
         Ok((
-            Space::new(vec![outer, inner, steps], &self.layouts, !is_cpu),
+            Space::new(coordinates, &self.layouts, !is_cpu),
             kernels,
             tuning,
         ))

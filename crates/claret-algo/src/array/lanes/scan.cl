@@ -34,14 +34,14 @@ INLINE void scan_lanes(bool of_parts, ulong group, CHAIN SHARES, local fold_t *s
                        local fold_t *scratch PARAMS) {
     bool is_staged = ALONG && !of_parts;
     FIND_SHARE(is_staged, group);
-    uint rows = min((index_t)width, lanes - first_lane), row_len = min(steps, (ulong)helpers * BATCH);
-    uint row_start = (lane - first_lane) * row_len;
+    uint rows = min((index_t)width, lanes - first_lane), staged_len = min(steps, (ulong)helpers * BATCH);
+    uint row_start = (lane - first_lane) * staged_len;
     fold_t carry = identity();
     if (!ONE_PASS && !of_parts && part > 0)
         carry = from[TOTAL_AT(part - 1, 0, lane)];
     for (; start < end; start += helpers * BATCH) {
         if (is_staged) {
-            stage(staged, first_lane, rows, start, row_len, end, reciprocal ARGS);
+            stage(staged, first_lane, rows, start, staged_len, end, reciprocal ARGS);
             SYNC();
         }
         fold_t items[BATCH], total;
@@ -77,9 +77,9 @@ INLINE void scan_lanes(bool of_parts, ulong group, CHAIN SHARES, local fold_t *s
         }
         if (is_staged) {
             SYNC();
-            for (uint at = ITEM; at < rows * row_len; at += GROUP) {
+            for (uint at = ITEM; at < rows * staged_len; at += GROUP) {
                 uint row = STAGED_ROW(at);
-                index_t step = start + (at - row * row_len);
+                index_t step = start + (at - row * staged_len);
                 if (step < end)
                     store_output(place(0, first_lane + row, step), staged[PADDED(at)]);
             }

@@ -27,6 +27,8 @@ pub(super) struct Work {
     pub(super) outers: usize,
     pub(super) inners: usize,
     pub(super) steps: usize,
+    /// The steps in each row, for lanes that run along memory. It is at least 1.
+    pub(super) row_len: usize,
     pub(super) is_along: bool,
     pub(super) is_scan: bool,
     pub(super) commutes: bool,
@@ -121,6 +123,10 @@ impl Work {
             false if self.is_along && self.commutes => 64 << 10,
             false => 1 << 10,
         };
+        let span = match self.is_along {
+            true => span.min(self.row_len.saturating_mul(64)),
+            false => span,
+        };
         let (parts, each) = (steps.div_ceil(span).max(1), steps.clamp(1, span));
         let width = inners
             .div_ceil(wanted.div_ceil(outers * parts))
@@ -158,7 +164,7 @@ impl Shares {
     }
 
     /// The kernels' `SHARES`.
-    pub(super) fn numbers(&self) -> [u64; 7] {
+    pub(super) fn numbers(&self) -> [u64; 8] {
         let Work {
             outers,
             inners,
@@ -179,6 +185,7 @@ impl Shares {
             self.span,
             self.blocks,
             reciprocal,
+            self.work.row_len,
         ]
         .map(|number| number as u64)
     }

@@ -106,6 +106,68 @@ fn each_element_of_a_short_row_counts_once() {
 }
 
 #[test]
+fn each_element_of_a_lane_with_gaps_counts_once() {
+    let long = if is_simulator() { 1_100 } else { 70_001 };
+    for case in cases() {
+        let (queue, mut rng) = (&case.queue, Rng::with_seed(8));
+        // Rows of each kind of length, in lanes of one part and of several.
+        for shape in [
+            [3, 70, 2],
+            [200, 2, 3],
+            [70, 3, 9],
+            [130, 2, 17],
+            [5, 3, 131],
+            [2, 2, long],
+        ] {
+            let x = Strided::new(queue, &mut rng, &shape, &[0, 1, 2], |rng| rng.u32(..999));
+            let sums = each_lane(x.on_host(), &[0, 2], |lane| lane.iter().sum::<u32>());
+            let found = download(queue, x.view().reduce_axis(queue, [0, 2], op::Sum));
+            assert!(found == sums, "{}: sums in {shape:?}", case.name);
+            let least = |lane: &[u32]| (0..lane.len()).min_by_key(|&at| lane[at]).unwrap() as u32;
+            let found = download(queue, x.view().position_min_axis(queue, [0, 2]));
+            let positions = each_lane(x.on_host(), &[0, 2], least);
+            assert!(found == positions, "{}: positions in {shape:?}", case.name);
+        }
+    }
+}
+
+#[test]
+fn lanes_with_gaps_keep_their_digits_beside_a_large_mean() {
+    let (queue, mut rng) = (queue(), Rng::with_seed(9));
+    let rows = if is_simulator() { 300 } else { 20_000 };
+    for row_len in [2, 21] {
+        let element = |rng: &mut Rng| 100_000.1 + rng.f32();
+        let x = Strided::new(queue, &mut rng, &[rows, row_len], &[0, 1], element);
+        let exact = x.on_host().mapv(f64::from);
+        let (mean, deviation) = x.view().mean_std_axis(queue, ..).unwrap();
+        for (found, expected) in [(mean, exact.mean().unwrap()), (deviation, exact.std(0.0))] {
+            let found = f64::from(queue.download(&found).unwrap()[0]);
+            assert!(
+                (found / expected - 1.0).abs() < 1e-5,
+                "{found} for {expected}"
+            );
+        }
+    }
+}
+
+/// See `CompilerBug::CrashesOnStridedArguments`.
+#[test]
+fn rows_of_narrow_integers_have_extremes() {
+    let (queue, mut rng) = (queue(), Rng::with_seed(10));
+    let bytes = ArrayD::from_shape_simple_fn(vec![70, 41], || rng.u8(..));
+    let greatest = each_lane(bytes.view(), &[1], |row| *row.iter().max().unwrap());
+    assert_eq!(
+        download(queue, upload(queue, &bytes).max_axis(queue, 1)),
+        greatest
+    );
+
+    let mut least = ArrayD::from_shape_simple_fn(vec![70, 41], || rng.i32(..));
+    let found = download(queue, upload(queue, &least).scan_axis(queue, 1, op::Min));
+    least.accumulate_axis_inplace(Axis(1), |&before, least| *least = before.min(*least));
+    assert_eq!(found, least);
+}
+
+#[test]
 fn the_first_least_element_is_found_among_ties_and_nans() {
     let element = |rng: &mut Rng| match rng.u32(..500) {
         ..150 => f32::NAN,
