@@ -185,3 +185,27 @@ fn a_packed_struct_is_refused() {
         "`Packed` is packed",
     );
 }
+
+/// See `CompilerBug::CrashesOnStridedArguments`.
+#[test]
+fn the_fields_of_an_arrays_elements_go_straight_to_built_in_functions() -> claret::Result<()> {
+    let queue = queue();
+    let element = |at: u16| [at % 7, 3, (at % 5).pow(2)].map(f32::from);
+    let host: Vec<_> = (0..9000).map(element).collect();
+    let mixed: Vec<_> = host.iter().map(|[a, b, c]| a.max(*b) + c.sqrt()).collect();
+    let x = claret::DeviceArray::upload(queue, [90, 100], &host)?;
+    let mix = |[a, b, c]: [Expr<f32>; 3]| a.max(b) + c.sqrt();
+
+    let inner = x.slice_axes((.., 1..))?.map(mix).collect(queue)?;
+    let expected: Vec<_> = mixed
+        .chunks(100)
+        .flat_map(|row| row[1..].to_vec())
+        .collect();
+    assert_eq!(queue.download(&inner)?, expected);
+    let sums = (0..100).map(|column| mixed[column..].iter().step_by(100).sum::<f32>());
+    assert_eq!(
+        queue.download(&x.map(mix).sum_axis(queue, 0)?)?,
+        Vec::from_iter(sums)
+    );
+    Ok(())
+}

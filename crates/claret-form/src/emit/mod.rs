@@ -46,6 +46,7 @@ pub struct Target {
     keeps_endless_loops: bool,
     may_optimise: bool,
     breaks_uniform_loops: bool,
+    crashes_on_strided_arguments: bool,
 }
 
 impl Target {
@@ -65,6 +66,8 @@ impl Target {
             keeps_endless_loops: device.is_cpu()
                 && !device.has_compiler_bug(CompilerBug::DropsEndlessLoops),
             breaks_uniform_loops: device.has_compiler_bug(CompilerBug::BreaksUniformLoops),
+            crashes_on_strided_arguments: device
+                .has_compiler_bug(CompilerBug::CrashesOnStridedArguments),
             may_optimise: !device.has_compiler_bug(CompilerBug::CannotRunOptimisedCode),
             divides_exactly: (device.single_fp_config()?)
                 .contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),

@@ -35,7 +35,10 @@ impl Writer<'_> {
                 let [a, b, c] = [0, 1, 2].map(|at| self.operand(operands[at]));
                 format!("{a} == 0 || {b} == 0 ? {a} * {b} + {c} : fma({a}, {b}, {c})")
             }
-            Op::Math(math, ref operands) => format!("{}({})", math.c_name(), self.list(operands)),
+            Op::Math(math, ref operands) => {
+                let all: Vec<_> = operands.iter().map(|&it| self.argument(it)).collect();
+                format!("{}({})", math.c_name(), all.join(", "))
+            }
             Op::Load { buffer, index, .. } => self.load(buffer, index, ty, 0),
             Op::Atomic {
                 op,
@@ -68,6 +71,18 @@ impl Writer<'_> {
         (self.source.target.device).has_compiler_bug(CompilerBug::FmaKeepsNegativeZero)
     }
 
+    /// An operand of a built-in function. See [`CompilerBug::CrashesOnStridedArguments`].
+    fn argument(&self, value: Value) -> String {
+        let (ty, operand) = (value.ty(), self.operand(value));
+        let may_be_loaded = value.position().is_some() && ty != Scalar::Bool;
+        if !(self.source.target.crashes_on_strided_arguments && may_be_loaded) {
+            return operand;
+        }
+        // That compiler learns that this changes nothing only after it has vectorised the loop.
+        let (name, bits) = (ty.c_name(), ty.unsigned().c_name());
+        format!("as_{name}(({bits})(as_{bits}({operand}) ^ mul_hi(0u, 0u)))")
+    }
+
     pub fn list(&self, values: &[Value]) -> String {
         let all: Vec<_> = values.iter().map(|&value| self.operand(value)).collect();
         all.join(", ")
@@ -78,14 +93,14 @@ impl Writer<'_> {
         let mut text = foreign.expression.to_owned();
         // `$10` goes before `$1`.
         for (index, &(value, buffer)) in foreign.operands.iter().enumerate().rev() {
-            let operand = buffer.map_or(self.operand(value), |id| self.pointer(id, value));
+            let operand = buffer.map_or(self.argument(value), |id| self.pointer(id, value));
             text = text.replace(&format!("${index}"), &format!("({operand})"));
         }
         format!("({text})")
     }
 
     fn unary(&mut self, op: Unary, value: Value) -> String {
-        let (ty, a) = (value.ty(), self.operand(value));
+        let (ty, a, argument) = (value.ty(), self.operand(value), self.argument(value));
         if matches!(op, Unary::FromHalf | Unary::ToHalf) {
             self.source.include(HALVES);
         }
@@ -95,12 +110,12 @@ impl Writer<'_> {
             Unary::Not if ty == Scalar::Bool => format!("!{a}"),
             Unary::Not => format!("~{a}"),
             Unary::Convert(to) if ty.is_float() && to.is_integer() => {
-                format!("{a} != {a} ? 0 : convert_{}_sat({a})", to.c_name())
+                format!("{a} != {a} ? 0 : convert_{}_sat({argument})", to.c_name())
             }
             Unary::Convert(to) => format!("({}){}", to.c_name(), self.compact(value)),
             Unary::Reinterpret(to) => format!("as_{}({a})", to.c_name()),
-            Unary::CountOnes => format!("popcount({a})"),
-            Unary::LeadingZeros => format!("clz({a})"),
+            Unary::CountOnes => format!("popcount({argument})"),
+            Unary::LeadingZeros => format!("clz({argument})"),
             Unary::FromHalf => format!("claret_from_half({a})"),
             Unary::ToHalf => format!("claret_to_half({a})"),
         }
@@ -113,6 +128,13 @@ impl Writer<'_> {
         let is_narrow = self.is_narrow(left)
             && self.is_narrow(right)
             && (op.is_comparison() || self.is_narrow(result));
+        let spell = |value| match op {
+            Min | Max | SaturatingAdd | SaturatingSub | MulHigh | Powi | RotateLeft => {
+                self.argument(value)
+            }
+            Rem if ty.is_float() => self.argument(value),
+            _ => self.operand(value),
+        };
         match op {
             // These are proved not to overflow, and a signed type tells the compiler so.
             Add | Sub | Mul | And | Or | Xor | Eq | Ne | Lt | Le if is_narrow => {
@@ -127,9 +149,9 @@ impl Writer<'_> {
                     Some(count) => (count as u32 % ty.bits()).to_string(),
                     None => format!("({} & {})", self.compact(right), ty.bits() - 1),
                 };
-                binary(op, ty, &self.operand(left), &count, true)
+                binary(op, ty, &spell(left), &count, true)
             }
-            _ => binary(op, ty, &self.operand(left), &self.operand(right), is_safe),
+            _ => binary(op, ty, &spell(left), &spell(right), is_safe),
         }
     }
 }

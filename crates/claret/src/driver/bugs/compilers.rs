@@ -31,6 +31,10 @@ pub enum CompilerBug {
     /// PoCL 7's compiler can crash on the copy of a struct that has padding and `volatile` fields,
     /// in a kernel with barriers.
     CrashesOnVolatileFields,
+    /// The compiler of Intel's CPU runtime can crash on a loop that loads every second, third or
+    /// fourth number and passes it straight to a built-in function, as in `max(x[2 * i], 0)`.
+    /// Passing it `^ mul_hi(0, 0)` avoids that.
+    CrashesOnStridedArguments,
     /// PoCL can get a loop wrong if all work-items run it the same number of times, and it is inside
     /// another loop or a branch. On the host's own PoCL, claret keeps that out of kernels without
     /// barriers. To avoid it in any kernel, put each outermost loop that has no barrier under
@@ -47,6 +51,7 @@ impl Device {
         self.quirks().contains(match bug {
             CompilerBug::BreaksUniformLoops => Quirk::BreaksUniformLoops,
             CompilerBug::CannotRunOptimisedCode => Quirk::CannotRunOptimisedCode,
+            CompilerBug::CrashesOnStridedArguments => Quirk::CrashesOnStridedArguments,
             CompilerBug::CrashesOnVolatileFields => Quirk::CrashesOnVolatileFields,
             CompilerBug::DropsEndlessLoops => Quirk::DropsEndlessLoops,
             CompilerBug::DropsStructStores => Quirk::DropsStructStores,

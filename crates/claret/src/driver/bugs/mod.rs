@@ -120,6 +120,8 @@ quirks! { |driver|
     KeepsOwnSubBuffers if driver.is_pocl() && driver.may_be(Version::new(7, 0)..);
     /// See [`profiling_times`].
     TimesWithoutProfiling if driver.is_rusticl();
+    /// See [`compilers`]. It was seen in 2026.2, and no version is known to be free of it.
+    CrashesOnStridedArguments if driver.is_intel_cpu_runtime();
     /// See [`compilers`].
     FmaKeepsNegativeZero if driver.is_rusticl();
     /// See [`compilers`].
