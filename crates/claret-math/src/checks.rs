@@ -18,6 +18,7 @@ const SOURCES: &str = concat!(
     include_str!("fft/plan.rs"),
     include_str!("matmul/blocked.rs"),
     include_str!("matmul/check.rs"),
+    include_str!("matmul/dots.rs"),
     include_str!("matmul/element.rs"),
     include_str!("matmul/product.rs"),
     include_str!("matmul/thin.rs"),

@@ -1,14 +1,17 @@
-//! The product for a CPU. A group has one item, which copies panels of the factors into the cache,
-//! and multiplies them in plain loops that the driver's compiler turns into vectors.
+//! The product for a CPU. A group has one item, which copies panels of the right factor into the
+//! cache, and multiplies by them in plain loops that the driver's compiler turns into vectors.
 
 use claret_kernel::prelude::*;
 
 use super::element::AddProduct;
 use super::plan::Work;
 use super::product::Product;
+use super::tuning::{COPY_ROWS, PREFETCHED_ROWS, READ_COLUMNS};
 
 /// The most elements of the left factor that are kept in registers.
 const MOST: usize = 32;
+/// The most neighbouring results that are written at once.
+const LONGEST_RUN: usize = 16;
 
 /// How much is done at a time.
 #[device]
@@ -20,6 +23,8 @@ pub struct Blocking {
     pub block: [usize; 2],
     /// The depth of a panel.
     pub depth: usize,
+    /// A row's sums are computed in multiples of this many, so that none is left to scalar code.
+    pub lanes: usize,
 }
 
 impl Blocking {
@@ -29,8 +34,20 @@ impl Blocking {
             tile: self.tile,
             step: self.depth,
             items: 1,
-            local_elements: height * width + (height + width) * self.depth,
+            local_elements: (height + self.depth) * width,
         }
+    }
+
+    /// The area of a tile, over the multiply-adds that an average group spends on each depth. It
+    /// can exceed 1, since a group skips the part of its tile that is past the results' edges.
+    pub fn efficiency(self, [rows, columns]: [usize; 2]) -> f64 {
+        let [height, width] = self.tile;
+        let used =
+            |len: usize, step, side| len.next_multiple_of(step) as f64 / len.div_ceil(side) as f64;
+        let reading = READ_COLUMNS * height.div_ceil(PREFETCHED_ROWS);
+        let rows = used(rows, self.block[0], height) + COPY_ROWS as f64;
+        let columns = used(columns, self.lanes, width) + reading as f64;
+        (height * width) as f64 / (rows * columns)
     }
 }
 
@@ -100,8 +117,8 @@ pub fn matmul_blocked<T: AddProduct>(
         len: b.lines,
         stride: b.line_stride,
     };
+    let padded = (columns.count.div_ceil(blocking.lanes) * blocking.lanes).min(width);
     let mut sums = group.local(T::ZERO, height * width);
-    let mut lefts = group.local(T::ZERO, height * depth);
     let mut rights = group.local(T::ZERO, depth * width);
     let span = span.min(product.depth.saturating_sub(first));
     for round in 0..span.div_ceil(depth) {
@@ -112,14 +129,6 @@ pub fn matmul_blocked<T: AddProduct>(
             len: product.depth,
             stride,
         };
-        group.each(lefts.chunks(height * depth), |_, mut to| {
-            copy(
-                &mut to,
-                depth,
-                &left[starts[0]..],
-                [rows, depths(a.depth_stride)],
-            );
-        });
         group.each(rights.chunks(depth * width), |_, mut to| {
             copy(
                 &mut to,
@@ -135,9 +144,10 @@ pub fn matmul_blocked<T: AddProduct>(
                 let mut block = [T::ZERO; MOST];
                 #[unroll]
                 for at in 0..block_rows * terms {
-                    block[at] = lefts[(top + at / terms) * depth + start + at % terms];
+                    let along = depths(a.depth_stride).offset(start + at % terms);
+                    block[at] = left[starts[0] + rows.offset(top + at / terms) + along];
                 }
-                for column in 0..columns.count {
+                for column in 0..padded {
                     #[unroll]
                     for row in 0..block_rows {
                         let mut sum = sums[row * width + column];
@@ -157,11 +167,14 @@ pub fn matmul_blocked<T: AddProduct>(
             }
         });
     }
-    group.each(results.chunks(width), |row, mut results| {
-        if row.id() < rows.count {
-            for column in 0..columns.count {
-                results.write(column, &[sums[row.id() * width + column]]);
-            }
+    // Every item writes its whole run, which proves that the results need not be zeroed first.
+    let run = width.min(LONGEST_RUN);
+    group.each(results.chunks(run), |item, mut results| {
+        let mut values = [T::ZERO; LONGEST_RUN];
+        #[unroll]
+        for at in 0..run {
+            values[at] = sums[item.id() * run + at];
         }
+        results.write(0, &values[..run]);
     });
 }

@@ -17,12 +17,34 @@ const PERIOD: usize = 23;
 
 /// What decides which program a product runs.
 #[derive(Clone, Copy, Debug, Hash)]
-struct Case {
+pub struct Case {
     kernel: Kernel,
     /// For each factor, if the program is built for that.
     runs_along_depth: Option<[bool; 2]>,
     reads_vectors: bool,
     writes_vectors: bool,
+}
+
+impl Case {
+    pub fn of(product: &Product, kernel: Kernel) -> Self {
+        let mut case = Self {
+            kernel,
+            runs_along_depth: None,
+            reads_vectors: false,
+            writes_vectors: false,
+        };
+        match kernel {
+            Kernel::Tiled(tiling) => {
+                let readings = readings(product, tiling);
+                case.runs_along_depth = Some(readings.map(|reading| reading.is_along_depth));
+                case.reads_vectors = readings[0].lanes > 1;
+                case.writes_vectors = product.size()[1].is_multiple_of(tiling.lanes);
+            }
+            Kernel::Dots(_) => case.runs_along_depth = Some([true; 2]),
+            Kernel::Blocked(_) | Kernel::Thin { .. } => {}
+        }
+        case
+    }
 }
 
 /// Succeeds if the kernels that `plan` takes for `product` can be trusted.
@@ -33,30 +55,19 @@ pub fn kernels<T: AddProduct>(queue: &Queue, product: &Product, plan: Plan) -> R
             names("adding up partial sums".into())
         })?;
     }
-    let mut case = Case {
-        kernel: plan.kernel,
-        runs_along_depth: None,
-        reads_vectors: false,
-        writes_vectors: false,
-    };
-    if let Kernel::Tiled(tiling) = plan.kernel {
-        let readings = readings(product, tiling);
-        case.runs_along_depth = Some(readings.map(|reading| reading.is_along_depth));
-        case.reads_vectors = readings[0].lanes > 1;
-        case.writes_vectors = product.size()[1].is_multiple_of(tiling.lanes);
-    }
-    require(queue, multiply::<T>, case, || {
-        names(match plan.kernel.work() {
-            Some(work) => format!("in tiles of {} by {}", work.tile[0], work.tile[1]),
-            None => "without tiles".into(),
+    require(queue, multiply::<T>, Case::of(product, plan.kernel), || {
+        names(match (plan.kernel, plan.kernel.work()) {
+            (_, Some(work)) => format!("in tiles of {} by {}", work.tile[0], work.tile[1]),
+            (Kernel::Dots(_), _) => "as dot products".into(),
+            _ => "without tiles".into(),
         })
     })
 }
 
 /// Two products in two parts, whose last tiles and last panel overhang.
-fn multiply<T: AddProduct>(queue: &Queue, case: Case) -> Result<()> {
+pub fn multiply<T: AddProduct>(queue: &Queue, case: Case) -> Result<()> {
     let (kernel, work) = (case.kernel, case.kernel.work());
-    let (tile, step) = work.map_or(([4, 6], 8), |work| (work.tile, work.step));
+    let (tile, step) = work.map_or(([4, 6], 8), |work| (work.tile, work.step.max(8)));
     let past = |len: usize, has_vectors| len + if has_vectors { 4 } else { 7 };
     let lines = [
         past(tile[0], case.reads_vectors),

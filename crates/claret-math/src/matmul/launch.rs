@@ -4,6 +4,7 @@ use claret::{Error, ErrorKind, Queue, Result, Slice};
 
 use super::blocked::matmul_blocked;
 use super::check;
+use super::dots::matmul_dots;
 use super::element::AddProduct;
 use super::plan::{Kernel, Plan, Planner};
 use super::product::Product;
@@ -74,6 +75,7 @@ pub fn compute<T: AddProduct>(
         Kernel::Blocked(blocking) => {
             matmul_blocked(queue, sums, left, right, product, parts, span, blocking)
         }
+        Kernel::Dots(dots) => matmul_dots(queue, sums, left, right, product, partial, span, dots),
         Kernel::Thin { is_interleaved } => matmul_thin(
             queue,
             sums,

@@ -2,6 +2,7 @@
 
 mod blocked;
 mod check;
+mod dots;
 mod element;
 mod launch;
 mod plan;

@@ -4,6 +4,7 @@
 use claret::Device;
 
 use super::blocked::Blocking;
+use super::dots::Dots;
 use super::product::Product;
 use super::tiled::Tiling;
 use super::tuning::{LONGEST_SPAN, SHORTEST_SPAN, Tuning};
@@ -12,6 +13,7 @@ use super::tuning::{LONGEST_SPAN, SHORTEST_SPAN, Tuning};
 pub enum Kernel {
     Tiled(Tiling),
     Blocked(Blocking),
+    Dots(Dots),
     Thin { is_interleaved: bool },
 }
 
@@ -25,12 +27,12 @@ pub struct Work {
 }
 
 impl Kernel {
-    /// The thin kernel has no groups of its own.
+    /// It is `None` for a kernel that has no tiles.
     pub fn work(self) -> Option<Work> {
         match self {
             Self::Tiled(tiling) => Some(tiling.work()),
             Self::Blocked(blocking) => Some(blocking.work()),
-            Self::Thin { .. } => None,
+            Self::Dots(_) | Self::Thin { .. } => None,
         }
     }
 }
@@ -80,12 +82,30 @@ impl Planner {
     /// The plan that should be the quickest, for elements of 4, 8 or 16 bytes.
     pub fn plan(&self, product: &Product, bytes: usize) -> Plan {
         let mut best = self.thin(product);
+        let mut consider = |plan, sums, speed| {
+            let time = self.time(plan, sums, speed);
+            if time < best.1 {
+                best = (plan, time);
+            }
+        };
+        if let Some((dots, speed)) = self.tuning.dots.filter(|(dots, _)| dots.suits(product)) {
+            for wanted in [1, self.compute_units * dots.count / product.len()] {
+                let plan = Plan::new(Kernel::Dots(dots), product.depth, wanted, dots.lanes);
+                let all = product.len().saturating_mul(plan.parts);
+                let groups = all.div_ceil(dots.count * self.compute_units);
+                consider(plan, all.min(groups.saturating_mul(dots.count)), speed);
+            }
+        }
         for &(kernel, speed) in self.tuning.kernels[bytes.ilog2() as usize - 2] {
             let Some(work) = kernel.work().filter(|work| self.has_room(work, bytes)) else {
                 continue;
             };
             let ([rows, columns], [height, width]) = (product.size(), work.tile);
             let tiles = product.count() * rows.div_ceil(height) * columns.div_ceil(width);
+            let speed = match kernel {
+                Kernel::Blocked(blocking) => speed * blocking.efficiency(product.size()),
+                _ => speed,
+            };
             let at_once = self.tuning.busy_items.div_ceil(work.items);
             for wanted in [1, self.compute_units * at_once / tiles] {
                 let plan = Plan::new(kernel, product.depth, wanted, work.step);
@@ -93,16 +113,13 @@ impl Planner {
                     .saturating_mul(plan.parts)
                     .div_ceil(self.compute_units);
                 let sums = groups.max(at_once).saturating_mul(height * width);
-                let time = self.time(plan, sums, speed);
-                if time < best.1 {
-                    best = (plan, time);
-                }
+                consider(plan, sums, speed);
             }
         }
         best.0
     }
 
-    fn has_room(&self, work: &Work, bytes: usize) -> bool {
+    pub fn has_room(&self, work: &Work, bytes: usize) -> bool {
         work.items <= self.most_items && (work.local_elements * bytes) as u64 <= self.local_bytes
     }
 

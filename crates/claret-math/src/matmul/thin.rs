@@ -25,6 +25,18 @@ impl Partial {
         let (outer, part) = divide(row, self.parts);
         [outer, part, inner]
     }
+
+    /// Which part an element is, and where its row and its column start in the factors.
+    pub fn locate(&self, at: usize, product: &Product) -> (usize, [usize; 2]) {
+        let ([outer, part, inner], [a, b]) = (self.indices(at), product.factors);
+        let result = outer * self.inner + inner;
+        let (row, column) = divide(result, b.lines);
+        let (matrix, row) = divide(row, a.lines);
+        let starts = product.starts(matrix);
+        let row = starts[0] + row * a.line_stride;
+        let column = starts[1] + column * b.line_stride;
+        (part, [row, column])
+    }
 }
 
 /// A part has up to `span` terms: neighbours in depth or, if `is_interleaved`, one of every
@@ -40,13 +52,7 @@ pub fn matmul_thin<T: AddProduct>(
     span: usize,
     is_interleaved: bool,
 ) {
-    let ([outer, part, inner], [a, b]) = (partial.indices(item.id()), product.factors);
-    let result = outer * partial.inner + inner;
-    let (row, column) = divide(result, b.lines);
-    let (matrix, row) = divide(row, a.lines);
-    let starts = product.starts(matrix);
-    let row = starts[0] + row * a.line_stride;
-    let column = starts[1] + column * b.line_stride;
+    let ((part, [row, column]), [a, b]) = (partial.locate(item.id(), &product), product.factors);
     let (first, step) = match is_interleaved {
         true => (part, partial.parts),
         false => (part * span, 1),

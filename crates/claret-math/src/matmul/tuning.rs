@@ -3,6 +3,7 @@
 use claret::Device;
 
 use super::blocked::Blocking;
+use super::dots::Dots;
 use super::plan::Kernel;
 use super::tiled::Tiling;
 
@@ -12,6 +13,8 @@ pub struct Tuning {
     pub kernels: [&'static [(Kernel, f64)]; 3],
     /// The speed of the thin kernel.
     pub thin_speed: f64,
+    /// The kernel for dot products with its speed, if the device has a use for it.
+    pub dots: Option<(Dots, f64)>,
     /// What it costs to write or read a result, in multiply-adds.
     pub result_cost: f64,
     /// What a launch costs, in multiply-adds of one compute unit.
@@ -28,6 +31,14 @@ pub struct Tuning {
 pub const LONGEST_SPAN: usize = 1 << 15;
 /// A sum is not split into parts that are shorter than this.
 pub const SHORTEST_SPAN: usize = 32;
+
+/// In the blocked kernel, copying a panel costs as much as this many more rows would.
+pub const COPY_ROWS: usize = 12;
+/// Reading the left factor costs it as much as this many more columns would, for each
+/// [`PREFETCHED_ROWS`] of the tile.
+pub const READ_COLUMNS: usize = 8;
+/// How many rows a CPU can prefetch at once.
+pub const PREFETCHED_ROWS: usize = 32;
 
 /// Measured on an NVIDIA H200.
 pub const GPU: Tuning = Tuning {
@@ -48,6 +59,7 @@ pub const GPU: Tuning = Tuning {
         ],
     ],
     thin_speed: 0.05,
+    dots: None,
     result_cost: 24.0,
     launch_cost: 1e6,
     busy_items: 256,
@@ -55,23 +67,45 @@ pub const GPU: Tuning = Tuning {
     coalesced_items: 32,
 };
 
-/// Measured on an AMD EPYC with AVX-512, under PoCL and Intel's runtime.
+/// Measured on an AMD EPYC with AVX-512, under PoCL and Intel's runtime. The blocked kernel's speeds
+/// are multiplied by [`Blocking::efficiency`].
 pub const CPU: Tuning = Tuning {
     kernels: [
         &[
-            (blocked([128, 256], [4, 4], 32), 1.0),
-            (blocked([32, 128], [4, 4], 16), 0.6),
+            (blocked([128, 256], [4, 4], 32, 8), 1.0),
+            (blocked([64, 64], [4, 4], 64, 8), 0.9),
+            (blocked([32, 128], [4, 4], 16, 8), 0.9),
+            (blocked([16, 16], [4, 4], 16, 8), 1.0),
+            (blocked([8, 8], [4, 4], 8, 8), 1.0),
+            (blocked([8, 512], [4, 4], 8, 8), 1.0),
+            (blocked([128, 4], [4, 4], 4, 4), 0.8),
         ],
         &[
-            (blocked([128, 128], [4, 4], 32), 1.0),
-            (blocked([32, 64], [4, 4], 16), 0.6),
+            (blocked([128, 128], [4, 4], 32, 4), 1.0),
+            (blocked([64, 64], [4, 4], 32, 4), 0.9),
+            (blocked([32, 64], [4, 4], 16, 4), 0.9),
+            (blocked([16, 16], [4, 4], 16, 4), 1.0),
+            (blocked([8, 8], [4, 4], 8, 4), 1.0),
+            (blocked([8, 256], [4, 4], 8, 4), 1.0),
+            (blocked([128, 4], [4, 4], 4, 4), 0.8),
         ],
         &[
-            (blocked([64, 128], [2, 4], 32), 1.0),
-            (blocked([16, 64], [2, 4], 8), 0.6),
+            (blocked([64, 128], [2, 4], 32, 4), 1.0),
+            (blocked([16, 64], [2, 4], 8, 4), 0.9),
+            (blocked([16, 16], [2, 4], 16, 4), 1.0),
+            (blocked([8, 8], [2, 4], 8, 4), 1.0),
+            (blocked([4, 128], [2, 4], 8, 4), 1.0),
+            (blocked([64, 4], [2, 4], 4, 4), 0.8),
         ],
     ],
-    thin_speed: 0.015,
+    thin_speed: 0.012,
+    dots: Some((
+        Dots {
+            count: 32,
+            lanes: 8,
+        },
+        0.08,
+    )),
     result_cost: 16.0,
     launch_cost: 1e6,
     busy_items: 1,
@@ -94,6 +128,11 @@ const fn tiled(tile: [usize; 2], block: [usize; 2], depth: usize, lanes: usize) 
     })
 }
 
-const fn blocked(tile: [usize; 2], block: [usize; 2], depth: usize) -> Kernel {
-    Kernel::Blocked(Blocking { tile, block, depth })
+const fn blocked(tile: [usize; 2], block: [usize; 2], depth: usize, lanes: usize) -> Kernel {
+    Kernel::Blocked(Blocking {
+        tile,
+        block,
+        depth,
+        lanes,
+    })
 }

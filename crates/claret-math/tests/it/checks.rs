@@ -54,6 +54,7 @@ fn a_product_whose_kernel_is_miscompiled_takes_another() {
         (untested(), with_tiles, [40, 40, 41]),
         (untested().discrete_gpu(), with_tiles, [40, 40, 41]),
         (untested(), "matmul_thin", [1, 3, 1]),
+        (untested(), "matmul_dots", [40, 40, 1]),
     ] {
         run(dropping_stores(config, kernel), |driver| {
             assert_multiplies(&Queue::best().unwrap(), sizes);

@@ -205,6 +205,54 @@ fn several_tiles_with_and_without_aligned_rows() -> Result<()> {
 }
 
 #[test]
+fn matrices_by_vectors_with_rows_of_any_length() -> Result<()> {
+    let device = &mut start()?;
+    for k in [7, 8, 9, 16, 23, 100, 1_001] {
+        check::<f32>(device, [&[67, k], &[k]], [Order::Rows; 2], &[])?;
+        check::<f32>(device, [&[k], &[k, 67]], [Order::Columns; 2], &[])?;
+        check::<f32>(
+            device,
+            [&[5, 1, 3, k], &[4, k, 1]],
+            [Order::Rows; 2],
+            &[5, 4],
+        )?;
+        check::<f32>(device, [&[9, k], &[k]], [Order::Random; 2], &[])?;
+    }
+    check::<f32>(
+        device,
+        [&[3, 2, 40_003], &[3, 40_003, 1]],
+        [Order::Rows; 2],
+        &[3],
+    )
+}
+
+#[test]
+fn tall_flat_and_small_matrices() -> Result<()> {
+    let device = &mut start()?;
+    for [count, m, n, k] in [
+        [1, 1_001, 3, 3],
+        [1, 3, 2_001, 5],
+        [1, 1, 1_030, 77],
+        [1, 301, 9, 70],
+        [50, 4, 4, 4],
+        [20, 16, 16, 16],
+        [4, 50, 50, 70],
+        // So many groups get a build of their own, without the tests for the tiles' edges.
+        [1 << 15, 8, 8, 2],
+    ] {
+        for order in [Order::Rows, Order::Columns] {
+            check::<f32>(
+                device,
+                [&[count, m, k], &[count, k, n]],
+                [order; 2],
+                &[count],
+            )?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn batches_with_more_axes_than_the_kernels_have() -> Result<()> {
     let (left, right) = ([2, 1, 3, 1, 2, 2, 3], [2, 1, 2, 1, 3, 2]);
     check::<f32>(
