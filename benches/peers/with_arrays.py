@@ -83,6 +83,8 @@ JOBS: dict[str, Job] = {
     "standardise": standardise,
     "softmax": softmax,
     "stencil": stencil,
+    "sum_window": lambda _, x: lambda: x[1:, 1:].sum(keepdims=True),
+    "sort_axis1": lambda xp, x: lambda: xp.sort(x, axis=1),
     "fft": fft,
     "sparse": sparse,
     "scatter_add": scatter_add,

@@ -125,6 +125,23 @@ pub static JOBS: &[Job] = &[
         scale: 1.0,
         ..TRANSPOSE
     },
+    Job {
+        name: "sum_window",
+        writes: 0,
+        run: |queue, x| (x.slice_axes((1.., 1..))?.sum_axis(queue, ..)).map(Output::Floats),
+        len: |_, _| 1,
+        element: |x, _| (1..x.rows).flat_map(|row| x.row(row).skip(1)).sum(),
+        ..TRANSPOSE
+    },
+    Job {
+        name: "sort_axis1",
+        run: |queue, x| x.sorted_axis(queue, 1).map(Output::Floats),
+        element: |x, at| {
+            let mut row: Vec<_> = x.row(at / x.columns).collect();
+            *row.select_nth_unstable_by(at % x.columns, f64::total_cmp).1
+        },
+        ..TRANSPOSE
+    },
 ];
 
 fn standardise(queue: &Queue, x: &DeviceArray<f32>) -> Result<Output> {

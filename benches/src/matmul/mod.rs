@@ -29,6 +29,10 @@ pub fn benches() -> Vec<Bench> {
         bench::<f32>("matmul_odd", |m| [m, m + 4, m + 12], &[1999], &[1027]),
         bench::<f32>("matmul_tall", |m| [m, 64, 64], &[1 << 20], &[1 << 17]),
         bench::<f32>("matmul_deep", |k| [64, 64, k], &[1 << 20], &[1 << 17]),
+        bench::<f32>("matmul_narrow", |n| [n, 8, n], &[8191], &[3001]),
+        bench::<f32>("matmul_vector", |n| [n, 1, n], &[8191], &[3001]),
+        bench::<f32>("matmul_dot", |k| [1, 1, k], &[1 << 26], &[9_000_000]),
+        bench::<f32>("matmul_points", |m| [m, 3, 3], &[1 << 24], &[3_000_000]),
         bench::<f64>("matmul_f64", |n| [n; 3], &[1024, 4096], &[1024]),
     ]
 }

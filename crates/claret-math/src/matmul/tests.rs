@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use claret::array::Layout;
 use claret::{Queue, Result};
 use num_complex::{Complex32, Complex64};
-use skips::{Need, lacks};
+use skips::{Need, lacks, skip};
 
 use super::blocked::matmul_blocked;
 use super::check::{self, Case};
@@ -91,6 +91,7 @@ fn kernels_of_a_cpu(queue: &Queue, bytes: usize) -> Vec<Kernel> {
 fn a_cpu_has_one_build_of_each_kernel_and_it_keeps_no_check() -> Result<()> {
     let (queue, mut random) = (Queue::best()?, fastrand::Rng::with_seed(17));
     if !queue.device().is_cpu() {
+        skip!("this is about CPUs");
         return Ok(());
     }
     for kernel in kernels_of_a_cpu(&queue, 4) {
@@ -118,6 +119,7 @@ fn every_kernel_of_a_cpu_gives_the_known_answer() -> Result<()> {
     }
     let queue = Queue::best()?;
     if !queue.device().is_cpu() {
+        skip!("this is about CPUs");
         return Ok(());
     }
     check_all::<f32>(&queue)?;
