@@ -40,6 +40,9 @@ pub(crate) struct Sorts {
     pub(crate) most_alone: usize,
     /// A work-item's chunk has at least this many rows, so that the counts take little room.
     pub(crate) least_serial_chunk: usize,
+    /// With this many elements for each compute unit, an array's lane is sorted by a call of its
+    /// own, and not as a segment.
+    pub(crate) least_lone_lane: usize,
     /// A sample for `top_k` of this many keys is sorted about as soon with values as without.
     pub(crate) short_sample: usize,
 }
@@ -170,6 +173,7 @@ const SORTS: Sorts = Sorts {
     short_tiles: (3, 44),
     most_alone: 1 << 16,
     least_serial_chunk: 1 << 15,
+    least_lone_lane: usize::MAX,
     short_sample: 1 << 14,
 };
 
@@ -194,7 +198,10 @@ const CPU: Tiles = Tiles {
     groups_per_unit: 4,
     least_span: 1 << 15,
     map_by_item: false,
-    sorts: SORTS,
+    sorts: Sorts {
+        least_lone_lane: 1 << 16,
+        ..SORTS
+    },
 };
 
 /// The first entry that fits a device is used, so the narrowest come first.

@@ -1,9 +1,11 @@
-//! Sorts along an axis, which is moved to the end so that each lane is a segment.
+//! Sorts along an axis, which is moved to the end so that each lane is a row.
+
+use std::ops::Range;
 
 use claret::{Buffer, DeviceArray, Element, Queue, Result};
 
 use super::{ArrayExpr, Elementwise, indices};
-use crate::{Chain, Collect, Scalar, Sort, range};
+use crate::{Chain, Collect, Scalar, Sort, range, tuning};
 
 pub(super) fn sorted<K: Scalar>(
     queue: &Queue,
@@ -11,9 +13,13 @@ pub(super) fn sorted<K: Scalar>(
     axis: usize,
 ) -> Result<DeviceArray<K>> {
     let mut keys = swapped_with_last(queue, keys, axis)?;
-    match offsets(queue, keys.shape())? {
-        Some(offsets) => keys.sort_by_segment(queue, &offsets)?,
-        None => keys.sort(queue)?,
+    match Rows::of(queue, keys.shape())? {
+        Rows::Segments(offsets) => keys.sort_by_segment(queue, &offsets)?,
+        Rows::Alone(rows) => {
+            for row in rows {
+                keys.slice_mut(row)?.sort(queue)?;
+            }
+        }
     }
     swapped_with_last(queue, keys, axis)
 }
@@ -28,9 +34,13 @@ pub(super) fn order<K: Scalar>(
     let mut order = indices(&shape, shape.len() - 1)?
         .cast_to::<u32>()
         .collect(queue)?;
-    match offsets(queue, &shape)? {
-        Some(offsets) => keys.sort_pairs_by_segment(queue, &mut order, &offsets)?,
-        None => keys.sort_pairs(queue, &mut order)?,
+    match Rows::of(queue, &shape)? {
+        Rows::Segments(offsets) => keys.sort_pairs_by_segment(queue, &mut order, &offsets)?,
+        Rows::Alone(rows) => {
+            for row in rows {
+                (keys.slice_mut(row.clone())?).sort_pairs(queue, &mut *order.slice_mut(row)?)?;
+            }
+        }
     }
     swapped_with_last(queue, order, axis)
 }
@@ -49,14 +59,23 @@ fn swapped_with_last<T: Element>(
     Ok(array)
 }
 
-/// Where the rows start, if there are elements in several.
-fn offsets(queue: &Queue, shape: &[usize]) -> Result<Option<Buffer<u64>>> {
-    let len = shape.iter().product::<usize>() as u64;
-    match shape.last().map(|&width| width as u64) {
-        Some(width) if len > width => range(0..len / width + 1)
-            .map(|row| row * width)
-            .collect(queue)
-            .map(Some),
-        _ => Ok(None),
+/// How the rows are sorted.
+enum Rows {
+    /// All at once, by these offsets.
+    Segments(Buffer<u64>),
+    Alone(Vec<Range<usize>>),
+}
+
+impl Rows {
+    fn of(queue: &Queue, shape: &[usize]) -> Result<Self> {
+        let width = shape.last().map_or(1, |&width| width.max(1));
+        let rows = shape.iter().product::<usize>() / width;
+        let tuning = tuning::of(queue)?;
+        if rows <= 1 || width / tuning.units >= tuning.tiles.sorts.least_lone_lane {
+            let range = |row| row * width..(row + 1) * width;
+            return Ok(Self::Alone((0..rows).map(range).collect()));
+        }
+        let offsets = range(0..rows as u64 + 1).map(|row| row * width as u64);
+        offsets.collect(queue).map(Self::Segments)
     }
 }

@@ -283,7 +283,15 @@ fn an_empty_axis_gives_the_identity_and_no_lanes_give_an_empty_result() {
 fn each_lane_is_sorted_and_equal_keys_keep_their_order() {
     let (queue, mut rng) = (queue(), Rng::with_seed(5));
     let host = ArrayD::from_shape_simple_fn(vec![7, 40, 3], || rng.u32(..20));
-    for axis in 0..3 {
+    // A CPU sorts such long lanes one at a time.
+    let units = queue.device().compute_units().min(16) as usize;
+    let len = if is_simulator() {
+        99
+    } else {
+        (units << 16) + 1
+    };
+    let long = ArrayD::from_shape_simple_fn(vec![2, len], || rng.u32(..70_000));
+    for (host, axis) in [(&host, 0), (&host, 1), (&host, 2), (&long, 1)] {
         let (mut sorted, mut order) = (host.clone(), host.clone());
         for (mut keys, mut order) in sorted
             .lanes_mut(Axis(axis))
@@ -296,7 +304,7 @@ fn each_lane_is_sorted_and_equal_keys_keep_their_order() {
                 (keys[at], order[at]) = pair;
             }
         }
-        let mut x = upload(queue, &host);
+        let mut x = upload(queue, host);
         assert_eq!(download(queue, x.argsort_axis(queue, axis)), order);
         x.sort_axis(queue, axis).unwrap();
         assert_eq!(download(queue, Ok(x)), sorted);
