@@ -24,3 +24,12 @@ macro_rules! skip {
         println!("skipped: {}", format_args!($($why)+))
     };
 }
+
+/// Whether the test is to be skipped, because the whole suite runs on a fake driver with this trait.
+pub fn is_playing(name: &str) -> bool {
+    let plays = std::env::var("FAKE_DRIVER").is_ok_and(|traits| traits.contains(name));
+    if plays {
+        skip!("the fake driver plays `{name}`");
+    }
+    plays
+}

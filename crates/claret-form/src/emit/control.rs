@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::writer::Writer;
-use crate::{Label, Op, Value, Variable};
+use crate::{Binary, Instruction, Label, Op, Scalar, Value, Variable};
 
 /// Past this, a jump is a `goto`, since compilers limit the nesting of braces.
 const DEEPEST: usize = 24;
@@ -139,6 +139,25 @@ impl<'a> Writer<'a> {
         self.source.target.breaks_uniform_loops && !self.is_in_hidden_loop && !has_barriers
     }
 
+    /// Whether a loop must not become vector code. See
+    /// [`RegroupsFloats`](claret::CompilerBug::RegroupsFloats).
+    fn keeps_order(&self, inside: Range<usize>) -> bool {
+        let target = &self.source.target;
+        // A running sum can also pass through memory or a call, so any of these counts.
+        let may_add_floats = |it: &Instruction| match it.op {
+            Op::Binary(Binary::Add | Binary::Sub | Binary::Mul, ..) | Op::Math(..) => {
+                it.ty.is_some_and(Scalar::is_float)
+            }
+            Op::Call(..) | Op::Foreign(_) => true,
+            _ => false,
+        };
+        target.regroups_floats
+            && !target.has_fast_math
+            && self.function.instructions[inside]
+                .iter()
+                .any(may_add_floats)
+    }
+
     /// One item has nobody to wait for, and PoCL 7 may run its code before a barrier twice.
     fn writes_barriers(&self) -> bool {
         self.function.group != Some(1)
@@ -162,6 +181,10 @@ impl<'a> Writer<'a> {
                 format!("{} if (stopped) break;", self.loop_head(position))
             }
             _ => self.loop_head(position).into(),
+        };
+        let head = match self.keeps_order(inside.clone()) {
+            true => format!("_Pragma(\"clang loop vectorize(disable)\") {head}"),
+            false => head,
         };
         let is_hidden = self.hides_loop(position);
         let head = match is_hidden {

@@ -36,7 +36,8 @@ pub struct Target {
     /// Whether to compute indices in 32 bits and move vectors whole. A CPU's compiler vectorises
     /// across items instead, and both would hinder it.
     pub is_tuned_for_gpu: bool,
-    /// Whether products may be fused into sums, and division and roots be as loose as OpenCL allows.
+    /// Whether products may be fused into sums, a loop's running sum or product be regrouped, and
+    /// division and roots be as loose as OpenCL allows.
     pub has_fast_math: bool,
     divides_exactly: bool,
     /// The most rows that a group's items are put in.
@@ -47,6 +48,7 @@ pub struct Target {
     may_optimise: bool,
     breaks_uniform_loops: bool,
     crashes_on_strided_arguments: bool,
+    regroups_floats: bool,
 }
 
 impl Target {
@@ -68,6 +70,7 @@ impl Target {
             breaks_uniform_loops: device.has_compiler_bug(CompilerBug::BreaksUniformLoops),
             crashes_on_strided_arguments: device
                 .has_compiler_bug(CompilerBug::CrashesOnStridedArguments),
+            regroups_floats: device.has_compiler_bug(CompilerBug::RegroupsFloats),
             may_optimise: !device.has_compiler_bug(CompilerBug::CannotRunOptimisedCode),
             divides_exactly: (device.single_fp_config()?)
                 .contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),

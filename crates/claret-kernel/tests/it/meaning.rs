@@ -195,3 +195,37 @@ fn what_the_device_would_not_see_is_refused() -> Result<()> {
     }
     Ok(())
 }
+
+/// See `CompilerBug::RegroupsFloats`.
+#[test]
+fn a_loop_adds_and_multiplies_floats_in_order() -> Result<()> {
+    #[device]
+    fn power(x: f32, n: u32) -> f32 {
+        (0..n).fold(1.0, |product, _| product * x)
+    }
+
+    #[kernel]
+    fn raise(#[each] y: &mut f32, x: f32, n: u32) {
+        *y = power(x, n);
+    }
+
+    #[kernel(group = 1)]
+    fn add_up(group: &mut Group, #[each] mut y: Shared<f32>, x: &[f32]) {
+        let sum: f32 = x.iter().copied().sum();
+        group.each(&mut y, |_, y| *y = sum);
+    }
+
+    // Under another maker's name, claret cannot know the real driver's compiler.
+    if skips::is_playing("amd") {
+        return Ok(());
+    }
+    let (queue, _) = start()?;
+    let mut y = queue.zeroed(37)?;
+    raise(&queue, &mut y, 1.01, 1000)?;
+    assert_eq!(queue.download(&y)?, [power(1.01, 1000); 37]);
+    // In order, each 1 is lost.
+    let x = [&[1e8][..], &[1.0; 62], &[-1e8]].concat();
+    add_up(&queue, &mut y, &queue.upload(&x)?)?;
+    assert_eq!(queue.download(&y)?, [0.0; 37]);
+    Ok(())
+}

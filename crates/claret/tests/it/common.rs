@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use claret::{Error, ErrorKind, Kernel, Program, Queue};
-use skips::{Need, skip, supported};
+use skips::{Need, supported};
 
 const KERNELS: &str = "
 kernel void add(global uint *x, uint value) { x[get_global_id(0)] += value; }
@@ -69,15 +69,6 @@ pub fn out_of_order(queue: &Queue) -> Option<Queue> {
         Need::OutOfOrderQueues,
         Queue::builder(queue.context()).out_of_order().build(),
     )
-}
-
-/// Whether the test is to be skipped, because the whole suite runs on a fake driver with this trait.
-pub fn is_playing(name: &str) -> bool {
-    let plays = std::env::var("FAKE_DRIVER").is_ok_and(|traits| traits.contains(name));
-    if plays {
-        skip!("the fake driver plays `{name}`");
-    }
-    plays
 }
 
 /// Whether claret must refuse a struct by value that is aligned to more than 4 bytes.

@@ -4,9 +4,9 @@ use std::task::{Context, Poll, Wake};
 use std::time::Duration;
 
 use claret::{ErrorKind, Event, Queue, Status, UserEvent};
-use skips::{Need, lacks};
+use skips::{Need, is_playing, lacks};
 
-use crate::common::{assert_error, is_playing, out_of_order, queue};
+use crate::common::{assert_error, out_of_order, queue};
 
 /// The least that an executor can be.
 pub fn block_on<F: Future>(future: F) -> F::Output {

@@ -184,7 +184,7 @@ fn only_the_latest_waker_is_woken() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_hundred_thousand_futures_take_no_thread_each() {
-    if lacks(Need::Version(1, 1)) || crate::common::is_playing("callbacks") {
+    if lacks(Need::Version(1, 1)) || skips::is_playing("callbacks") {
         return;
     }
     let queue = queue();

@@ -2,9 +2,9 @@
 
 use claret::vector::Long16;
 use claret::{CommandBuffer, ErrorKind, Queue};
-use skips::{Need, lacks, skip};
+use skips::{Need, is_playing, lacks, skip};
 
-use crate::common::{assert_error, is_playing, queue};
+use crate::common::{assert_error, queue};
 
 claret::kernels! {
     unsafe extern source("

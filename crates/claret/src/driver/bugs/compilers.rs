@@ -35,6 +35,9 @@ pub enum CompilerBug {
     /// fourth number and passes it straight to a built-in function, as in `max(x[2 * i], 0)`.
     /// Passing it `^ mul_hi(0, 0)` avoids that.
     CrashesOnStridedArguments,
+    /// Intel's CPU runtime regroups a loop's running sum or product of floats into vectors, which
+    /// rounds differently. `#pragma clang loop vectorize(disable)` before the loop avoids that.
+    RegroupsFloats,
     /// PoCL can get a loop wrong if all work-items run it the same number of times, and it is inside
     /// another loop or a branch. On the host's own PoCL, claret keeps that out of kernels without
     /// barriers. To avoid it in any kernel, put each outermost loop that has no barrier under
@@ -58,6 +61,7 @@ impl Device {
             CompilerBug::IgnoresGuardsOfLoads => Quirk::IgnoresGuardsOfLoads,
             CompilerBug::FmaKeepsNegativeZero => Quirk::FmaKeepsNegativeZero,
             CompilerBug::MisreadsPackedArguments => Quirk::MisreadsPackedArguments,
+            CompilerBug::RegroupsFloats => Quirk::RegroupsFloats,
             CompilerBug::HidesWarnings => Quirk::HidesWarnings,
         })
     }

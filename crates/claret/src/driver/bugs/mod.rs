@@ -122,6 +122,8 @@ quirks! { |driver|
     TimesWithoutProfiling if driver.is_rusticl();
     /// See [`compilers`]. It was seen in 2026.2, and no version is known to be free of it.
     CrashesOnStridedArguments if driver.is_intel_cpu_runtime();
+    /// See [`compilers`]. It was seen in 2026.2, and no version is known to be free of it.
+    RegroupsFloats if driver.is_intel_cpu_runtime();
     /// See [`compilers`].
     FmaKeepsNegativeZero if driver.is_rusticl();
     /// See [`compilers`].

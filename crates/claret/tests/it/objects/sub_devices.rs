@@ -1,9 +1,9 @@
 use claret::info::AffinityDomain;
 use claret::{Context, Device, ErrorKind, Partition, Queue, Reference, sys};
 use fake_driver::Config;
-use skips::{Need, lacks, supported};
+use skips::{Need, is_playing, lacks, supported};
 
-use crate::common::{assert_error, is_playing};
+use crate::common::assert_error;
 
 #[test]
 fn an_equal_split_gives_devices_that_work_and_know_their_origin() {
