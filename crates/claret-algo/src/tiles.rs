@@ -119,6 +119,8 @@ pub(crate) const LEAST_PART_TILES: usize = 4;
 pub(crate) const LEAST_ROW_HELPERS: usize = 8;
 /// The bytes of the lanes' totals that a CPU's work-item keeps side by side.
 pub(crate) const CPU_TOTALS_BYTES: usize = 8192;
+/// It adds at most this many rows to one total, which keeps a float's error within the manual's bounds.
+pub(crate) const SERIAL_ROWS: usize = 64;
 /// A search of at least this many elements tries the first sixty-fourth on its own.
 pub(crate) const LONG_SEARCH: usize = 1 << 25;
 /// Each part of a scatter reads all the elements, so more only take the memory's bandwidth.

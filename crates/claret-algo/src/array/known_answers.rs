@@ -47,7 +47,7 @@ pub(crate) fn job(queue: &Queue, kernels: Kernels) -> Result<()> {
     // Short lanes, lanes that work-items share, and lanes that work-groups share.
     for (lanes, steps) in [(70, 3), (301, 7), (70, 21), (37, 531), (2, 70_001)] {
         let is_along = kernels.is_along();
-        // Such a lane is two rows, with a gap between them.
+        // A fold along memory gets two rows for each lane, which reaches its code for gaps too.
         let lanes = if kernels == Kernels::Fold(true) {
             2 * lanes
         } else {

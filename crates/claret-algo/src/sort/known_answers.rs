@@ -7,7 +7,7 @@ use super::{Merger, Method, Order, Table};
 use crate::checks::{self, Merging, Rows, SortLength, Variant, noise, sample_of};
 use crate::{Expr, Integer, constant, tuning};
 
-/// Several tiles of any radix sort, which is what a CPU's tiles of segments get.
+/// Several tiles of any radix sort, and of a CPU's sort by segment.
 const LONG: usize = 70_001;
 /// Several tiles, for three levels of merging.
 const MERGED: usize = 20_001;

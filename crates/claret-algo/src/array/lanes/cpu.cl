@@ -1,4 +1,4 @@
-// Folds and scans lanes on a CPU. A compiler may not regroup floats into vector code, so it is
+// Folds and scans lanes on a CPU. Most compilers do not regroup floats into vector code, so they are
 // handed totals side by side: those of neighbouring lanes, or of interleaved steps of one lane.
 
 #if CPU
@@ -8,9 +8,8 @@
 // The same for the steps that are left over, and for short lanes. These are powers of four.
 #define NARROW 16
 #define NARROWEST 4
-// A fold starts a new total after so many rows, and a scan after four times as many, so that no
+// A fold starts a new total after SERIAL rows, and a scan after four times as many, so that no
 // float passes through a long chain of additions.
-#define SERIAL 64
 
 #define EACH_COLUMN INDEPENDENT for (ulong column = 0; column < columns; column++)
 #define EACH_BLOCK                                                                                 \

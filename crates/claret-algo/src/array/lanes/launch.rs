@@ -51,6 +51,7 @@ impl<'a> Launcher<'a> {
         tracer.define("COMMUTES", commutes.into());
         tracer.define("HAS_TUPLES", (tracer.result_fields("combine") > 1).into());
         tracer.define("BATCH", batch as u64);
+        tracer.define("SERIAL", tiles::SERIAL_ROWS as u64);
         tracer.define("COLUMNS", columns as u64);
         tracer.define("STATUS_HEADER", status::HEADER as u64);
         tracer.define("ENTRY_WORDS", total.bytes.div_ceil(4) as u64);

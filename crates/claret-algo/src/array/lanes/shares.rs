@@ -124,7 +124,7 @@ impl Work {
             false => 1 << 10,
         };
         let span = match self.is_along {
-            true => span.min(self.row_len.saturating_mul(64)),
+            true => span.min(self.row_len.saturating_mul(tiles::SERIAL_ROWS)),
             false => span,
         };
         let (parts, each) = (steps.div_ceil(span).max(1), steps.clamp(1, span));
