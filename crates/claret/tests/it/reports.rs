@@ -5,6 +5,7 @@ use claret::{
     Result,
 };
 use fake_driver::{Config, Fault};
+use skips::{Need, lacks};
 
 use crate::common::{assert_error, out_of_order, queue};
 
@@ -142,6 +143,9 @@ fn a_failure_outlives_its_report_and_a_refused_launch() {
 
 #[test]
 fn a_series_does_not_lose_its_failure_when_an_earlier_one_is_seen() {
+    if lacks(Need::Version(1, 1)) {
+        return;
+    }
     let queue = queue();
     let adder = Adder::new(&queue);
     let [mut earlier, mut y, x] = ones(&queue);
