@@ -40,7 +40,11 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
     fs::create_dir(&cloned)?;
     let url = clone(&cloned)?;
     run_readme(&cloned, &format!("{{ git = {url:?} }}"))?;
-    install(&cloned, &["--git", &url, "claret-cli"])?;
+    // In the shared folder, Cargo would take an earlier commit's builds for this one's.
+    install(
+        &cloned,
+        &["--git", &url, "claret-cli", "--target-dir=target"],
+    )?;
 
     println!(
         "The README's example runs and the command installs, from the packages and from git's HEAD."
