@@ -1,6 +1,6 @@
 //! Which instructions and variables have any effect, so that the C has no others.
 
-use crate::{Facts, Function, Op, Value};
+use crate::{BufferId, Function, Op, Value};
 
 pub(super) struct Liveness {
     pub instructions: Vec<bool>,
@@ -8,7 +8,8 @@ pub(super) struct Liveness {
 }
 
 impl Liveness {
-    pub fn of(function: &Function, facts: &Facts) -> Self {
+    /// `holds` says whether the check or expectation at a position is proved.
+    pub fn of(function: &Function, holds: impl Fn(usize) -> bool) -> Self {
         let mut live = Self {
             instructions: vec![false; function.instructions.len()],
             variables: vec![false; function.variables.len()],
@@ -19,14 +20,14 @@ impl Liveness {
             for (position, instruction) in function.instructions.iter().enumerate().rev() {
                 let op = &instruction.op;
                 live.instructions[position] |= match op {
-                    Op::Check(..) => !facts.holds(position),
+                    Op::Check(..) => !holds(position),
                     Op::Foreign(_) => instruction.ty.is_none() || !op.is_pure(),
                     Op::Nothing | Op::Get(_) | Op::Load { .. } | Op::ReadImage(..) => false,
                     _ => !op.is_pure(),
                 };
                 match op {
                     _ if !live.instructions[position] => continue,
-                    Op::Expect(_) if facts.holds(position) => {}
+                    Op::Expect(_) if holds(position) => {}
                     Op::Get(variable) => {
                         let variable = &mut live.variables[variable.0 as usize];
                         has_grown |= !std::mem::replace(variable, true);
@@ -47,5 +48,19 @@ impl Liveness {
         if let Some(position) = value.position() {
             self.instructions[position] = true;
         }
+    }
+}
+
+impl Function {
+    /// The buffers whose contents may have an effect. A load whose result goes unused has none, and
+    /// is left out of the C.
+    pub fn buffers_read(&self) -> Vec<BufferId> {
+        let (live, mut read) = (Liveness::of(self, |_| false), Vec::new());
+        for (instruction, is_live) in self.instructions.iter().zip(live.instructions) {
+            if is_live && !matches!(instruction.op, Op::Store { .. } | Op::WriteImage(..)) {
+                instruction.op.each_access(|buffer, _| read.push(buffer));
+            }
+        }
+        read
     }
 }

@@ -50,7 +50,10 @@ impl<'a> Writer<'a> {
         name: String,
         is_kernel: bool,
     ) -> Self {
-        let (live, ends) = (Liveness::of(function, facts), function.ends());
+        let (live, ends) = (
+            Liveness::of(function, |position| facts.holds(position)),
+            function.ends(),
+        );
         Self {
             source,
             function,

@@ -149,7 +149,11 @@ impl Lowering {
                 .collect::<Flow<_>>()?;
             this.call(&target, grid.name, arguments)?;
             for (cell, write_back) in entry.write_backs {
-                this.write_back(this.cells[cell].clone(), write_back, axes)?;
+                let value = this.cells[cell].clone();
+                if let WriteBack::Element(address, old) = &write_back {
+                    this.note_element(address, old, &value)?;
+                }
+                this.write_back(value, write_back, axes)?;
             }
             Ok(Value::unit())
         })

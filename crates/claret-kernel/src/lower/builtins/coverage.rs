@@ -1,19 +1,21 @@
 //! Finds the outputs that a kernel overwrites whole, which need not be zeroed before it runs.
 //!
 //! The groups' chunks or tiles cover an output. So it is enough that a phase which always runs has
-//! a split that covers the tile, and that each item always `write`s every index of its part.
+//! a split that covers the tile, and that each item always `write`s every index of its part. In an
+//! item kernel, it is enough that each item replaces all of its `#[each]` element.
 
 use std::ops::Range;
 
-use claret_form::{BufferId, Op, Parameter};
+use claret_form::{BufferId, Parameter};
 
 use super::Part;
-use crate::lower::{Flow, Lowering, Number};
+use crate::lower::value::Address;
+use crate::lower::{Flow, Lowering, Number, Value};
 use crate::split;
 
 #[derive(Default)]
 pub(in crate::lower) struct Coverage {
-    /// The buffers that an earlier phase has covered.
+    /// The buffers that an earlier phase, or the items' elements, have covered.
     covered: Vec<BufferId>,
     /// Those that this phase may yet cover, each with the length of an item's part.
     hopeful: Vec<(BufferId, usize)>,
@@ -67,25 +69,31 @@ impl Lowering {
         self.coverage.covered.extend(covered);
     }
 
+    /// Notes that each item's element at `address` ends as `new`. What equals `old` is not stored.
+    pub(in crate::lower) fn note_element(
+        &mut self,
+        address: &Address,
+        old: &Value,
+        new: &Value,
+    ) -> Flow<()> {
+        let [old, new] = [
+            self.scalars_of(old, &address.ty)?,
+            self.scalars_of(new, &address.ty)?,
+        ];
+        if !address.ty.has_spare_lanes() && old.iter().zip(&new).all(|(old, new)| old != new) {
+            self.coverage.covered.push(address.buffer);
+        }
+        Ok(())
+    }
+
     /// The positions of the parameters that are overwritten unless a check fails, and never read.
     pub(in crate::lower) fn overwritten(&self) -> Vec<usize> {
         let function = self.builder.function();
-        let may_read = |op: &Op, id: BufferId| match op {
-            Op::Load { buffer, .. } => *buffer == id,
-            Op::Foreign(_) => true,
-            _ => false,
-        };
-        let is_unread =
-            |id: &&BufferId| !(function.instructions.iter()).any(|it| may_read(&it.op, **id));
+        let read = function.buffers_read();
         let position = |id: &BufferId| {
             (function.parameters.iter()).position(|it| *it == Parameter::Buffer(*id))
         };
-        (self
-            .coverage
-            .covered
-            .iter()
-            .filter(is_unread)
-            .filter_map(position))
-        .collect()
+        let unread = self.coverage.covered.iter().filter(|id| !read.contains(id));
+        unread.filter_map(position).collect()
     }
 }
