@@ -15,6 +15,7 @@ const SOURCES: &str = concat!(
     include_str!("fft/check.rs"),
     include_str!("fft/element.rs"),
     include_str!("fft/kernel.rs"),
+    include_str!("fft/pairs.rs"),
     include_str!("fft/plan.rs"),
     include_str!("matmul/blocked.rs"),
     include_str!("matmul/check.rs"),

@@ -8,7 +8,8 @@ use num_complex::Complex;
 use super::butterfly::{root, zero};
 use super::check;
 use super::kernel::{Extras, Lengths, Scales, fft_crop, fft_pass};
-use super::plan::{Pass, passes, small_factors};
+use super::pairs::{fft_unpair, fine_bits, turns};
+use super::plan::{Pass, longest_line, passes, small_factors};
 use super::tables::{self, Table};
 use super::tuning::Tuning;
 use super::{FftElement, FftFloat};
@@ -55,6 +56,11 @@ impl<T: FftFloat> Transform<'_, T> {
         Y: FftElement<Real = T>,
     {
         self.check_room::<Y>(queue, self.lengths.kept)?;
+        if self.gains_by_pairs::<X>(queue)
+            && let Ok(pairs) = x.cast()
+        {
+            return self.in_pairs(queue, &pairs);
+        }
         if let Some(primes) = small_factors(self.lengths.signal) {
             return self.by_factors(queue, x, &primes);
         }
@@ -82,6 +88,37 @@ impl<T: FftFloat> Transform<'_, T> {
             device.name()
         );
         Err(Error::new(ErrorKind::OutOfMemory, message))
+    }
+
+    /// Whether it is `rfft` of rows that take several passes. In one, it moves only what it must.
+    fn gains_by_pairs<X>(self, queue: &Queue) -> bool {
+        let Lengths {
+            inner,
+            signal,
+            kept,
+            ..
+        } = self.lengths;
+        let is_rfft = size_of::<X>() == size_of::<T>() && kept < signal;
+        is_rfft
+            && inner == 1
+            && signal.is_multiple_of(2)
+            && signal > longest_line(size_of::<Complex<T>>(), Tuning::of(queue.device()))
+    }
+
+    /// `rfft` of the signals whose neighbouring samples are the parts of `pairs`.
+    fn in_pairs<Y>(self, queue: &Queue, pairs: &Slice<Complex<T>>) -> Result<Buffer<Y>>
+    where
+        Y: FftElement<Real = T>,
+    {
+        check::unpair::<T, Y>(queue)?;
+        let Lengths { outer, signal, .. } = self.lengths;
+        let half = signal / 2;
+        let z: Buffer<Complex<T>> =
+            Self::forward(Lengths::complex(outer, half, 1)).run(queue, pairs)?;
+        let turns =
+            Table::Turns(signal).get_or_make(queue, || tables::upload(queue, &turns::<T>(half)))?;
+        let mut y = self.output(queue)?;
+        fft_unpair(queue, &mut y, &z, &turns, half, fine_bits(half)).map(|()| y)
     }
 
     /// Bluestein's algorithm. With a chirp `c[k] = exp(-πi k² / n)`, the transform is `c` times the

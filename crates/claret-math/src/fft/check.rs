@@ -6,6 +6,7 @@ use claret_kernel::Real;
 use num_complex::Complex;
 
 use super::kernel::{Extras, Lengths, Scales, fft_crop, fft_pass};
+use super::pairs::{fft_unpair, fine_bits, turns};
 use super::plan::Pass;
 use super::{FftElement, FftFloat};
 use crate::checks::{name_of, noise, require};
@@ -30,6 +31,13 @@ where
 pub fn crop<T: FftFloat, Y: FftElement<Real = T>>(queue: &Queue) -> Result<()> {
     require(queue, run_crop::<T, Y>, (), || {
         names::<T>("keeping the first results".into())
+    })
+}
+
+/// Succeeds if [`fft_unpair`] can be trusted.
+pub fn unpair<T: FftFloat, Y: FftElement<Real = T>>(queue: &Queue) -> Result<()> {
+    require(queue, run_unpair::<T, Y>, (), || {
+        names::<T>("separating pairs of real samples".into())
     })
 }
 
@@ -103,6 +111,17 @@ fn run_crop<T: FftFloat, Y: FftElement<Real = T>>(queue: &Queue, (): ()) -> Resu
     let (from, factors) = (queue.upload(&x)?, queue.upload(&after)?);
     fft_crop(queue, &mut on_device, &from, &factors, lengths, scales())?;
     fft_crop::on_host(&mut y, &x, &after, lengths, scales())?;
+    compare(&queue.download(&on_device)?, &y)
+}
+
+fn run_unpair<T: FftFloat, Y: FftElement<Real = T>>(queue: &Queue, (): ()) -> Result<()> {
+    let (rows, half) = (3, 100);
+    let (x, turns, fine_bits) = (sample(0, rows * half), turns(half), fine_bits(half));
+    let mut y = sample::<Y>(1, rows * (half + 1));
+    let mut on_device = queue.upload(&y)?;
+    let (from, table) = (queue.upload(&x)?, queue.upload(&turns)?);
+    fft_unpair(queue, &mut on_device, &from, &table, half, fine_bits)?;
+    fft_unpair::on_host(&mut y, &x, &turns, half, fine_bits)?;
     compare(&queue.download(&on_device)?, &y)
 }
 

@@ -5,6 +5,7 @@ mod butterfly;
 mod check;
 mod element;
 mod kernel;
+mod pairs;
 mod plan;
 mod tables;
 #[cfg(test)]

@@ -76,8 +76,7 @@ impl Pass {
     }
 
     /// First the twiddles between stages: after `done` points, input `r` of butterfly `k` has its
-    /// own at `k + r * done`. A twiddle between passes is the product of a fine and a coarse one,
-    /// which follow. A fine one is stored less 1, so that its rounding hardly shows.
+    /// own at `k + r * done`. Those between passes follow, as a [`two_level`] table.
     pub fn twiddles<T: FftFloat>(self) -> Vec<Complex<T>> {
         let mut table = vec![root(0, 1)];
         for radix in self.radices {
@@ -86,16 +85,22 @@ impl Pass {
             table.extend((done..len).map(|at| root::<T>(at % done * (at / done), len)));
         }
         if self.done > 1 {
-            let len = (self.done * self.len()) as u64;
-            table.extend((0..self.fine()).map(|step| {
-                let half = PI * step as f64 / len as f64;
-                let [re, im] = [-2.0 * half.sin().powi(2), -(2.0 * half).sin()].map(T::from_f64);
-                Complex::new(re, im)
-            }));
-            table.extend((0..len).step_by(self.fine()).map(|at| root::<T>(at, len)));
+            table.extend(two_level::<T>(self.done * self.len(), self.fine()));
         }
         table
     }
+}
+
+/// A short table of the `len`th roots of unity, each of which is the product of a fine and a coarse
+/// one. The `fine` ones come first, and are stored less 1, so that their rounding hardly shows.
+pub fn two_level<T: FftFloat>(len: usize, fine: usize) -> impl Iterator<Item = Complex<T>> {
+    let less_one = move |step| {
+        let half = PI * step as f64 / len as f64;
+        let [re, im] = [-2.0 * half.sin().powi(2), -(2.0 * half).sin()].map(T::from_f64);
+        Complex::new(re, im)
+    };
+    let coarse = (0..len as u64).step_by(fine);
+    ((0..fine).map(less_one)).chain(coarse.map(move |at| root::<T>(at, len as u64)))
 }
 
 /// The prime factors of `len`, largest first, unless one is too large for a radix.
@@ -129,6 +134,11 @@ fn radices(len: usize, largest: [usize; 2]) -> [usize; 4] {
     let found = (2..4).map(|count| balanced(&primes, count)).find(suits);
     let all = found.unwrap_or_else(|| balanced(&primes, 4));
     [0, 2, 3, 1].map(|at| all.get(at).copied().unwrap_or(1))
+}
+
+/// About the most points that one pass can transform, with complex numbers of `size` bytes.
+pub fn longest_line(size: usize, tuning: Tuning) -> usize {
+    LONGEST_LINE.min(tuning.local_bytes / size)
 }
 
 /// The fewest passes that transform the product of `primes`, along an axis whose stride is `inner`,

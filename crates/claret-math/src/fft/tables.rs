@@ -20,6 +20,8 @@ pub enum Table {
     /// The two of Bluestein's algorithm, for a signal of this length.
     Chirp(usize),
     Filter(usize),
+    /// For a real signal of this length, which is transformed in pairs.
+    Turns(usize),
 }
 
 struct Entry {

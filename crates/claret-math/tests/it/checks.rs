@@ -8,10 +8,12 @@ use claret_math::{Fft, Matmul};
 use fake_driver::{Config, run};
 use num_complex::Complex32;
 
-/// The number of compute units decides which kernel a product takes.
+/// The kind of device and the number of its compute units decide which kernels run, and how their
+/// loads and stores are spelt.
 fn untested() -> Config {
-    let config = Config::new().untested();
-    config.answer(sys::CL_DEVICE_MAX_COMPUTE_UNITS, 2u32.to_ne_bytes())
+    (Config::new().untested())
+        .answer(sys::CL_DEVICE_TYPE, sys::CL_DEVICE_TYPE_CPU.to_ne_bytes())
+        .answer(sys::CL_DEVICE_MAX_COMPUTE_UNITS, 2u32.to_ne_bytes())
 }
 
 /// A kernel's first buffer is its output. Stores of aligned vectors are not dropped.
@@ -109,13 +111,17 @@ fn a_transform_with_a_wrong_twiddle_or_a_dropped_store_is_refused() {
 }
 
 #[test]
-fn the_kernel_that_ends_a_long_real_transform_has_a_check_of_its_own() {
-    run(dropping_stores(untested(), "fft_crop"), |_| {
-        let queue = Queue::best().unwrap();
-        assert_transforms(&queue, 1 << 14);
-        let spectrum = ones(&queue, &[1 << 14]).rfft(&queue, [0]);
-        assert_refused(spectrum, "keeping the first results");
-    });
+fn each_kernel_that_ends_a_long_real_transform_has_a_check_of_its_own() {
+    for (kernel, shape, words) in [
+        ("fft_crop", &[1 << 14, 2][..], "keeping the first results"),
+        ("fft_unpair", &[1 << 14], "separating pairs"),
+    ] {
+        run(dropping_stores(untested(), kernel), |_| {
+            let queue = Queue::best().unwrap();
+            assert_transforms(&queue, 1 << 14);
+            assert_refused(ones(&queue, shape).rfft(&queue, [0]), words);
+        });
+    }
 }
 
 #[test]

@@ -190,6 +190,30 @@ fn real_transforms_keep_half_and_come_back() -> Result<()> {
     Ok(())
 }
 
+/// The half lengths take one pass, several, and Bluestein's algorithm. From an odd place in its
+/// buffer, a signal cannot be read in pairs.
+#[test]
+fn long_real_transforms_are_about_as_accurate_as_in_rustfft() -> Result<()> {
+    let (queue, mut random) = start()?;
+    for (len, start) in [(9000, 0), (9000, 1), (44_100, 2), (2 * 4099, 0)] {
+        let all = reals(&queue, &mut random, &[start + 3 * len])?;
+        let x = all.slice_axis(0, start..)?.reshape([3, len])?;
+        let first_half = |mut spectrum: Exact| {
+            spectrum.slice_axis_inplace(Axis(1), Slice::from(..=len / 2));
+            spectrum
+        };
+        let input = exact(&queue, &x)?;
+        let single = input.mapv(|z| Complex32::new(z.re as f32, 0.0));
+        let theirs = by_rustfft(single, &[1], FftDirection::Forward);
+        let theirs = first_half(theirs.mapv(|z| Complex64::new(z.re.into(), z.im.into())));
+        let expected = first_half(forward(input, &[1]));
+        let ours = error(&exact(&queue, &x.rfft(&queue, [1])?.view())?, &expected);
+        let theirs = error(&theirs, &expected);
+        assert!(ours < 1.5 * theirs, "{ours} against {theirs}, for {len}");
+    }
+    Ok(())
+}
+
 #[test]
 fn irfft_cuts_or_pads_its_input_and_ignores_what_cannot_be_imaginary() -> Result<()> {
     let (queue, mut random) = start()?;
