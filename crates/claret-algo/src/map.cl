@@ -32,10 +32,13 @@ KERNEL map(ulong span PARAMS) {
     }
 #endif
     // The last tile and slices at odd offsets move by elements, still with several loads in flight.
-    _Pragma("unroll 1") for (start += ITEM; start < end; start += GROUP * PACK) {
-        load_t items[PACK];
-        EACH_OF_PACK if (start + k * GROUP < end) items[k] = load_one(start + k * GROUP ARGS);
-        EACH_OF_PACK if (start + k * GROUP < end) store_one(start + k * GROUP, items[k] ARGS);
+    // Heavy callbacks keep the device busy without that, and each copy of them slows the build.
+#define TOGETHER (IS_HEAVY ? 1 : PACK)
+#define EACH_LEFT UNROLL for (uint k = 0; k < TOGETHER; k++) if (start + k * GROUP < end)
+    _Pragma("unroll 1") for (start += ITEM; start < end; start += GROUP * TOGETHER) {
+        load_t items[TOGETHER];
+        EACH_LEFT items[k] = load_one(start + k * GROUP ARGS);
+        EACH_LEFT store_one(start + k * GROUP, items[k] ARGS);
     }
 #endif
 }

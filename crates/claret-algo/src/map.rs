@@ -21,6 +21,8 @@ pub(crate) fn run<'a, S: Symbolic>(
     let tuning = pass.settle_path()?;
     let by_item = tuning.tiles.map_by_item && !pass.streams() && pass.bound >> 31 == 0;
     pass.tracer.define("BY_ITEM", by_item.into());
+    let is_heavy = pass.tracer.cost(8) > tiles::HEAVY_COST;
+    pass.tracer.define("IS_HEAVY", is_heavy.into());
     if by_item {
         pass.tracer.group(tiles::MAP_BY_ITEM_GROUP);
     }

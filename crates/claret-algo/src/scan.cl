@@ -222,30 +222,26 @@ INLINE void deal_pack(ulong at, ulong end, const output_t *results, local output
     lane_sync();
 }
 
-// Scans a sub-group's part of a tile, starting from `before`.
-INLINE void scan_rows(ulong start, ulong end, bool whole, fold_t before, load_t items[ROWS][PACK],
+// Scans a sub-group's part of a tile, starting from `before`. Only the stores have a second copy for
+// a whole tile, since a second scan would add a fifth to the build.
+INLINE void scan_tile(ulong start, ulong end, fold_t before, load_t items[ROWS][PACK],
                       local output_t *table, ulong limit PARAMS) {
+#define OWN_PACK (start + place_in_tile(row, true))
+    output_t results[ROWS][PACK];
     EACH_ROW {
         fold_t through = combine(before, sub_group_scan(fold_pack(items[row] ARGS) ARGS));
         fold_t below = fold_up(through, 1);
-        ulong at = start + place_in_tile(row, true);
-        output_t results[PACK];
-        scan_pack(at, end, whole, LANE == 0 ? before : below, items[row], results, limit ARGS);
-        if (DEALS && !whole)
-            deal_pack(at, end, results, table ARGS);
-        else
-            store_pack(at, end, whole, results ARGS);
+        scan_pack(OWN_PACK, end, false, LANE == 0 ? before : below, items[row], results[row],
+                  limit ARGS);
         before = fold_read(through, LANES - 1);
     }
-}
-
-INLINE void scan_tile(ulong start, ulong end, fold_t before, load_t items[ROWS][PACK],
-                      local output_t *table, ulong limit PARAMS) {
-    // A scan that stores only at places of its own choice needs one copy of this, not two.
-    if (HAS_OUTPUTS && STORES_WHOLE(start, end))
-        scan_rows(start, end, true, before, items, table, limit ARGS);
-    else
-        scan_rows(start, end, false, before, items, table, limit ARGS);
+    if (HAS_OUTPUTS && STORES_WHOLE(start, end)) {
+        EACH_ROW store_pack(OWN_PACK, end, true, results[row] ARGS);
+    } else if (DEALS) {
+        EACH_ROW deal_pack(OWN_PACK, end, results[row], table ARGS);
+    } else {
+        EACH_ROW store_pack(OWN_PACK, end, false, results[row] ARGS);
+    }
 }
 
 #if ONE_PASS
