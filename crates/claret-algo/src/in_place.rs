@@ -126,7 +126,7 @@ impl<T: Storable> InPlace<T> for Slice<T> {
         }
         let variant = || Variant::Reverse(element.unit.unsigned());
         let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
-        let mut tracer = Tracer::tuned(queue, &REVERSE, tuning);
+        let mut tracer = Tracer::tuned(queue, &REVERSE, tuning, self.len());
         tracer.alias("element_t", element.unit.unsigned());
         let per_item = match tuning.path {
             Path::Cpu => 1 << 16,

@@ -95,7 +95,7 @@ impl<'a> Pass<'a> {
         extent: impl FnOnce(&mut Tracer<'a>) -> Expr<u64>,
     ) -> Result<Self> {
         let tuning = tuning::of(queue)?;
-        let mut tracer = Tracer::tuned(queue, modules.on(tuning.path), tuning);
+        let mut tracer = Tracer::tuned(queue, modules.on(tuning.path), tuning, bound);
         tracer.callback("extent", extent);
         let (loaded, folded) = Default::default();
         Ok(Self {

@@ -40,7 +40,7 @@ pub(crate) fn may_vary<C: Chain, S: Symbolic>(
     chain: &C,
     part: impl Fn(Traced<ExprOf<C>>) -> S,
 ) -> Result<bool> {
-    let mut tracer = Tracer::tuned(queue, &MAP.otherwise, crate::tuning::of(queue)?);
+    let mut tracer = Tracer::tuned(queue, &MAP.otherwise, crate::tuning::of(queue)?, 1);
     tracer.callback("part", |tracer| {
         let at = tracer.input();
         part(chain.trace(tracer, at))

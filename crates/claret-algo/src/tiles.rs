@@ -53,10 +53,9 @@ pub(crate) struct OnePassSort {
     pub(crate) local_bytes: usize,
     /// The rows for each item where one work-group sorts the whole table.
     pub(crate) one_tile_rows: usize,
-    /// Short tiles give every compute unit work, and build sooner. The status array must stay
-    /// under a tenth of the table.
-    pub(crate) medium: Sweep,
-    pub(crate) most_medium: usize,
+    /// Shorter tiles, each with the longest table that it is for. They give every compute unit
+    /// work, and build sooner. The status array must stay under a tenth of the table.
+    pub(crate) medium: &'static [(usize, Sweep)],
     pub(crate) long: Sweep,
     /// With positions of 64 bits.
     pub(crate) wide: Sweep,
@@ -89,6 +88,9 @@ pub(crate) struct Bucket {
 
 /// Callbacks that cost more than this are bound by arithmetic, not by memory.
 pub(crate) const HEAVY_COST: usize = 64;
+/// A launch counts as brief with up to this many elements for each compute unit, or with fewer in
+/// proportion if its callbacks are heavy.
+pub(crate) const BRIEF_PER_UNIT: usize = 1 << 17;
 /// Beyond this many work-groups each of a map takes several tiles, which keeps the grid within any
 /// limit.
 pub(crate) const MOST_MAP_GROUPS: usize = 1 << 20;
@@ -105,6 +107,8 @@ pub(crate) const VIEW_BATCH: usize = 8;
 pub(crate) const VIEW_BATCH_REGISTERS: usize = 48;
 /// The elements of 32 bits in a work-item's batch along an axis. A scan of columns takes twice that.
 pub(crate) const LANE_BATCH: usize = 16;
+/// Rows of up to this many elements, such as points or pixels, have a batch of this length.
+pub(crate) const TINY_ROW: usize = 4;
 /// Neighbouring work-items read at least this many neighbouring columns.
 pub(crate) const LEAST_LANES: usize = 32;
 /// A row of at most so many batches is too short for its helpers to read whole lines.
@@ -175,7 +179,7 @@ const SORTS: Sorts = Sorts {
     short_tiles: (3, 44),
     most_alone: 1 << 16,
     least_serial_chunk: 1 << 15,
-    least_lone_lane: usize::MAX,
+    least_lone_lane: 1 << 14,
     short_sample: 1 << 14,
 };
 
@@ -283,12 +287,14 @@ const fn bucket(sub_groups: usize, rows: usize, registers: &'static str) -> Buck
     }
 }
 
-/// Bare keys of 32 bits. This and the next five were measured on an H200.
+/// Bare keys of 32 bits. This and the next five were measured on an H100 and an H200.
 const KEYS: OnePassSort = OnePassSort {
     local_bytes: 48 << 10,
     one_tile_rows: 16,
-    medium: sweep(12, 1, REGISTERS_64),
-    most_medium: 1 << 19,
+    medium: &[
+        (1 << 19, sweep(12, 1, REGISTERS_64)),
+        (1 << 23, sweep(24, 1, REGISTERS_80)),
+    ],
     long: sweep(38, 1, REGISTERS_64),
     wide: sweep(36, 1, REGISTERS_64),
     least_in_buckets: 56 << 20,
@@ -301,14 +307,14 @@ const KEYS: OnePassSort = OnePassSort {
 };
 
 const SMALL_KEYS: OnePassSort = OnePassSort {
-    medium: sweep(24, 1, REGISTERS_64),
+    medium: &[(1 << 19, sweep(24, 1, REGISTERS_64))],
     long: sweep(48, 1, REGISTERS_80),
     wide: sweep(48, 1, REGISTERS_80),
     ..KEYS
 };
 
 const LARGE_KEYS: OnePassSort = OnePassSort {
-    medium: sweep(8, 1, REGISTERS_64),
+    medium: &[(1 << 19, sweep(8, 1, REGISTERS_64))],
     long: sweep(19, 1, REGISTERS_80),
     wide: sweep(18, 1, REGISTERS_80),
     least_in_buckets: 16 << 20,
@@ -322,6 +328,10 @@ const LARGE_KEYS: OnePassSort = OnePassSort {
 };
 
 const PAIRS: OnePassSort = OnePassSort {
+    medium: &[
+        (1 << 20, sweep(12, 1, REGISTERS_64)),
+        (1 << 22, sweep(24, 1, REGISTERS_80)),
+    ],
     long: sweep(60, 2, REGISTERS_128),
     wide: sweep(60, 2, REGISTERS_128),
     least_in_buckets: 32 << 20,
@@ -335,7 +345,7 @@ const PAIRS: OnePassSort = OnePassSort {
 };
 
 const SMALL_PAIRS: OnePassSort = OnePassSort {
-    medium: sweep(24, 1, REGISTERS_128),
+    medium: &[(1 << 19, sweep(24, 1, REGISTERS_128))],
     long: sweep(48, 1, REGISTERS_128),
     wide: sweep(48, 1, REGISTERS_128),
     ..PAIRS
@@ -344,6 +354,7 @@ const SMALL_PAIRS: OnePassSort = OnePassSort {
 const LARGE_PAIRS: OnePassSort = OnePassSort {
     long: sweep(36, 2, REGISTERS_128),
     wide: sweep(36, 2, REGISTERS_128),
+    least_in_buckets: 8 << 20,
     ..LARGE_KEYS
 };
 
@@ -353,8 +364,7 @@ const WITHOUT_WARPS: OnePassSort = OnePassSort {
     // The least that a device of the full profile has.
     local_bytes: 32 << 10,
     one_tile_rows: 12,
-    medium: sweep(6, 1, ""),
-    most_medium: 0,
+    medium: &[],
     long: sweep(6, 1, ""),
     wide: sweep(6, 1, ""),
     least_in_buckets: 1 << 19,

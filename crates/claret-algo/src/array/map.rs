@@ -43,7 +43,7 @@ pub(super) fn store<A: ArrayExpr + ?Sized>(
 
     let tuning = checks::passing(queue, tuning::of(queue)?, || Variant::Array(Kernels::Map))?;
     let space = rows_and_columns(&layouts, target, tuning.path);
-    let mut tracer = Tracer::tuned(queue, &STRIDED_MAP, tuning);
+    let mut tracer = Tracer::tuned(queue, &STRIDED_MAP, tuning, target.len());
     tracer.unpacked_output(out, access);
     tracer.callback("inputs", |tracer| {
         let at = space.parameters(tracer);

@@ -85,8 +85,8 @@ pub(crate) enum SortLength {
     /// One work-group sorts the table within local memory.
     OneTile,
     Short,
-    /// The one-pass sort takes short tiles.
-    Medium,
+    /// The one-pass sort takes short tiles, with this many rows for each item.
+    Medium(usize),
     Long,
     /// The low bytes may be sorted in buckets, each of up to this many rows.
     Buckets(usize),
@@ -321,7 +321,9 @@ impl fmt::Display for Variant {
             Self::Search(key) => write!(f, "searches among {} keys", key.c_name()),
             Self::Sort(rows, SortLength::Short) => write!(f, "sorts of a few {rows}"),
             Self::Sort(rows, SortLength::OneTile) => write!(f, "sorts of one tile of {rows}"),
-            Self::Sort(rows, SortLength::Medium) => write!(f, "sorts of thousands of {rows}"),
+            Self::Sort(rows, SortLength::Medium(each)) => {
+                write!(f, "sorts of {rows}, with {each} for each work-item")
+            }
             Self::Sort(rows, SortLength::Buckets(most)) => {
                 write!(f, "sorts of {rows}, in buckets of up to {most}")
             }

@@ -148,8 +148,11 @@ fn sweeps(
     if wide {
         return (SortLength::Wide, Kernels::OnePass(shapes.wide, None));
     }
-    if table.len <= shapes.most_medium {
-        return (SortLength::Medium, Kernels::OnePass(shapes.medium, None));
+    if let Some(&(_, shape)) = shapes.medium.iter().find(|(most, _)| table.len <= *most) {
+        return (
+            SortLength::Medium(shape.rows),
+            Kernels::OnePass(shape, None),
+        );
     }
     let group = |shape: &Bucket| shape.sub_groups * tuning.lanes;
     let tile = |shape: &Bucket| group(shape) * shape.rows;

@@ -56,7 +56,7 @@ fn answer<K: Scalar, A: Scalar>(
     }
     let variant = || Variant::Search(Rows::new(K::KIND, 0).key);
     let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
-    let mut tracer = Tracer::tuned(queue, module, tuning);
+    let mut tracer = Tracer::tuned(queue, module, tuning, questions);
     let run = if tracer.tuning().path == Path::Cpu {
         4096
     } else {

@@ -35,6 +35,8 @@ pub struct Tracer<'a> {
     queue: &'a Queue,
     module: &'static Module,
     tuning: Tuning,
+    /// About how many elements a launch works on.
+    len: usize,
     trace: Trace,
     /// The slice behind each `Buffer` line.
     slices: Vec<SliceUse<'a>>,
@@ -54,11 +56,18 @@ pub struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     /// The tuning must be one that has passed its [check](crate::checks) by the time of the build.
-    pub(crate) fn tuned(queue: &'a Queue, module: &'static Module, tuning: Tuning) -> Self {
+    /// `len` is about how many elements a launch works on.
+    pub(crate) fn tuned(
+        queue: &'a Queue,
+        module: &'static Module,
+        tuning: Tuning,
+        len: usize,
+    ) -> Self {
         Self {
             queue,
             module,
             tuning,
+            len,
             trace: Trace::new(),
             slices: Vec::new(),
             checks: 0,

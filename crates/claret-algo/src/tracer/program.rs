@@ -16,7 +16,7 @@ use crate::checks::constructs;
 use crate::error::invalid;
 use crate::expr::trace::{self, Line, Text};
 use crate::scalar::Type;
-use crate::{Path, cl, failure};
+use crate::{Path, cl, failure, tiles};
 
 /// Compilers take minutes over much more than this.
 const MAX_LINES: usize = 1 << 16;
@@ -27,6 +27,8 @@ struct Built {
     parameters: Parameters,
     /// Whether a device function can panic.
     can_fail: bool,
+    /// The most elements with which a launch is brief.
+    most_brief: usize,
 }
 
 static BUILT: QueueLocal<Mutex<Cache<Built>>> = QueueLocal::new();
@@ -135,7 +137,10 @@ impl<'a> Program<'a> {
     ) -> Result<()> {
         let mut ready = SmallVec::<[_; 3]>::new();
         for (name, groups, own) in launches {
-            let shape = Shape::groups(groups, self.built.group)?;
+            let mut shape = Shape::groups(groups, self.built.group)?;
+            if self.tracer.len <= self.built.most_brief {
+                shape = shape.brief();
+            }
             ready.push((self.kernel(name)?, shape, self.arguments(own)));
         }
         let mut ready = (ready.iter()).map(|(kernel, shape, all)| (*kernel, *shape, &all[..]));
@@ -260,10 +265,17 @@ fn build(tracer: &Tracer<'_>, lines: &[Line], parameters: Parameters) -> Result<
                 group,
                 parameters,
                 can_fail: generated.can_fail,
+                // A device function may loop for any time.
+                most_brief: if has_calls { 0 } else { most_brief(tracer) },
             });
         }
         group = (1 << allowed.max(1).ilog2()).max(tracer.tuning.lanes);
     }
+}
+
+fn most_brief(tracer: &Tracer<'_>) -> usize {
+    let weight = 1 + tracer.cost(tiles::HEAVY_COST) / tiles::HEAVY_COST;
+    tracer.tuning.units.saturating_mul(tiles::BRIEF_PER_UNIT) / weight
 }
 
 /// The work-group size asked for, or less if each work-item needs this many bytes of arrays.

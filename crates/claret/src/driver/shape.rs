@@ -124,6 +124,7 @@ pub struct Shape {
     pub(crate) items: Extent,
     pub(crate) group: Option<Extent>,
     pub(crate) offset: Option<Extent>,
+    pub(crate) is_brief: bool,
 }
 
 impl Shape {
@@ -134,6 +135,7 @@ impl Shape {
             items: items.into(),
             group: None,
             offset: None,
+            is_brief: false,
         }
     }
 
@@ -187,6 +189,19 @@ impl Shape {
         }
     }
 
+    /// Says that the launch takes no more than about a millisecond.
+    ///
+    /// On NVIDIA's driver, a wait for such launches then needs no event, which saves 1 to 2 µs. If
+    /// one takes long after all, the results are the same, but that wait spins a core, and may hold
+    /// up other threads that use the queue.
+    #[inline]
+    pub fn brief(self) -> Self {
+        Self {
+            is_brief: true,
+            ..self
+        }
+    }
+
     /// Whether there is no item.
     #[inline]
     pub fn is_empty(&self) -> bool {
@@ -211,6 +226,7 @@ impl Shape {
             items,
             group,
             offset,
+            is_brief: _,
         } = self;
         if let Some(group) = group {
             check_group(items, group)?;

@@ -20,6 +20,7 @@ use crate::{Access, Event, Result};
 pub(crate) unsafe fn try_fast_path<'a>(
     queue: &impl OrderedQueue,
     mut uses: impl Iterator<Item = (&'a Usage, Access)>,
+    is_brief: bool,
     call: &str,
     mut enqueue: impl FnMut(Enqueue) -> cl_int,
 ) -> Option<Result<()>> {
@@ -31,6 +32,7 @@ pub(crate) unsafe fn try_fast_path<'a>(
     timeline.catch_up().ok()?;
     let tracking = match queue.is_recording() {
         true => Tracking::Event,
+        false if is_brief => Tracking::Brief,
         false => Tracking::None,
     };
     let mut issue = || {

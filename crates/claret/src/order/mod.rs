@@ -7,7 +7,7 @@
 //!
 //! Locks are taken in this order: a kernel, usages (by address), one timeline, the context's user
 //! events. Nothing waits for the device while it holds one, with two exceptions: a brief transfer
-//! that can start at once, and a launch that holds its kernel's while it makes room for sub-buffers.
+//! behind only brief commands, and a launch that holds its kernel's while it makes room for sub-buffers.
 
 mod command;
 pub(crate) mod event;
@@ -21,7 +21,7 @@ mod timeline;
 pub(crate) mod trace;
 mod usage;
 
-pub(crate) use command::{Command, MayBlock, NoEvent, Wanted, WithEvent};
+pub(crate) use command::{Brief, Command, MayBlock, NoEvent, Wanted, WithEvent};
 pub(crate) use fast_path::try_fast_path;
 pub(crate) use history::History;
 pub use interface::Access;

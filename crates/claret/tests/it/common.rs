@@ -2,7 +2,8 @@
 
 use std::fmt::Debug;
 
-use claret::{Error, ErrorKind, Kernel, Program, Queue};
+use claret::{Error, ErrorKind, Kernel, Program, Queue, sys};
+use fake_driver::Config;
 use skips::{Need, supported};
 
 const KERNELS: &str = "
@@ -27,6 +28,13 @@ kernel void reverse_groups(global uint *x, local uint *shared) {
 /// A queue in a context of its own.
 pub fn queue() -> Queue {
     Queue::best().unwrap()
+}
+
+/// A driver that claret takes for NVIDIA's.
+pub fn nvidia() -> Config {
+    Config::new()
+        .answer(sys::CL_PLATFORM_NAME, b"NVIDIA CUDA\0")
+        .with_extension("cl_nv_compiler_options")
 }
 
 /// One of the tests' common kernels. They are one program, so that it is compiled once.

@@ -26,3 +26,4 @@ mod subscribers;
 mod traits;
 mod typed;
 mod vendors;
+mod waits;

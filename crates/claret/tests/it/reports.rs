@@ -2,12 +2,12 @@
 
 use claret::{
     Access, Argument, Buffer, CommandBuffer, ErrorKind, FailureReport, Kernel, Program, Queue,
-    Result,
+    Result, Shape,
 };
 use fake_driver::{Config, Fault};
 use skips::{Need, lacks};
 
-use crate::common::{assert_error, out_of_order, queue};
+use crate::common::{assert_error, nvidia, out_of_order, queue};
 
 const SOURCE: &str = "
 kernel void add_even(global uint *y, global const uint *x, uint n, global uint *report, uint id) {
@@ -188,5 +188,20 @@ fn one_read_serves_many_launches_and_is_tried_again_if_refused() {
                 .contains("clEnqueueReadBuffer")
         );
         assert_error(queue.finish(), ErrorKind::CommandFailed, &["9 is odd"]);
+    });
+}
+
+#[test]
+fn a_read_waits_for_the_report_of_a_launch_that_is_called_brief() {
+    fake_driver::run(nvidia(), |_| {
+        let queue = queue();
+        let (Adder { kernel, report }, [y, x]) = (Adder::new(&queue), ones(&queue));
+        for n in [2, 7] {
+            queue.finish().unwrap();
+            let shape = Shape::items(1).brief();
+            // SAFETY: as in `Adder::add`.
+            unsafe { report.launch(&kernel, &queue, shape, &arguments(&y, &x, &n)) }.unwrap();
+            assert_eq!(queue.download(&y).ok(), (n == 2).then(|| vec![3]));
+        }
     });
 }

@@ -32,6 +32,10 @@ impl<'a> Launcher<'a> {
             tiles::LANE_BATCH
         };
         let mut batch = batch(registers / item.registers.max(1), cost);
+        let (inners, row_len) = (space.len(1), space.len(2));
+        if is_along && tuning.path != Path::Cpu && row_len <= tiles::TINY_ROW {
+            batch = batch.min(tiles::TINY_ROW);
+        }
         let staged_bytes = if is_along { item.bytes } else { 0 };
         // A group stages its batches, with padding, and has a total for each work-item.
         while tuning.group * (batch * staged_bytes + total.bytes) * 9 / 8 > tuning.local_bytes
@@ -57,7 +61,6 @@ impl<'a> Launcher<'a> {
         tracer.define("ENTRY_WORDS", total.bytes.div_ceil(4) as u64);
         let program = tracer.build()?;
         tuning.group = program.group();
-        let (inners, row_len) = (space.len(1), space.len(2));
         let (outers, steps) = match is_along {
             true => (1, space.len(0) * row_len),
             false => (space.len(0), row_len),

@@ -204,7 +204,7 @@ impl<'a, A: ArrayExpr + ?Sized> Lanes<'a, A> {
             return Ok(out);
         }
         geometry.is_ordered |= !operation.commutes();
-        let steps = geometry.steps();
+        let (steps, len) = (geometry.steps(), geometry.shape.iter().product());
         let (space, kernels, tuning) = geometry.arrange(queue, target, kernels)?;
         let module = match kernels {
             Kernels::Scan(_) if tuning.path == Path::OnePass => &SCAN_ONE_PASS,
@@ -212,7 +212,7 @@ impl<'a, A: ArrayExpr + ?Sized> Lanes<'a, A> {
             Kernels::Fold(true) if tuning.path != Path::Cpu => &FOLD_ALONG,
             _ => &FOLD,
         };
-        let mut tracer = Tracer::tuned(queue, module, tuning);
+        let mut tracer = Tracer::tuned(queue, module, tuning, len);
         tracer.unpacked_output(&out, Access::Overwrite);
         tracer.callback("element", |tracer| {
             let at = space.parameters(tracer);

@@ -143,7 +143,7 @@ impl<'a> Merger<'a> {
         data: Table<'a>,
         order: Order,
     ) -> Self {
-        let mut tracer = Tracer::tuned(queue, module, tuning);
+        let mut tracer = Tracer::tuned(queue, module, tuning, data.len);
         tracer.group(group);
         data.describe(&mut tracer, queue);
         if group == 1 {

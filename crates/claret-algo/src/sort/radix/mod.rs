@@ -85,7 +85,7 @@ impl<'a> Sort<'a> {
     }
 
     fn tracer(&self, module: &'static Module, group: usize) -> Tracer<'a> {
-        let mut tracer = Tracer::tuned(self.queue, module, self.tuning);
+        let mut tracer = Tracer::tuned(self.queue, module, self.tuning, self.data.len);
         tracer.group(group);
         self.data.describe(&mut tracer, self.queue);
         describe_passes(&mut tracer, &self.data, self.wide);

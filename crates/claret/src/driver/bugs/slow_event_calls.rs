@@ -9,6 +9,13 @@ use claret_sys as sys;
 use super::Quirk;
 use crate::driver::{ContextHandle, EventHandle};
 
+/// Whether a wait for brief launches is better left to the driver. NVIDIA's then returns sooner than
+/// polling would, and still reports a kernel's fault, which other drivers may show only in an event.
+#[inline]
+pub(crate) fn gains_by_brief_launches(context: &ContextHandle) -> bool {
+    context.has(Quirk::SlowStatus)
+}
+
 /// How many of the leading `commands` of an in-order queue the driver has shown to be complete. It
 /// makes as few of the slow calls as it can, so none of the commands may have failed early.
 pub(crate) fn count_complete<T>(

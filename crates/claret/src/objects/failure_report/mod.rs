@@ -155,7 +155,7 @@ impl FailureReport {
         &self,
         kernel: &Kernel,
         queue: &Queue,
-        shape: Shape,
+        mut shape: Shape,
         arguments: &[Argument<'_>],
     ) -> Result<Option<u64>> {
         let State { words, home, .. } = &*self.0;
@@ -164,6 +164,8 @@ impl FailureReport {
         let (id, mut all) = (number.map_or(0, launch_id), SmallVec::<[_; 32]>::new());
         all.extend_from_slice(arguments);
         all.extend([Argument::slice(words, Access::Write), Argument::value(&id)]);
+        // Behind a brief launch, a read of its results would not wait for the report.
+        shape.is_brief = false;
         // SAFETY: passed on from the caller.
         unsafe { kernel.launch(queue, shape, &all[..]) }?;
         if let Some(capture) = queue.capture() {

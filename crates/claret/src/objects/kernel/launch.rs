@@ -9,11 +9,12 @@ use super::argument::Value;
 use super::bound::{BoundArguments, SubBuffers};
 use super::refusals::{check_argument, check_local_size, wrong_count};
 use crate::base::lock;
+use crate::driver::bugs::slow_event_calls;
 use crate::driver::bugs::stack_overflow::{Planner, Planners};
 use crate::driver::{CommandKind, Enqueue};
 use crate::objects::{Command, NoEvent, Use, cl_enqueue};
 use crate::order::trace::Work;
-use crate::order::try_fast_path;
+use crate::order::{Brief, try_fast_path};
 use crate::{Args, Argument, Device, Kernel, Queue, Result, Shape};
 
 const LAUNCH: &str = "clEnqueueNDRangeKernel";
@@ -147,7 +148,7 @@ impl Kernel {
         let regions = arguments.iter().filter_map(Argument::region);
         let uses = regions.map(|(region, access)| (&region.root.usage, access));
         // SAFETY: passed on from the caller.
-        unsafe { try_fast_path(queue, uses, LAUNCH, self.call(shape)) }
+        unsafe { try_fast_path(queue, uses, self.is_brief(shape), LAUNCH, self.call(shape)) }
     }
 
     /// Launches in the work-groups that the kernel's planner chooses.
@@ -280,7 +281,17 @@ impl Kernel {
     pub(super) unsafe fn enqueue(&self, command: &mut Command<'_>, shape: &Shape) -> Result<()> {
         command.describe(|| Work::Kernel(self.name().into(), shape.items));
         // SAFETY: passed on from the caller.
-        unsafe { command.enqueue(NoEvent, LAUNCH, self.call(shape)) }
+        unsafe {
+            match self.is_brief(shape) {
+                true => command.enqueue(Brief, LAUNCH, self.call(shape)),
+                false => command.enqueue(NoEvent, LAUNCH, self.call(shape)),
+            }
+        }
+    }
+
+    #[inline]
+    fn is_brief(&self, shape: &Shape) -> bool {
+        shape.is_brief && slow_event_calls::gains_by_brief_launches(self.0.handle.context())
     }
 
     /// # Safety

@@ -17,7 +17,8 @@ use crate::{Error, Event, Result};
 /// Moving this many bytes takes so little time that no wait for it needs to sleep.
 const LARGEST_BRIEF: usize = 1 << 20;
 
-/// What the caller of [`Command::enqueue`] gets back: [`NoEvent`], [`WithEvent`] or [`MayBlock`].
+/// What the caller of [`Command::enqueue`] gets back: [`NoEvent`], [`Brief`], [`WithEvent`] or
+/// [`MayBlock`].
 pub(crate) trait Wanted {
     type Output;
     const TRACKING: Tracking;
@@ -27,6 +28,9 @@ pub(crate) trait Wanted {
 
 /// Nothing, which is the cheapest.
 pub(crate) struct NoEvent;
+
+/// Nothing, for a launch that takes so little time that no wait for it needs to sleep.
+pub(crate) struct Brief;
 
 /// The part's event.
 pub(crate) struct WithEvent;
@@ -38,6 +42,15 @@ pub(crate) struct MayBlock;
 impl Wanted for NoEvent {
     type Output = ();
     const TRACKING: Tracking = Tracking::None;
+
+    fn output(_: &str, _: impl FnOnce() -> Option<Event>) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Wanted for Brief {
+    type Output = ();
+    const TRACKING: Tracking = Tracking::Brief;
 
     fn output(_: &str, _: impl FnOnce() -> Option<Event>) -> Result<()> {
         Ok(())
