@@ -188,8 +188,7 @@ pub trait AlongAxes: ArrayExpr {
         Lanes::new(self, &axis)?.scan(queue, &Plain(operation))
     }
 
-    /// A copy with each lane in the order of [`Sort::sort`](crate::Sort::sort). It waits for the
-    /// device.
+    /// A copy with each lane in the order of [`Sort::sort`](crate::Sort::sort).
     fn sorted_axis(&self, queue: &Queue, axis: usize) -> Result<DeviceArray<Self::Item>>
     where
         Self::Item: Scalar,
@@ -197,7 +196,7 @@ pub trait AlongAxes: ArrayExpr {
         sort::sorted(queue, self.collect(queue)?, axis)
     }
 
-    /// The positions in each lane from its least element to its greatest. It waits for the device.
+    /// The positions in each lane from its least element to its greatest.
     fn argsort_axis(&self, queue: &Queue, axis: usize) -> Result<DeviceArray<u32>>
     where
         Self::Item: Scalar,

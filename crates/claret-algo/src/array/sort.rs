@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use claret::{Buffer, DeviceArray, Element, Queue, Result};
+use claret::Access::Write;
+use claret::{DeviceArray, Element, Queue, Result};
 
 use super::{ArrayExpr, Elementwise, indices};
-use crate::{Chain, Collect, Scalar, Sort, range, tuning};
+use crate::checks::Merging::WithinEqualSegments;
+use crate::sort::{Merger, Order, Table};
+use crate::{Scalar, Sort, tuning};
 
 pub(super) fn sorted<K: Scalar>(
     queue: &Queue,
@@ -14,7 +17,7 @@ pub(super) fn sorted<K: Scalar>(
 ) -> Result<DeviceArray<K>> {
     let mut keys = swapped_with_last(queue, keys, axis)?;
     match Rows::of(queue, keys.shape())? {
-        Rows::Segments(offsets) => keys.sort_by_segment(queue, &offsets)?,
+        Rows::Together(width) => sort_together(queue, Table::of_keys(&keys, Write), width)?,
         Rows::Alone(rows) => {
             for row in rows {
                 keys.slice_mut(row)?.sort(queue)?;
@@ -35,7 +38,9 @@ pub(super) fn order<K: Scalar>(
         .cast_to::<u32>()
         .collect(queue)?;
     match Rows::of(queue, &shape)? {
-        Rows::Segments(offsets) => keys.sort_pairs_by_segment(queue, &mut order, &offsets)?,
+        Rows::Together(width) => {
+            sort_together(queue, Table::of_pairs(&keys, &order, Write)?, width)?
+        }
         Rows::Alone(rows) => {
             for row in rows {
                 (keys.slice_mut(row.clone())?).sort_pairs(queue, &mut *order.slice_mut(row)?)?;
@@ -43,6 +48,11 @@ pub(super) fn order<K: Scalar>(
         }
     }
     swapped_with_last(queue, order, axis)
+}
+
+fn sort_together(queue: &Queue, table: Table<'_>, width: usize) -> Result<()> {
+    let merger = Merger::new(queue, table, Order::Ascending, WithinEqualSegments)?;
+    merger.within_equal(width).sort()
 }
 
 fn swapped_with_last<T: Element>(
@@ -61,8 +71,8 @@ fn swapped_with_last<T: Element>(
 
 /// How the rows are sorted.
 enum Rows {
-    /// All at once, by these offsets.
-    Segments(Buffer<u64>),
+    /// All at once, as segments of this length.
+    Together(usize),
     Alone(Vec<Range<usize>>),
 }
 
@@ -75,7 +85,6 @@ impl Rows {
             let range = |row| row * width..(row + 1) * width;
             return Ok(Self::Alone((0..rows).map(range).collect()));
         }
-        let offsets = range(0..rows as u64 + 1).map(|row| row * width as u64);
-        offsets.collect(queue).map(Self::Segments)
+        Ok(Self::Together(width))
     }
 }

@@ -100,6 +100,8 @@ pub(crate) enum Merging {
     TwoTables,
     ByComparison,
     WithinSegments,
+    /// The segments have one length, and so need no offsets.
+    WithinEqualSegments,
 }
 
 impl Rows {
@@ -277,6 +279,7 @@ impl Variant {
             Self::Merge(pairs, Merging::TwoTables),
             Self::Merge(keys, Merging::ByComparison),
             Self::Merge(pairs, Merging::WithinSegments),
+            Self::Merge(pairs, Merging::WithinEqualSegments),
         ];
         let chains = shapes.into_iter().filter(is_on_path).map(Self::Chain);
         chains.chain(others).chain(Kernels::ALL.map(Self::Array))
@@ -332,6 +335,9 @@ impl fmt::Display for Variant {
             Self::Merge(rows, Merging::TwoTables) => write!(f, "merges of {rows}"),
             Self::Merge(rows, Merging::ByComparison) => write!(f, "sorts by comparison of {rows}"),
             Self::Merge(rows, Merging::WithinSegments) => write!(f, "sorts by segment of {rows}"),
+            Self::Merge(rows, Merging::WithinEqualSegments) => {
+                write!(f, "sorts along an axis of {rows}")
+            }
         }
     }
 }

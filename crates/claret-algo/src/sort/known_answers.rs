@@ -142,19 +142,21 @@ pub(crate) fn sort(queue: &Queue, rows: Rows, length: SortLength, is_fallback: b
 }
 
 pub(crate) fn merge(queue: &Queue, rows: Rows, merging: Merging) -> Result<()> {
-    let len = if merging == Merging::WithinSegments {
-        LONG
-    } else {
-        MERGED
+    let len = match merging {
+        Merging::WithinSegments | Merging::WithinEqualSegments => LONG,
+        Merging::TwoTables | Merging::ByComparison => MERGED,
     };
     let host = Host::new(rows, len, u64::MAX);
     let on_device = host.upload(queue)?;
-    let merger = Merger::new(
-        queue,
-        on_device.table(Access::Write),
-        Order::Ascending,
-        merging,
-    )?;
+    let start = || {
+        Merger::new(
+            queue,
+            on_device.table(Access::Write),
+            Order::Ascending,
+            merging,
+        )
+    };
+    let merger = start()?;
     let expected = match merging {
         Merging::TwoTables => {
             let sorted_part = |positions: std::ops::Range<usize>| {
@@ -180,6 +182,14 @@ pub(crate) fn merge(queue: &Queue, rows: Rows, merging: Merging) -> Result<()> {
             merger.within(&*queue.upload(&offsets)?)?.sort()?;
             let segment = |at| offsets.partition_point(|&start| start as usize <= at);
             host.sorted_by(|at| (segment(at), host.rank(at)))
+        }
+        // Whole segments fit in a tile, and then they do not.
+        Merging::WithinEqualSegments => {
+            let sorted_in = |len: usize| host.sorted_by(|at| (at / len, host.rank(at)));
+            merger.within_equal(50).sort()?;
+            on_device.compare(queue, &sorted_in(50))?;
+            start()?.within_equal(40_000).sort()?;
+            sorted_in(40_000)
         }
     };
     on_device.compare(queue, &expected)

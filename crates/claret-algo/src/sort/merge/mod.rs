@@ -104,14 +104,17 @@ pub(crate) struct Merger<'a> {
     is_serial: bool,
     flip: u64,
     is_custom: bool,
-    segments: Option<Segments<'a>>,
+    segments: Segments<'a>,
 }
 
+/// The parts of a table that its rows stay within.
 #[derive(Clone, Copy)]
-struct Segments<'a> {
-    offsets: Placed<'a>,
-    kind: Type,
-    count: u64,
+enum Segments<'a> {
+    Whole,
+    /// With the offsets' type, and the number of segments.
+    At(Placed<'a>, Type, u64),
+    /// With the length of each.
+    Equal(u64),
 }
 
 impl<'a> Merger<'a> {
@@ -124,12 +127,14 @@ impl<'a> Merger<'a> {
         let variant = || Variant::Merge(data.rows().as_merged(merging), merging);
         let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
         let shape = match (shape(&tuning, &data), merging) {
-            ((1, _), Merging::WithinSegments) => (1, tuning.tiles.sorts.serial_segment_rows),
+            ((1, _), Merging::WithinSegments | Merging::WithinEqualSegments) => {
+                (1, tuning.tiles.sorts.serial_segment_rows)
+            }
             (shape, _) => shape,
         };
         let [in_tiles, serial] = match merging {
             Merging::TwoTables => &MERGE,
-            Merging::ByComparison | Merging::WithinSegments => &SORT,
+            _ => &SORT,
         };
         let module = if shape.0 > 1 { in_tiles } else { serial };
         Ok(Self::shaped(queue, tuning, module, shape, data, order))
@@ -162,7 +167,7 @@ impl<'a> Merger<'a> {
             is_serial: group == 1,
             flip,
             is_custom: false,
-            segments: None,
+            segments: Segments::Whole,
         }
     }
 
@@ -189,21 +194,26 @@ impl<'a> Merger<'a> {
     pub(super) fn within<I: Index>(mut self, offsets: &'a Slice<I>) -> Result<Self> {
         crate::segments::check(self.queue, offsets, self.data.len)?;
         let count = offsets.len() as u64 - 1;
-        self.segments = Some(Segments {
-            offsets: Placed::new(offsets, Access::Read),
-            kind: I::KIND,
-            count,
-        });
+        self.segments = Segments::At(Placed::new(offsets, Access::Read), I::KIND, count);
         Ok(self)
     }
 
-    pub(super) fn sort(self) -> Result<()> {
+    /// Keeps each row within its segment, where each has `len` rows.
+    pub(crate) fn within_equal(mut self, len: usize) -> Self {
+        self.segments = Segments::Equal(len.max(1) as u64);
+        self
+    }
+
+    pub(crate) fn sort(self) -> Result<()> {
         if self.data.len < 2 {
             return Ok(());
         }
         let (queue, data, is_serial) = (self.queue, self.data, self.is_serial);
         let kernels = self.build()?;
-        let levels = kernels.tiles.next_power_of_two().ilog2();
+        let levels = match kernels.whole_segments {
+            Some(_) => 0,
+            None => kernels.tiles.next_power_of_two().ilog2(),
+        };
         let room = (levels > 0 || is_serial)
             .then(|| Spare::new(queue, &data))
             .transpose()?;
@@ -262,23 +272,22 @@ impl<'a> Merger<'a> {
     }
 
     fn build(mut self) -> Result<Kernels<'a>> {
-        let segments = self.segments.unwrap_or(Segments {
-            offsets: Placed::nowhere(),
-            kind: Type::U32,
-            count: 1,
-        });
+        let segments = self.segments;
         self.tracer.define("CUSTOM", self.is_custom.into());
-        self.tracer
-            .define("SEGMENTED", self.segments.is_some().into());
-        self.tracer.alias("offset_t", segments.kind);
+        segments.describe(&mut self.tracer);
         if self.tracer.has_calls() {
             checks::of_device_functions(self.queue)?;
         }
         let program = self.tracer.build()?;
         let tile = program.group() * self.rows;
         let tiles = self.data.len.div_ceil(tile);
+        let whole_segments = match segments {
+            Segments::Equal(len) if len <= tile as u64 => Some(tile - tile % len as usize),
+            _ => None,
+        };
         Ok(Kernels {
             program,
+            whole_segments,
             tile,
             tiles,
             len: self.data.len as u64,
@@ -289,9 +298,25 @@ impl<'a> Merger<'a> {
 }
 
 impl Segments<'_> {
+    fn describe(&self, tracer: &mut Tracer<'_>) {
+        tracer.define("SEGMENTED", (!matches!(self, Self::Whole)).into());
+        tracer.define("EQUAL_SEGMENTS", matches!(self, Self::Equal(_)).into());
+        let kind = match self {
+            Self::At(_, kind, _) => *kind,
+            _ => Type::U32,
+        };
+        tracer.alias("offset_t", kind);
+    }
+
+    /// The kernels' `SEGMENT_PARAMS`.
     fn arguments(&self) -> [Argument<'_>; 3] {
-        let [offsets, offsets_at] = self.offsets.arguments();
-        [offsets, offsets_at, Argument::value(&self.count)]
+        let none = [Argument::null(), Argument::value(&0u64)];
+        let ([offsets, offsets_at], number) = match self {
+            Self::Whole => (none, &1),
+            Self::At(offsets, _, count) => (offsets.arguments(), count),
+            Self::Equal(len) => (none, len),
+        };
+        [offsets, offsets_at, Argument::value(number)]
     }
 }
 
@@ -328,6 +353,8 @@ struct Kernels<'a> {
     program: Program<'a>,
     tile: usize,
     tiles: usize,
+    /// The rows that a tile takes, if it can take whole segments. Nothing is then left to merge.
+    whole_segments: Option<usize>,
     len: u64,
     flip: u64,
     segments: Segments<'a>,
@@ -335,9 +362,11 @@ struct Kernels<'a> {
 
 impl Kernels<'_> {
     fn sort_tiles(&self, data: Table<'_>, spare: Table<'_>, to_spare: bool) -> Result<()> {
-        let to_spare = u32::from(to_spare);
+        let each = self.whole_segments.unwrap_or(self.tile);
+        let (groups, each, to_spare) = (data.len.div_ceil(each), each as u32, u32::from(to_spare));
         let rest = [
             Argument::value(&self.len),
+            Argument::value(&each),
             Argument::value(&to_spare),
             Argument::value(&self.flip),
         ];
@@ -348,9 +377,9 @@ impl Kernels<'_> {
             &self.segments.arguments(),
         ]
         .concat();
-        // SAFETY: each work-group keeps to its tile of the two tables, and any offsets were
-        // checked.
-        unsafe { self.program.launch("sort_tiles", self.tiles, &arguments) }
+        // SAFETY: each work-group keeps to its rows of the two tables, which fit in a tile, and any
+        // offsets were checked.
+        unsafe { self.program.launch("sort_tiles", groups, &arguments) }
     }
 
     fn merge(&self, level: &Level<'_>, pieces: &Pieces) -> Result<()> {

@@ -42,6 +42,7 @@ INLINE scalar_t as_scalar(bits_t bits) {
     }
 
 // With SEGMENTED, rows move only within their segment. Without, all of them are one segment.
+// With EQUAL_SEGMENTS there are no offsets, and `segments` is the length of each, not their number.
 #define SEGMENT_PARAMS global const offset_t *offsets, ulong offsets_at, ulong segments
 #define FIND_SEGMENT(first, row) find_segment(offsets + offsets_at, segments, first, row, len)
 
@@ -52,7 +53,10 @@ typedef struct {
 // The segment that holds `row`. It is known to be number `first` or later, and is often that one.
 INLINE segment_t find_segment(global const offset_t *offsets, ulong segments, ulong first,
                               ulong row, ulong len) {
-#if SEGMENTED
+#if EQUAL_SEGMENTS
+    ulong number = (first + 1) * segments > row ? first : row / segments;
+    segment_t segment = {number, number * segments, min((number + 1) * segments, len)};
+#elif SEGMENTED
     ulong last = offsets[first + 1] > row ? first : segments - 1;
     while (first < last) {
         ulong probe = first + (last - first) / 2;
@@ -134,7 +138,10 @@ INLINE piece_t own_piece(global const piece_t *pieces, bool overlap, uint rows, 
     return piece;
 }
 
-#define TILE_START (get_group_id(0) * (ulong)TILE)
-#define TILE_ROWS ((uint)min(len - TILE_START, (ulong)TILE))
+// The work-group's rows, when each takes so many.
+#define START_OF(each) (get_group_id(0) * (ulong)(each))
+#define ROWS_OF(each) ((uint)min(len - START_OF(each), (ulong)(each)))
+#define TILE_START START_OF(TILE)
+#define TILE_ROWS ROWS_OF(TILE)
 // Levels only rise, so a higher one is rubbish that a failed fill has left.
 #define OWN_PIECE own_piece(pieces, *overlap_level >= level, TILE_ROWS, width, span, lag)

@@ -63,11 +63,11 @@ INLINE bool sort_run(table_t from, table_t to, uint rows, ulong flip PARAMS) {
     return has_moved;
 }
 
-// Sorts each tile, and leaves it in the spare copy or where it was.
-KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint to_spare, ulong flip,
+// Sorts `each` rows, which are at most a tile, and leaves them in the spare copy or where they were.
+KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint each, uint to_spare, ulong flip,
                   SEGMENT_PARAMS PARAMS) {
-    ulong number = 0, end = TILE_START + TILE_ROWS;
-    for (ulong start = TILE_START; start < end;) {
+    ulong number = 0, end = START_OF(each) + ROWS_OF(each);
+    for (ulong start = START_OF(each); start < end;) {
         segment_t segment = FIND_SEGMENT(number, start);
         uint rows = min(segment.end, end) - start;
         table_t own = rows_from(OPEN(data), start), other = rows_from(OPEN(spare), start);

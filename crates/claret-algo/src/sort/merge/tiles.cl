@@ -93,12 +93,12 @@ INLINE void store_tile(table_t to, local tile_t *tile, table_t first, table_t se
 
 #if SORTS_TILES
 
-// Sorts each tile, and leaves it in the spare copy or where it was.
-KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint to_spare, ulong flip,
+// Sorts `each` rows, which are at most a tile, and leaves them in the spare copy or where they were.
+KERNEL sort_tiles(TABLE(data), TABLE(spare), ulong len, uint each, uint to_spare, ulong flip,
                   SEGMENT_PARAMS PARAMS) {
     local tile_t tile;
-    ulong start = TILE_START;
-    uint valid = TILE_ROWS, own = ITEM * ROWS;
+    ulong start = START_OF(each);
+    uint valid = ROWS_OF(each), own = ITEM * ROWS;
     table_t from = rows_from(OPEN(data), start);
     load_tile(&tile, from, from, valid, valid);
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use ndarray::{ArrayD, Axis, arr1, arr2};
 
 use super::{Strided, cases, download, each_lane, random_shape, upload, word};
-use crate::support::{is_simulator, paths, queue};
+use crate::support::{is_simulator, main_paths, paths, queue};
 
 /// Composes maps `x * scale + shift` on 16 bits. The scale is odd, so any element that is lost or
 /// out of order shows.
@@ -281,17 +281,24 @@ fn an_empty_axis_gives_the_identity_and_no_lanes_give_an_empty_result() {
 
 #[test]
 fn each_lane_is_sorted_and_equal_keys_keep_their_order() {
-    let (queue, mut rng) = (queue(), Rng::with_seed(5));
+    let mut rng = Rng::with_seed(5);
     let host = ArrayD::from_shape_simple_fn(vec![7, 40, 3], || rng.u32(..20));
     // A CPU sorts such long lanes one at a time.
-    let units = queue.device().compute_units().min(16) as usize;
+    let units = queue().device().compute_units().min(16) as usize;
     let len = if is_simulator() {
         99
     } else {
         (units << 16) + 1
     };
     let long = ArrayD::from_shape_simple_fn(vec![2, len], || rng.u32(..70_000));
-    for (host, axis) in [(&host, 0), (&host, 1), (&host, 2), (&long, 1)] {
+    // Many lanes share each of several tiles, and then each lane has a tile or more.
+    let many = |shape: [usize; 2]| {
+        let shape = shape.map(|len| if is_simulator() { len.min(23) } else { len });
+        ArrayD::from_shape_simple_fn(shape.to_vec(), || rng.u32(..500))
+    };
+    let many = [[1500, 47], [17, 4352], [17, 4353], [3, 33_000]].map(many);
+    let cases = [(&host, 0), (&host, 1), (&host, 2), (&long, 1)];
+    for (host, axis) in cases.into_iter().chain(many.iter().map(|host| (host, 1))) {
         let (mut sorted, mut order) = (host.clone(), host.clone());
         for (mut keys, mut order) in sorted
             .lanes_mut(Axis(axis))
@@ -304,9 +311,15 @@ fn each_lane_is_sorted_and_equal_keys_keep_their_order() {
                 (keys[at], order[at]) = pair;
             }
         }
-        let mut x = upload(queue, host);
-        assert_eq!(download(queue, x.argsort_axis(queue, axis)), order);
-        x.sort_axis(queue, axis).unwrap();
-        assert_eq!(download(queue, Ok(x)), sorted);
+        for case in main_paths() {
+            let (queue, name) = (&case.queue, format!("{:?}, {}", host.shape(), case.name));
+            let mut x = upload(queue, host);
+            assert!(
+                download(queue, x.argsort_axis(queue, axis)) == order,
+                "{name}"
+            );
+            x.sort_axis(queue, axis).unwrap();
+            assert!(download(queue, Ok(x)) == sorted, "{name}");
+        }
     }
 }
