@@ -47,6 +47,34 @@ fn an_output_is_poisoned_if_the_second_launch_is_refused() {
 }
 
 #[test]
+fn the_second_launch_does_not_hide_a_failure_of_the_first() {
+    #[kernel]
+    fn ones(#[each] y: &mut u32) {
+        *y = 1;
+    }
+
+    fake_driver::run(Config::new().dirty_memory(), |driver| {
+        let queue = queue();
+        // Another thread may see the failure at any time, such as between the launches.
+        let tries = || {
+            (0..300).filter(|_| {
+                let mut y = queue.zeroed(LEN).unwrap();
+                driver.inject(Fault::command("clEnqueueNDRangeKernel"));
+                let launched = queue.record(|queue| ones(queue, &mut y));
+                launched.is_ok() && queue.download(&y).is_ok()
+            })
+        };
+        std::thread::scope(|scope| {
+            let missed = scope.spawn(|| tries().count());
+            while !missed.is_finished() {
+                let _ = queue.finish();
+            }
+            assert_eq!(missed.join().unwrap(), 0);
+        });
+    });
+}
+
+#[test]
 fn a_driver_without_offsets_runs_every_item() {
     fake_driver::run(Config::new().version(1, 0), |_| {
         let queue = queue();

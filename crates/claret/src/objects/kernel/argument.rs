@@ -199,6 +199,17 @@ impl<'a> Argument<'a> {
         self.region().map(|(region, access)| region.used(access))
     }
 
+    /// The same argument, for a launch that builds on what an earlier one has written.
+    pub(super) fn continued(mut self) -> Self {
+        if let Value::Slice(_, access) | Value::Base(_, access) | Value::Object(_, _, access) =
+            &mut self.0
+            && *access == Access::Overwrite
+        {
+            *access = Access::Write;
+        }
+        self
+    }
+
     #[inline]
     pub(crate) fn region(&self) -> Option<(&'a Region, Access)> {
         match self.0 {

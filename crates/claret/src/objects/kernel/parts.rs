@@ -1,9 +1,12 @@
 //! Launches that together do one job, so that a part alone leaves no usable result.
 
+use smallvec::SmallVec;
+
 use crate::{Argument, Error, Kernel, Queue, Result, Shape};
 
 impl Kernel {
-    /// Launches each of `parts` in turn, with the same arguments.
+    /// Launches each of `parts` in turn, with the same arguments. Together they must write all
+    /// of an argument that has [`Access::Overwrite`](crate::Access::Overwrite).
     ///
     /// # Errors
     ///
@@ -19,14 +22,18 @@ impl Kernel {
         parts: &[Shape],
         arguments: &[Argument<'_>],
     ) -> Result<()> {
-        for (index, &part) in parts.iter().enumerate() {
+        let Some((&first, rest)) = parts.split_first() else {
+            return Ok(());
+        };
+        // SAFETY: passed on from the caller.
+        unsafe { self.launch(queue, first, arguments) }?;
+        rest.iter().try_for_each(|&part| {
+            // A later part that claimed to overwrite would clear the failure of an earlier one.
+            let continued: SmallVec<[_; 32]> = arguments.iter().map(|it| it.continued()).collect();
             // SAFETY: passed on from the caller.
-            match unsafe { self.launch(queue, part, arguments) } {
-                Err(error) if index > 0 => return Err(poison_outputs(queue, arguments, error)),
-                launched => launched?,
-            }
-        }
-        Ok(())
+            let launched = unsafe { self.launch(queue, part, &continued[..]) };
+            launched.map_err(|error| poison_outputs(queue, arguments, error))
+        })
     }
 }
 
