@@ -59,7 +59,10 @@ impl<T: FftFloat> Transform<'_, T> {
         if self.gains_by_pairs::<X>(queue)
             && let Ok(pairs) = x.cast()
         {
-            return self.in_pairs(queue, &pairs);
+            match self.in_pairs(queue, &pairs) {
+                Err(error) if error.kind() == ErrorKind::WrongResult => {}
+                outcome => return outcome,
+            }
         }
         if let Some(primes) = small_factors(self.lengths.signal) {
             return self.by_factors(queue, x, &primes);

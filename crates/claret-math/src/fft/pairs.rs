@@ -36,10 +36,12 @@ pub fn fft_unpair<T: FftFloat, Y: FftElement<Real = T>>(
     // The last result is made from the same two as the first.
     let k = if column == half { 0 } else { column };
     let opposite = if k == 0 { 0 } else { half.saturating_sub(k) };
-    let (own, mirrored) = (result(k), result(opposite).conj());
+    // Halving comes first, so that a result which fits does not overflow on the way.
+    let halved = |z: Complex<T>| Complex::new(z.re * T::from_f64(0.5), z.im * T::from_f64(0.5));
+    let (own, mirrored) = (halved(result(k)), halved(result(opposite)).conj());
     let coarse = step((1 << fine_bits) + (k >> fine_bits));
     let turn = coarse + coarse * step(k & ((1 << fine_bits) - 1));
-    // These are twice the spectra of the even samples and of the odd ones.
+    // These are the spectra of the even samples and of the odd ones.
     let (even, odd) = (own + mirrored, own - mirrored);
     let turned = Complex::new(odd.im, -odd.re) * turn;
     let sum = if column == half {
@@ -47,6 +49,5 @@ pub fn fft_unpair<T: FftFloat, Y: FftElement<Real = T>>(
     } else {
         even + turned
     };
-    let scale = T::from_f64(0.5);
-    *y = Y::from_complex(Complex::new(sum.re * scale, sum.im * scale));
+    *y = Y::from_complex(sum);
 }

@@ -111,15 +111,18 @@ fn a_transform_with_a_wrong_twiddle_or_a_dropped_store_is_refused() {
 }
 
 #[test]
-fn each_kernel_that_ends_a_long_real_transform_has_a_check_of_its_own() {
-    for (kernel, shape, words) in [
-        ("fft_crop", &[1 << 14, 2][..], "keeping the first results"),
-        ("fft_unpair", &[1 << 14], "separating pairs"),
-    ] {
+fn a_long_real_transform_is_refused_only_if_no_kernel_can_end_it() {
+    let len = 1 << 14;
+    for kernel in ["fft_crop", "fft_unpair"] {
         run(dropping_stores(untested(), kernel), |_| {
             let queue = Queue::best().unwrap();
-            assert_transforms(&queue, 1 << 14);
-            assert_refused(ones(&queue, shape).rfft(&queue, [0]), words);
+            let spectrum = ones(&queue, &[len]).rfft(&queue, [0]).unwrap();
+            assert_eq!(queue.download(&spectrum).unwrap()[0].re, len as f32);
+            // Columns cannot be read in pairs.
+            if kernel == "fft_crop" {
+                let spectrum = ones(&queue, &[len, 2]).rfft(&queue, [0]);
+                assert_refused(spectrum, "keeping the first results");
+            }
         });
     }
 }

@@ -215,6 +215,16 @@ fn long_real_transforms_are_about_as_accurate_as_in_rustfft() -> Result<()> {
 }
 
 #[test]
+fn a_long_real_transform_does_not_overflow_on_the_way_to_a_result_that_fits() -> Result<()> {
+    let (queue, _) = start()?;
+    let mut impulse = vec![0.0; 9000];
+    impulse[0] = f32::MAX;
+    let spectrum = queue.download(&queue.upload(&impulse)?.rfft(&queue, [0])?)?;
+    assert!(spectrum == [Complex32::from(f32::MAX); 4501]);
+    Ok(())
+}
+
+#[test]
 fn irfft_cuts_or_pads_its_input_and_ignores_what_cannot_be_imaginary() -> Result<()> {
     let (queue, mut random) = start()?;
     for stored in [1, 4, 7, 20] {
