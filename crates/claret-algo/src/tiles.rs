@@ -89,7 +89,7 @@ pub(crate) struct Bucket {
 /// Callbacks that cost more than this are bound by arithmetic, not by memory.
 pub(crate) const HEAVY_COST: usize = 64;
 /// A launch counts as brief with up to this many elements for each compute unit, or with fewer in
-/// proportion if its callbacks are heavy.
+/// proportion if they are wide or its callbacks are heavy.
 pub(crate) const BRIEF_PER_UNIT: usize = 1 << 17;
 /// Beyond this many work-groups each of a map takes several tiles, which keeps the grid within any
 /// limit.

@@ -274,7 +274,8 @@ fn build(tracer: &Tracer<'_>, lines: &[Line], parameters: Parameters) -> Result<
 }
 
 fn most_brief(tracer: &Tracer<'_>) -> usize {
-    let weight = 1 + tracer.cost(tiles::HEAVY_COST) / tiles::HEAVY_COST;
+    let steps = tracer.cost(tiles::HEAVY_COST) / tiles::HEAVY_COST;
+    let weight = 1 + steps + tracer.widest_column() / 8;
     tracer.tuning.units.saturating_mul(tiles::BRIEF_PER_UNIT) / weight
 }
 

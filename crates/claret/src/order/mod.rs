@@ -7,7 +7,8 @@
 //!
 //! Locks are taken in this order: a kernel, usages (by address), one timeline, the context's user
 //! events. Nothing waits for the device while it holds one, with two exceptions: a brief transfer
-//! behind only brief commands, and a launch that holds its kernel's while it makes room for sub-buffers.
+//! or a `finish` behind only brief commands, and a launch that holds its kernel's while it makes
+//! room for sub-buffers.
 
 mod command;
 pub(crate) mod event;

@@ -32,7 +32,8 @@ fn a_wait_is_left_to_nvidias_driver_only_behind_a_few_launches_that_are_all_brie
         assert!(!polls(driver, &[true, true]));
         assert!(polls(driver, &[false, true]));
         assert!(polls(driver, &[true, false]));
-        assert!(polls(driver, &[true; 100]));
+        assert!(!polls(driver, &[true; 64]));
+        assert!(polls(driver, &[true; 65]));
     });
 }
 
@@ -60,4 +61,26 @@ fn a_brief_launch_that_fails_spoils_its_results() {
             assert_eq!(queue.download(&x).unwrap_err().kind(), ErrorKind::Poisoned);
         });
     }
+}
+
+#[test]
+fn a_finish_on_another_thread_does_not_hide_the_failure_of_a_brief_launch() {
+    fake_driver::run(nvidia().discrete_gpu(), |driver| {
+        let queue = queue();
+        let (add, mut x) = (kernel(&queue, "add"), queue.zeroed(4).unwrap());
+        let is_missed = move |queue: &Queue| {
+            queue.fill(&mut x, 0).unwrap();
+            driver.inject(Fault::command("clEnqueueNDRangeKernel"));
+            launch(&add, queue, &mut x, &[true]);
+            queue.download(&x).is_ok()
+        };
+        std::thread::scope(|scope| {
+            let tries = std::iter::repeat_n(&queue, 600).map(is_missed);
+            let missed = scope.spawn(|| tries.filter(|&is_missed| is_missed).count());
+            while !missed.is_finished() {
+                let _ = queue.finish();
+            }
+            assert_eq!(missed.join().unwrap(), 0);
+        });
+    });
 }

@@ -131,7 +131,7 @@ impl Timeline {
         let at_once = || self.is_idle_locked(&log) && !self.exposed.load(Ordering::Relaxed);
         let tracking = match tracking {
             _ if has_waits || log.needs_events || holds_exit.is_some() => Tracking::Event,
-            Tracking::Brief if !at_once() || log.issued - self.ended() > MOST_BRIEF => {
+            Tracking::Brief if !at_once() || log.issued - self.ended() >= MOST_BRIEF => {
                 Tracking::None
             }
             Tracking::EventUnlessBlocking if !at_once() => Tracking::Event,

@@ -272,13 +272,15 @@ impl Timeline {
         if last.is_some() {
             self.flush_locked(&mut log, number)?;
         }
-        drop(log);
+        // The driver may report a failure only once. So the lock is kept over a wait that has no
+        // event, if that is brief, and no read on another thread ends before the failure is logged.
+        let kept = (polls && last.is_none() && number > self.ended()).then_some(log);
         // A failed command may end early, so only the driver can tell when the rest has.
         let finished = match last.map(|last| last.wait(self.waiting)) {
             Some(Ok(sys::CL_COMPLETE)) => Ok(()),
             _ => self.queue.finish(),
         };
-        let mut log = lock(&self.log);
+        let mut log = kept.unwrap_or_else(|| lock(&self.log));
         if let Err(error) = &finished {
             let status = error
                 .status()
