@@ -3,6 +3,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use claret::{ErrorKind, Program, ProgramBuilder, ProgramCache, Queue};
+use fake_driver::Config;
 use skips::skip;
 
 use crate::common::{assert_error, kernel, queue};
@@ -163,6 +164,38 @@ fn warnings_are_told_from_other_messages_and_outlast_the_cache() {
     assert_eq!(loaded.kernel("idle").unwrap().warnings().unwrap(), warnings);
     let [first, second] = [compiled, loaded].map(|it| it.build_log(queue.device()).unwrap());
     assert_eq!(first, second);
+}
+
+#[test]
+fn the_options_for_warnings_hold_for_one_build_alone() {
+    let like_nvidia = Config::new().with_extension("cl_nv_compiler_options");
+    for (config, are_kept_back) in [(Config::new(), false), (like_nvidia, true)] {
+        fake_driver::run(config, |_| {
+            let queue = queue();
+            if queue.device().platform().name() == "rusticl" {
+                return skip!("the driver keeps no log of a good build");
+            }
+            let with = |options: &str| {
+                // A driver's own cache may not keep logs, so the code is new to it.
+                let name = fastrand::u64(..);
+                let source = format!("#warning mind the gap\nkernel void k{name}(int n) {{}}");
+                Program::builder().text("a.cl", source).option(options)
+            };
+            for options in ["-w", "-w -Werror"] {
+                let quiet = with(options).build(queue.context()).unwrap();
+                assert_eq!(quiet.warnings().unwrap(), "");
+                let given = quiet.build_options(queue.device()).unwrap();
+                assert!(!(are_kept_back && given.contains("-w")), "{given}");
+            }
+            let strict = with("-Werror");
+            for _ in 0..2 {
+                let outcome = strict.build(queue.context());
+                assert_error(outcome, ErrorKind::Build, &["mind the gap"]);
+            }
+            let plain = with("").build(queue.context()).unwrap();
+            assert!(plain.warnings().unwrap().contains("mind the gap"));
+        });
+    }
 }
 
 #[test]

@@ -31,6 +31,7 @@ pub(crate) mod slow_event_calls;
 pub(crate) mod slow_pageable_transfers;
 pub(crate) mod spinning_callbacks;
 pub(crate) mod stack_overflow;
+pub(crate) mod sticky_warning_options;
 pub(crate) mod truncated_sizes;
 pub(crate) mod unbuilt_built_ins;
 pub(crate) mod wine;
@@ -68,6 +69,8 @@ quirks! { |driver|
     SpinsForCallbacks if driver.is_nvidia();
     /// See [`kept_pointers`].
     KeepsPointers if driver.is_nvidia();
+    /// See [`sticky_warning_options`].
+    KeepsWarningOptions if driver.is_nvidia();
     /// See [`overstated_local_memory`].
     OverstatesLocalMemory if driver.is_nvidia();
     /// See [`slow_pageable_transfers`].

@@ -15,6 +15,7 @@ use crate::base::refuse_fork;
 use crate::driver::ProgramHandle;
 use crate::driver::bugs::broken_parameter_info::{self, PARAMETER_INFO};
 use crate::driver::bugs::implicit_barriers;
+use crate::driver::bugs::sticky_warning_options::Warnings;
 use crate::driver::program::CachedBuild;
 use crate::order::trace::{Activity, Span};
 use crate::{Context, Device, Error, Program, Result, Version};
@@ -232,7 +233,7 @@ impl ProgramBuilder {
         let Options {
             include_dirs,
             mut defines,
-            others: words,
+            others: mut words,
         } = claret_source::split_options(&self.options.join(" "))?;
         let mut reader = include_dirs
             .iter()
@@ -246,7 +247,8 @@ impl ProgramBuilder {
                 .iter()
                 .map(|(name, value)| (name.clone(), Some(value.clone()))),
         );
-        let mut text = String::new();
+        let warnings = Warnings::take(&mut words, &devices);
+        let mut text = String::from(warnings.first_line());
         for (name, value) in claret_source::last_definitions(defines) {
             match value {
                 Some(value) => {
@@ -258,7 +260,7 @@ impl ProgramBuilder {
         }
         let mut options = words.join(" ");
         let reads_files = words.iter().any(|word| reads_files(word));
-        let mut cacheable = !reads_files;
+        let mut cacheable = !reads_files && !warnings.need_a_fresh_log();
         for input in &self.inputs {
             let source = match input {
                 Input::File(path) => reader.read_file(path),
@@ -285,6 +287,7 @@ impl ProgramBuilder {
                 text,
                 options,
                 devices,
+                warnings,
             },
             cacheable,
         ))
@@ -321,19 +324,25 @@ fn build(
         return Ok(Arc::new(program));
     }
     let mut program = ProgramHandle::from_source(context.handle(), &inputs.text)?;
-    let program = match program.build(&inputs.devices, &inputs.options) {
-        Ok(()) => Arc::new(program),
+    let BuildInputs {
+        text,
+        options,
+        devices,
+        warnings,
+    } = inputs;
+    let built = match program.build(devices, options) {
+        Ok(()) => Ok(program),
         Err(error) => {
-            let BuildInputs {
-                text,
-                options,
-                devices,
-            } = inputs;
             broken_parameter_info::rebuild(context.handle(), text, options, devices, error)
-                .map(Arc::new)
-                .or_else(|error| replace(error).map(|program| program.handle))?
         }
     };
+    let program = built
+        .and_then(|program| {
+            warnings
+                .check(&program, devices, options)
+                .map(|()| Arc::new(program))
+        })
+        .or_else(|error| replace(error).map(|program| program.handle))?;
     check(&Program {
         handle: program.clone(),
         context: context.clone(),

@@ -90,6 +90,7 @@ impl ProgramBuilder {
                 })
                 .collect::<Result<Vec<_>>>()?;
             program.compile(&inputs.devices, &inputs.options, &headers)?;
+            (inputs.warnings).check(&program, &inputs.devices, &inputs.options)?;
         }
         Ok(CompiledProgram {
             program: Program::of(context, program),

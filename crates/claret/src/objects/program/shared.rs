@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::base::lock;
 use crate::driver::ProgramHandle;
+use crate::driver::bugs::sticky_warning_options::Warnings;
 use crate::{Device, Result};
 
 /// All that a build depends on.
@@ -14,6 +15,7 @@ pub(super) struct BuildInputs {
     pub(super) text: String,
     pub(super) options: CString,
     pub(super) devices: Vec<Device>,
+    pub(super) warnings: Warnings,
 }
 
 /// How many programs a context keeps that nothing else holds. One can take several MiB.
