@@ -2,7 +2,7 @@
 
 KERNEL map(ulong span PARAMS) {
 #if BY_ITEM
-    // For a driver that turns neighbouring work-items into vector code.
+    // For a driver that turns neighbouring work-items into vector code, and for a quick build.
     if (get_global_id(0) < extent())
         store_one(get_global_id(0), load_one(get_global_id(0) ARGS) ARGS);
 #elif CPU

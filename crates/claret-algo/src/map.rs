@@ -19,11 +19,12 @@ pub(crate) fn run<'a, S: Symbolic>(
 ) -> Result<()> {
     pass.load(item, zero);
     let tuning = pass.settle_path()?;
-    let by_item = tuning.tiles.map_by_item && !pass.streams() && pass.bound >> 31 == 0;
+    let gains = tuning.tiles.map_by_item || (pass.is_minor && tuning.path != Path::Cpu);
+    let by_item = gains && !pass.streams() && pass.bound >> 31 == 0;
     pass.tracer.define("BY_ITEM", by_item.into());
     let is_heavy = pass.tracer.cost(8) > tiles::HEAVY_COST;
     pass.tracer.define("IS_HEAVY", is_heavy.into());
-    if by_item {
+    if by_item && tuning.tiles.map_by_item {
         pass.tracer.group(tiles::MAP_BY_ITEM_GROUP);
     }
     let bound = pass.bound;

@@ -67,6 +67,8 @@ pub(crate) struct Pass<'a> {
     pub(crate) is_scan: bool,
     /// Whether the fold starts afresh at each run of keys, or at each segment.
     pub(crate) has_runs: bool,
+    /// Whether it is a small part of a call, so that a quick build matters more than its speed.
+    pub(crate) is_minor: bool,
 }
 
 /// How a running fold groups its parts. See `cl/running.cl`.
@@ -106,6 +108,7 @@ impl<'a> Pass<'a> {
             folded,
             is_scan: false,
             has_runs: false,
+            is_minor: false,
         })
     }
 

@@ -83,6 +83,7 @@ fn check_and_mark<I: Index>(
 ) -> Result<()> {
     let (last, positions) = (segments(offsets.len())? as u64, offsets.iter());
     let mut pass = Pass::over(queue, &MAP, &positions)?;
+    pass.is_minor = true;
     pass.tracer.defer_failures(bits.is_some());
     map::for_each(pass, |tracer, at| {
         let [first, before, offset] = [constant(0), previous_or_first(at), at]

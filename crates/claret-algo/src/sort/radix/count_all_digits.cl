@@ -7,10 +7,13 @@
 #define ADD_TO_TOTAL atomic_add
 #endif
 
+// Unrolling the loops around the main one would only slow the build.
+#define ROLLED _Pragma("unroll 1")
+
 // A fill could not start the guard.
 KERNEL clear_plan(GUARD, global uint *plan PARAMS) {
     check_guard(guard, launch_id);
-    for (uint k = ITEM; k < sizeof(plan_t) / 4; k += GROUP)
+    ROLLED for (uint k = ITEM; k < sizeof(plan_t) / 4; k += GROUP)
         plan[k] = 0;
 }
 
@@ -38,11 +41,11 @@ KERNEL count_all_digits(GUARD, TABLE(data), ulong len, global plan_t *plan, glob
     local uint counts[DIGITS * BANKS], found;
     // It trusts nothing itself.
     check_guard(guard, launch_id);
-    for (uint k = ITEM; k < DIGITS * BANKS; k += GROUP)
+    ROLLED for (uint k = ITEM; k < DIGITS * BANKS; k += GROUP)
         counts[k] = 0;
     if (ITEM == 0)
         found = 0;
-    for (ulong k = get_global_id(0); k < status_len; k += get_global_size(0))
+    ROLLED for (ulong k = get_global_id(0); k < status_len; k += get_global_size(0))
         status[k] = 0;
     SYNC();
 
@@ -73,7 +76,7 @@ KERNEL count_all_digits(GUARD, TABLE(data), ulong len, global plan_t *plan, glob
             UNROLL for (uint part = 0; part < PACK; part++) TAKE(packs[k].keys[part])
         }
     }
-    for (ulong rest = get_global_id(0); rest < len - body; rest += get_global_size(0)) {
+    ROLLED for (ulong rest = get_global_id(0); rest < len - body; rest += get_global_size(0)) {
         ulong at = rest < head ? rest : rest + body;
         bits_t before = ENCODE(keys[at - (at > 0)]);
         TAKE(keys[at])
@@ -81,7 +84,7 @@ KERNEL count_all_digits(GUARD, TABLE(data), ulong len, global plan_t *plan, glob
     atomic_or(&found, findings_of(differences, unsorted));
     SYNC();
 
-    for (uint k = ITEM; k < KEY_BYTES * DIGITS; k += GROUP) {
+    ROLLED for (uint k = ITEM; k < KEY_BYTES * DIGITS; k += GROUP) {
         uint pass = k / DIGITS, digit = k % DIGITS;
         index_t total = 0;
         UNROLL for (uint bank = 0; bank < BANKS; bank += KEY_BYTES)

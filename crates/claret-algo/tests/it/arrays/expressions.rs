@@ -119,7 +119,8 @@ fn a_recorded_transpose_and_assignment_are_right_for_new_data_at_each_replay() {
 fn a_new_shape_needs_no_new_build() {
     fake_driver::run(fake_driver::Config::new(), |driver| {
         let queue = claret::Queue::best().unwrap();
-        let builds = [[2, 3], [64, 64], [5000, 7], [3, 70_000]].map(|shape| {
+        // Rows of up to four elements have a program of their own on a GPU.
+        let builds = [[2, 5], [64, 64], [5000, 7], [3, 70_000]].map(|shape| {
             let x = DeviceArray::<f32>::zeros(&queue, shape).unwrap();
             let sums = x.sum_axis(&queue, Keep(1)).unwrap();
             (&x / &sums).collect(&queue).unwrap();
