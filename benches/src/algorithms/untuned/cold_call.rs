@@ -64,6 +64,8 @@ pub fn run(session: &Session, name: &str) -> Result<()> {
     if !session.wants(Who::Claret) {
         return Ok(());
     }
+    // The first process of all would also read the compiler from the disk.
+    in_new_process("copy")?;
     // A build takes one core, so a machine with many times several at once.
     let at_once = rayon::current_num_threads().div_ceil(3);
     let pool = rayon::ThreadPoolBuilder::new()
