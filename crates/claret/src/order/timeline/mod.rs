@@ -131,6 +131,7 @@ impl Timeline {
         let at_once = || self.is_idle_locked(&log) && !self.exposed.load(Ordering::Relaxed);
         let tracking = match tracking {
             _ if has_waits || log.needs_events || holds_exit.is_some() => Tracking::Event,
+            _ if log.waits_in_driver > 0 => Tracking::Event,
             Tracking::Brief if !at_once() || log.issued - self.ended() >= MOST_BRIEF => {
                 Tracking::None
             }
@@ -334,6 +335,8 @@ impl Timeline {
 
     /// Call before anyone else gets the raw queue.
     pub(crate) fn expose(&self) {
+        // A wait that holds the lock counts on there being no commands but claret's.
+        let _log = lock_unless_forked(&self.log);
         self.exposed.store(true, Ordering::Relaxed);
     }
 

@@ -38,6 +38,8 @@ pub(super) struct Log {
     pub(super) may_be_held: bool,
     /// Every command gets an event, as the queue watches all or may be held back.
     pub(super) needs_events: bool,
+    /// How many threads are in [`Timeline::finish_after_failure`].
+    pub(super) waits_in_driver: usize,
     pub(super) failures: Failures,
     /// The status of a failure that no caller has been told of.
     pub(super) unreported: Option<cl_int>,
@@ -253,6 +255,19 @@ impl Timeline {
         }
     }
 
+    /// Waits in the driver, without the lock. Other threads' commands get events meanwhile, so that
+    /// this wait is never the only one to hear of their failures.
+    fn finish_after_failure(&self) -> Result<()> {
+        let mut log = lock(&self.log);
+        // The wait must go on, whether or not the driver takes a marker.
+        let _ = self.fence_locked(&mut log);
+        log.waits_in_driver += 1;
+        drop(log);
+        let finished = self.queue.finish();
+        lock(&self.log).waits_in_driver -= 1;
+        finished
+    }
+
     /// Waits for all commands, and reports the first failure that no wait has reported yet.
     pub(crate) fn finish(&self) -> Result<()> {
         // To poll, there must be an event that ends last.
@@ -274,11 +289,13 @@ impl Timeline {
         }
         // The driver may report a failure only once. So the lock is kept over a wait that has no
         // event, if that is brief, and no read on another thread ends before the failure is logged.
-        let kept = (polls && last.is_none() && number > self.ended()).then_some(log);
+        let kept = (polls && last.is_none()).then_some(log);
         // A failed command may end early, so only the driver can tell when the rest has.
         let finished = match last.map(|last| last.wait(self.waiting)) {
             Some(Ok(sys::CL_COMPLETE)) => Ok(()),
-            _ => self.queue.finish(),
+            None if polls && self.ended() >= number => Ok(()),
+            None => self.queue.finish(),
+            Some(_) => self.finish_after_failure(),
         };
         let mut log = kept.unwrap_or_else(|| lock(&self.log));
         if let Err(error) = &finished {
