@@ -74,7 +74,7 @@ fn usual_lengths(session: &Session) -> Vec<usize> {
         .sizes_or(lengths.filter(|&len| len as u64 <= most))
 }
 
-/// One bare launch and event wait, which no algorithm can beat.
+/// One bare launch and event wait.
 fn round_trip(session: &Session, name: &str) -> Result<()> {
     let mut race = Race::new(session, name, 1, Unit::Time);
     race.enter(Who::Bare, || {

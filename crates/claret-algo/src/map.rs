@@ -19,7 +19,8 @@ pub(crate) fn run<'a, S: Symbolic>(
 ) -> Result<()> {
     pass.load(item, zero);
     let tuning = pass.settle_path()?;
-    let gains = tuning.tiles.map_by_item || (pass.is_minor && tuning.path != Path::Cpu);
+    // NVIDIA's compiler is the slow one, and its grids may be this long.
+    let gains = tuning.tiles.map_by_item || (pass.is_minor && tuning.path == Path::OnePass);
     let by_item = gains && !pass.streams() && pass.bound >> 31 == 0;
     pass.tracer.define("BY_ITEM", by_item.into());
     let is_heavy = pass.tracer.cost(8) > tiles::HEAVY_COST;

@@ -3,7 +3,7 @@
 
 use std::ffi::CStr;
 
-use claret_sys as sys;
+use claret_sys::cl_int;
 
 use super::Quirk;
 use crate::base::check;
@@ -45,17 +45,19 @@ impl Warnings {
         self == Self::Refused
     }
 
-    /// Call after a build or a compilation that the driver has accepted.
+    /// Call after a build or a compilation that the driver has accepted. `failure` is the status
+    /// with which it would have refused it.
     pub(crate) fn check(
         self,
         program: &ProgramHandle,
         devices: &[Device],
         options: &CStr,
+        failure: cl_int,
     ) -> Result<()> {
-        if self != Self::Refused || program.warnings(devices)?.is_empty() {
+        if self != Self::Refused || !program.warnings(devices)?.contains("warning:") {
             return Ok(());
         }
-        check("a build with -Werror", sys::CL_BUILD_PROGRAM_FAILURE)
+        check("a build with -Werror", failure)
             .map_err(|error| explain(Some(program), error, devices, options))
     }
 }

@@ -22,6 +22,9 @@ impl Kernel {
         parts: &[Shape],
         arguments: &[Argument<'_>],
     ) -> Result<()> {
+        let empty = parts.iter().take_while(|part| part.is_empty()).count();
+        // An empty launch claims nothing, but still has its arguments checked.
+        let parts = &parts[empty.min(parts.len().saturating_sub(1))..];
         let Some((&first, rest)) = parts.split_first() else {
             return Ok(());
         };

@@ -339,7 +339,12 @@ fn build(
     let program = built
         .and_then(|program| {
             warnings
-                .check(&program, devices, options)
+                .check(
+                    &program,
+                    devices,
+                    options,
+                    claret_sys::CL_BUILD_PROGRAM_FAILURE,
+                )
                 .map(|()| Arc::new(program))
         })
         .or_else(|error| replace(error).map(|program| program.handle))?;
