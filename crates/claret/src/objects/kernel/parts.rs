@@ -22,21 +22,22 @@ impl Kernel {
         parts: &[Shape],
         arguments: &[Argument<'_>],
     ) -> Result<()> {
-        let empty = parts.iter().take_while(|part| part.is_empty()).count();
-        // An empty launch claims nothing, but still has its arguments checked.
-        let parts = &parts[empty.min(parts.len().saturating_sub(1))..];
-        let Some((&first, rest)) = parts.split_first() else {
-            return Ok(());
-        };
-        // SAFETY: passed on from the caller.
-        unsafe { self.launch(queue, first, arguments) }?;
-        rest.iter().try_for_each(|&part| {
-            // A later part that claimed to overwrite would clear the failure of an earlier one.
-            let continued: SmallVec<[_; 32]> = arguments.iter().map(|it| it.continued()).collect();
-            // SAFETY: passed on from the caller.
-            let launched = unsafe { self.launch(queue, part, &continued[..]) };
-            launched.map_err(|error| poison_outputs(queue, arguments, error))
-        })
+        let mut has_started = false;
+        for &part in parts {
+            if has_started {
+                // A later part that claimed to overwrite would clear the failure of an earlier one.
+                let continued: SmallVec<[_; 32]> =
+                    arguments.iter().map(|it| it.continued()).collect();
+                // SAFETY: passed on from the caller.
+                unsafe { self.launch(queue, part, &continued[..]) }
+                    .map_err(|error| poison_outputs(queue, arguments, error))?;
+            } else {
+                // SAFETY: passed on from the caller.
+                unsafe { self.launch(queue, part, arguments) }?;
+                has_started = !part.is_empty();
+            }
+        }
+        Ok(())
     }
 }
 

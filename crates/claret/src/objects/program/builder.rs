@@ -324,30 +324,18 @@ fn build(
         return Ok(Arc::new(program));
     }
     let mut program = ProgramHandle::from_source(context.handle(), &inputs.text)?;
-    let BuildInputs {
-        text,
-        options,
-        devices,
-        warnings,
-    } = inputs;
+    let (text, options, devices) = (&inputs.text, &inputs.options, &inputs.devices);
     let built = match program.build(devices, options) {
         Ok(()) => Ok(program),
         Err(error) => {
             broken_parameter_info::rebuild(context.handle(), text, options, devices, error)
         }
     };
-    let program = built
-        .and_then(|program| {
-            warnings
-                .check(
-                    &program,
-                    devices,
-                    options,
-                    claret_sys::CL_BUILD_PROGRAM_FAILURE,
-                )
-                .map(|()| Arc::new(program))
-        })
-        .or_else(|error| replace(error).map(|program| program.handle))?;
+    let accept = |program| {
+        inputs.check_warnings(&program, claret_sys::CL_BUILD_PROGRAM_FAILURE)?;
+        Ok(Arc::new(program))
+    };
+    let program = (built.and_then(accept)).or_else(|error| replace(error).map(|it| it.handle))?;
     check(&Program {
         handle: program.clone(),
         context: context.clone(),

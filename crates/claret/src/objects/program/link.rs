@@ -90,12 +90,7 @@ impl ProgramBuilder {
                 })
                 .collect::<Result<Vec<_>>>()?;
             program.compile(&inputs.devices, &inputs.options, &headers)?;
-            (inputs.warnings).check(
-                &program,
-                &inputs.devices,
-                &inputs.options,
-                sys::CL_COMPILE_PROGRAM_FAILURE,
-            )?;
+            inputs.check_warnings(&program, sys::CL_COMPILE_PROGRAM_FAILURE)?;
         }
         Ok(CompiledProgram {
             program: Program::of(context, program),

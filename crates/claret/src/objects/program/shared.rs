@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::ffi::CString;
 use std::sync::{Arc, Mutex};
 
+use claret_sys::cl_int;
+
 use crate::base::lock;
 use crate::driver::ProgramHandle;
 use crate::driver::bugs::sticky_warning_options::Warnings;
@@ -16,6 +18,13 @@ pub(super) struct BuildInputs {
     pub(super) options: CString,
     pub(super) devices: Vec<Device>,
     pub(super) warnings: Warnings,
+}
+
+impl BuildInputs {
+    /// See [`Warnings::check`].
+    pub(super) fn check_warnings(&self, program: &ProgramHandle, failure: cl_int) -> Result<()> {
+        (self.warnings).check(program, &self.devices, &self.options, failure)
+    }
 }
 
 /// How many programs a context keeps that nothing else holds. One can take several MiB.

@@ -287,17 +287,22 @@ impl Timeline {
         if last.is_some() {
             self.flush_locked(&mut log, number)?;
         }
-        // The driver may report a failure only once. So the lock is kept over a wait that has no
-        // event, if that is brief, and no read on another thread ends before the failure is logged.
-        let kept = (polls && last.is_none()).then_some(log);
-        // A failed command may end early, so only the driver can tell when the rest has.
-        let finished = match last.map(|last| last.wait(self.waiting)) {
-            Some(Ok(sys::CL_COMPLETE)) => Ok(()),
-            None if polls && self.ended() >= number => Ok(()),
-            None => self.queue.finish(),
-            Some(_) => self.finish_after_failure(),
+        let (finished, mut log) = match last {
+            None if polls && self.ended() >= number => (Ok(()), log),
+            // The driver may report a failure only once. This wait is brief, so it keeps the lock,
+            // and no read on another thread ends before the failure is logged.
+            None if polls => (self.queue.finish(), log),
+            last => {
+                drop(log);
+                // A failed command may end early, so only the driver can tell when the rest has.
+                let finished = match last.map(|last| last.wait(self.waiting)) {
+                    Some(Ok(sys::CL_COMPLETE)) => Ok(()),
+                    Some(_) => self.finish_after_failure(),
+                    None => self.queue.finish(),
+                };
+                (finished, lock(&self.log))
+            }
         };
-        let mut log = kept.unwrap_or_else(|| lock(&self.log));
         if let Err(error) = &finished {
             let status = error
                 .status()
