@@ -9,7 +9,7 @@ use claret_kernel::prelude::*;
 use num_complex::Complex;
 
 use super::butterfly::{LARGEST_RADIX, butterfly, zero};
-use super::plan::Pass;
+use super::plan::{Pass, from_two_levels};
 use super::{FftElement, FftFloat};
 
 /// The lengths of a transform along the middle axis of an array of `[outer, _, inner]`.
@@ -146,9 +146,7 @@ pub fn fft_pass<T: FftFloat, X: FftElement<Real = T>, Y: FftElement<Real = T>>(
     };
     // After the first pass, input `at` of a line is turned by this.
     let turn = |column: usize, at: usize| {
-        let (steps, fine) = (column / inner * at, pass.fine());
-        let coarse = twiddles[len + fine + steps / fine];
-        coarse + coarse * twiddles[len + steps % fine]
+        from_two_levels(|at| twiddles[len + at], pass.fine(), column / inner * at)
     };
 
     let mut data = group.local(zero::<T>(), lines * line_pitch);

@@ -3,7 +3,7 @@
 use claret_kernel::prelude::*;
 use num_complex::Complex;
 
-use super::plan::two_level;
+use super::plan::{from_two_levels, two_level};
 use super::{FftElement, FftFloat};
 
 /// The logarithm of the number of fine steps in [`turns`].
@@ -37,10 +37,9 @@ pub fn fft_unpair<T: FftFloat, Y: FftElement<Real = T>>(
     let k = if column == half { 0 } else { column };
     let opposite = if k == 0 { 0 } else { half.saturating_sub(k) };
     // Halving comes first, so that a result which fits does not overflow on the way.
-    let halved = |z: Complex<T>| Complex::new(z.re * T::from_f64(0.5), z.im * T::from_f64(0.5));
-    let (own, mirrored) = (halved(result(k)), halved(result(opposite)).conj());
-    let coarse = step((1 << fine_bits) + (k >> fine_bits));
-    let turn = coarse + coarse * step(k & ((1 << fine_bits) - 1));
+    let halved = |k: usize| result(k).scale(T::from_f64(0.5));
+    let (own, mirrored) = (halved(k), halved(opposite).conj());
+    let turn = from_two_levels(step, 1 << fine_bits, k);
     // These are the spectra of the even samples and of the odd ones.
     let (even, odd) = (own + mirrored, own - mirrored);
     let turned = Complex::new(odd.im, -odd.re) * turn;

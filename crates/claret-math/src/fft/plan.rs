@@ -103,6 +103,17 @@ pub fn two_level<T: FftFloat>(len: usize, fine: usize) -> impl Iterator<Item = C
     ((0..fine).map(less_one)).chain(coarse.map(move |at| root::<T>(at, len as u64)))
 }
 
+/// Root number `steps`, from the [`two_level`] table whose elements `entry` gives.
+#[device]
+pub fn from_two_levels<T: FftFloat>(
+    entry: impl Fn(usize) -> Complex<T>,
+    fine: usize,
+    steps: usize,
+) -> Complex<T> {
+    let coarse = entry(fine + steps / fine);
+    coarse + coarse * entry(steps % fine)
+}
+
 /// The prime factors of `len`, largest first, unless one is too large for a radix.
 pub fn small_factors(mut len: usize) -> Option<Vec<usize>> {
     let mut factors = Vec::new();
