@@ -91,6 +91,8 @@ pub(crate) const HEAVY_COST: usize = 64;
 /// A launch counts as brief with up to this many elements for each compute unit, or with fewer in
 /// proportion if they are wide or its callbacks are heavy.
 pub(crate) const BRIEF_PER_UNIT: usize = 1 << 17;
+/// Towards that limit, a binary search counts as this many elements.
+pub(crate) const UNCACHED_READS_PER_SEARCH: usize = 8;
 /// Beyond this many work-groups each of a map takes several tiles, which keeps the grid within any
 /// limit.
 pub(crate) const MOST_MAP_GROUPS: usize = 1 << 20;

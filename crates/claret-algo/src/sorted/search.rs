@@ -56,8 +56,8 @@ fn answer<K: Scalar, A: Scalar>(
     }
     let variant = || Variant::Search(Rows::new(K::KIND, 0).key);
     let tuning = checks::passing(queue, crate::tuning::of(queue)?, variant)?;
-    // A search reads about this many keys that are not in the cache.
-    let mut tracer = Tracer::tuned(queue, module, tuning, questions.saturating_mul(8));
+    let reads = questions.saturating_mul(crate::tiles::UNCACHED_READS_PER_SEARCH);
+    let mut tracer = Tracer::tuned(queue, module, tuning, reads);
     let run = if tracer.tuning().path == Path::Cpu {
         4096
     } else {

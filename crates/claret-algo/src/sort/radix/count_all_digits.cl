@@ -1,4 +1,5 @@
 // The start of the one-pass sort. It surveys the keys and counts their digits for all passes.
+// Unrolling the loops around the main one would only slow the build.
 
 #if WIDE
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
@@ -7,13 +8,10 @@
 #define ADD_TO_TOTAL atomic_add
 #endif
 
-// Unrolling the loops around the main one would only slow the build.
-#define ROLLED _Pragma("unroll 1")
-
 // A fill could not start the guard.
 KERNEL clear_plan(GUARD, global uint *plan PARAMS) {
     check_guard(guard, launch_id);
-    ROLLED for (uint k = ITEM; k < sizeof(plan_t) / 4; k += GROUP)
+    _Pragma("unroll 1") for (uint k = ITEM; k < sizeof(plan_t) / 4; k += GROUP)
         plan[k] = 0;
 }
 
@@ -41,11 +39,11 @@ KERNEL count_all_digits(GUARD, TABLE(data), ulong len, global plan_t *plan, glob
     local uint counts[DIGITS * BANKS], found;
     // It trusts nothing itself.
     check_guard(guard, launch_id);
-    ROLLED for (uint k = ITEM; k < DIGITS * BANKS; k += GROUP)
+    _Pragma("unroll 1") for (uint k = ITEM; k < DIGITS * BANKS; k += GROUP)
         counts[k] = 0;
     if (ITEM == 0)
         found = 0;
-    ROLLED for (ulong k = get_global_id(0); k < status_len; k += get_global_size(0))
+    _Pragma("unroll 1") for (ulong k = get_global_id(0); k < status_len; k += get_global_size(0))
         status[k] = 0;
     SYNC();
 
@@ -76,7 +74,7 @@ KERNEL count_all_digits(GUARD, TABLE(data), ulong len, global plan_t *plan, glob
             UNROLL for (uint part = 0; part < PACK; part++) TAKE(packs[k].keys[part])
         }
     }
-    ROLLED for (ulong rest = get_global_id(0); rest < len - body; rest += get_global_size(0)) {
+    _Pragma("unroll 1") for (ulong rest = get_global_id(0); rest < len - body; rest += get_global_size(0)) {
         ulong at = rest < head ? rest : rest + body;
         bits_t before = ENCODE(keys[at - (at > 0)]);
         TAKE(keys[at])
@@ -84,7 +82,7 @@ KERNEL count_all_digits(GUARD, TABLE(data), ulong len, global plan_t *plan, glob
     atomic_or(&found, findings_of(differences, unsorted));
     SYNC();
 
-    ROLLED for (uint k = ITEM; k < KEY_BYTES * DIGITS; k += GROUP) {
+    _Pragma("unroll 1") for (uint k = ITEM; k < KEY_BYTES * DIGITS; k += GROUP) {
         uint pass = k / DIGITS, digit = k % DIGITS;
         index_t total = 0;
         UNROLL for (uint bank = 0; bank < BANKS; bank += KEY_BYTES)
