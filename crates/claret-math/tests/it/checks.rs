@@ -116,6 +116,7 @@ fn a_long_real_transform_is_refused_only_if_no_kernel_can_end_it() {
     for kernel in ["fft_crop", "fft_unpair"] {
         run(dropping_stores(untested(), kernel), |_| {
             let queue = Queue::best().unwrap();
+            assert_transforms(&queue, len);
             let spectrum = ones(&queue, &[len]).rfft(&queue, [0]).unwrap();
             assert_eq!(queue.download(&spectrum).unwrap()[0].re, len as f32);
             // Columns cannot be read in pairs.

@@ -120,7 +120,8 @@ fn a_new_shape_needs_no_new_build() {
     fake_driver::run(fake_driver::Config::new(), |driver| {
         let queue = claret::Queue::best().unwrap();
         // Rows of up to four elements have a program of their own on a GPU.
-        let builds = [[2, 5], [64, 64], [5000, 7], [3, 70_000]].map(|shape| {
+        let narrowest = if queue.device().is_cpu() { 3 } else { 5 };
+        let builds = [[2, narrowest], [64, 64], [5000, 7], [3, 70_000]].map(|shape| {
             let x = DeviceArray::<f32>::zeros(&queue, shape).unwrap();
             let sums = x.sum_axis(&queue, Keep(1)).unwrap();
             (&x / &sums).collect(&queue).unwrap();
